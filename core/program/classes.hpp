@@ -1,0 +1,157 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/program/code.hpp"
+
+namespace pbml {
+
+// A class as the VM sees it: its parts and behaviors merged, and each kind of member in canonical order.
+// A member's `state` is the innermost state it stands in, or `kNone` for the class body.
+
+enum class Visibility : uint8_t { Owner, Public, PublicWhen, Hidden };
+
+enum class FieldKind : uint8_t {
+  Plain,
+  Stat,
+  Device,
+  State,
+  /// The memory of a `when` member, which code cannot name. It is called `when` plus its condition's tokens, so that
+  /// it keeps its name when other members come and go.
+  Trigger
+};
+
+struct Field {
+  std::string name;
+  /// From `was`.
+  std::string formerName;
+  TypeId type = kNone;
+  FieldKind kind = FieldKind::Plain;
+  /// `kNone` for the type's zero value, and for states.
+  ConstantId initial = kNone;
+  /// `parent` and `owner` are `Public` unless restated, but do not by that make their object visible.
+  Visibility visibility = Visibility::Owner;
+  /// Of `PublicWhen`: `(self, viewer) -> boolean`.
+  FunctionId visibleWhen = kNone;
+  Span span;
+  std::string doc;
+};
+
+/// Outer states come before their inner ones, and otherwise as first declared.
+struct State {
+  FieldId field = kNone;
+  StateId outer = kNone;
+  bool initial = false;
+  /// Of a derived state or a `when` member: `(self) -> boolean`.
+  FunctionId condition = kNone;
+};
+
+/// An `enter` or `exit` block: `(self)`.
+struct Block {
+  FunctionId function = kNone;
+  StateId state = kNone;
+};
+
+/// A state's own answer to a method.
+struct Override {
+  StateId state = kNone;
+  FunctionId function = kNone;
+};
+
+struct Method {
+  std::string name;
+  FunctionId function = kNone;
+  /// The first whose state is active wins: innermost first, then as declared.
+  std::vector<Override> overrides;
+  /// A `public` method, which reports show as a value.
+  bool shown = false;
+  std::string doc;
+};
+
+struct Handler {
+  Method method;
+  StepId step = kNone;
+  StateId state = kNone;
+};
+
+struct Listener {
+  EventId event = kNone;
+  /// `(self, the event's arguments)`; it tests its own `when`.
+  FunctionId function = kNone;
+  StateId state = kNone;
+};
+
+struct Parameter {
+  std::string name;
+  TypeId type = kNone;
+  // Each `kNone` if not given. Bounds have the parameter's type, or that of a list parameter's items.
+  ConstantId lowest = kNone;
+  ConstantId highest = kNone;
+  ConstantId fallback = kNone;
+};
+
+struct Command {
+  std::string name;
+  /// `(self, parameters)`.
+  FunctionId function = kNone;
+  std::vector<Parameter> parameters;
+  /// `kNone` for `handles priority`.
+  StepId step = kNone;
+  StateId state = kNone;
+  bool preview = false;
+  std::string doc;
+};
+
+enum class EffectOp : uint8_t { Assign, Add, Percent };
+
+struct Effect {
+  /// Its receiver is the type that feels the effect.
+  MemberRefId stat = kNone;
+  EffectOp op = EffectOp::Add;
+  /// Written with `-=`.
+  bool negated = false;
+  Range range;
+  /// Of range `To`.
+  FieldId toField = kNone;
+  // Both `(self, target)`. An effect that survives takes `(owner, target)` instead, and has no `self`.
+  FunctionId amount = kNone;
+  FunctionId condition = kNone;
+  /// The condition's source, for `pbml why`.
+  Span conditionSpan;
+  bool survives = false;
+  StateId state = kNone;
+  Span span;
+};
+
+struct Device {
+  FieldId field = kNone;
+  ClassId type = kNone;
+  std::vector<std::pair<FieldId, ConstantId>> values;
+};
+
+struct Class {
+  std::string name;
+  std::string formerName;
+  std::string doc;
+  Span span;
+  std::vector<Field> fields;
+  std::vector<State> states;
+  std::vector<Device> devices;
+  /// What `CallMethod` and the host can call by name: the methods and handlers of the class body, and the methods of
+  /// states that code calls by `CallMethod`.
+  std::vector<Method> methods;
+  std::vector<Handler> handlers;
+  std::vector<Listener> listeners;
+  std::vector<Command> commands;
+  std::vector<Effect> effects;
+  std::vector<Block> enters;
+  std::vector<Block> exits;
+
+  /// `kNone` if there is none.
+  FieldId findField(std::string_view fieldName) const;
+  const Method* findMethod(std::string_view methodName) const;
+};
+
+}  // namespace pbml
