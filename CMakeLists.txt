@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(PbML VERSION 0.1.0 DESCRIPTION "A language, compiler and VM for simultaneous turn-based games" LANGUAGES CXX)
+
+option(PBML_TESTS "Build the tests" ON)
+option(PBML_WERROR "Treat compiler warnings as errors" OFF)
+set(PBML_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Toolchain)
+include(Dependencies)
+include(Targets)
+include(Embed)
+
+add_subdirectory(core)
+add_subdirectory(grammar)
+add_subdirectory(compiler)
+add_subdirectory(vm)
+add_subdirectory(stdlib)
+add_subdirectory(host)
+add_subdirectory(cli)
+
+if(PBML_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

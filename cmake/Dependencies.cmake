@@ -1,0 +1,30 @@
+# Third-party libraries. `./dev setup` installs them all.
+
+# Defines the target dep::<name>. An archive is preferred, because each shared library adds to start-up time.
+function(pbml_find_library name header)
+  find_path(PBML_${name}_INCLUDE ${header})
+  find_library(PBML_${name}_LIBRARY NAMES lib${name}.a ${name})
+  if(NOT PBML_${name}_INCLUDE OR NOT PBML_${name}_LIBRARY)
+    message(FATAL_ERROR "The library ${name} (${header}) is missing. Run ./dev setup, or see docs/install.md.")
+  endif()
+  add_library(dep::${name} UNKNOWN IMPORTED)
+  set_target_properties(dep::${name} PROPERTIES IMPORTED_LOCATION ${PBML_${name}_LIBRARY}
+                                                INTERFACE_INCLUDE_DIRECTORIES ${PBML_${name}_INCLUDE})
+endfunction()
+
+find_package(Threads REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(TBB REQUIRED)
+
+pbml_find_library(csv csv.h)
+pbml_find_library(sleef sleef.h)
+pbml_find_library(sodium sodium.h)
+pbml_find_library(sqlite3 sqlite3.h)
+pbml_find_library(utf8proc utf8proc.h)
+pbml_find_library(xxhash xxhash.h)
+pbml_find_library(zstd zstd.h)
+target_link_libraries(dep::sqlite3 INTERFACE Threads::Threads ${CMAKE_DL_LIBS} m)
+
+include(Antlr)

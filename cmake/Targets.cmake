@@ -1,0 +1,34 @@
+# How a folder of sources becomes a target.
+
+set(PBML_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+
+# Gives `target` every .cpp file below `folder`, the project's include paths and its warnings.
+function(pbml_use_folder target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+  if(NOT sources)
+    set(sources ${PBML_GENERATED_DIR}/empty.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "")
+  endif()
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PBML_GENERATED_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${PBML_WERROR}>:-Werror>)
+endfunction()
+
+# pbml_library(<target> [FOLDER <folder>] [PUBLIC <library>...] [PRIVATE <library>...])
+function(pbml_library target)
+  cmake_parse_arguments(arg "" "FOLDER" "PUBLIC;PRIVATE" ${ARGN})
+  add_library(${target} STATIC)
+  pbml_use_folder(${target} "${arg_FOLDER}")
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# pbml_program(<target> <folder> <library>...)
+function(pbml_program target folder)
+  if(NOT IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    return()
+  endif()
+  add_executable(${target})
+  pbml_use_folder(${target} ${folder})
+  target_link_libraries(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endfunction()

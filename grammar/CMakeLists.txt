@@ -1,0 +1,26 @@
+# Generates "grammar/PbmlLexer.h" and "grammar/PbmlParser.h", in namespace pbml::grammar.
+
+file(GLOB grammars CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.g4)
+if(NOT grammars)
+  pbml_library(pbml_grammar PUBLIC dep::antlr)
+  return()
+endif()
+
+set(out ${PROJECT_BINARY_DIR}/antlr)
+set(sources ${out}/grammar/PbmlLexer.cpp ${out}/grammar/PbmlParser.cpp)
+add_custom_command(
+  OUTPUT ${sources} ${out}/grammar/PbmlLexer.h ${out}/grammar/PbmlParser.h
+  COMMAND ${CMAKE_COMMAND} -E env --modify PATH=path_list_prepend:${PBML_ANTLR_ROOT}/bin
+          ${PBML_ANTLR_TOOL} -Dlanguage=Cpp -package pbml::grammar -no-listener -no-visitor -Werror -encoding UTF-8
+          -Xexact-output-dir -o ${out}/grammar ${grammars}
+  DEPENDS ${grammars}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Generating the parser"
+  VERBATIM)
+
+add_library(pbml_grammar STATIC ${sources})
+target_include_directories(pbml_grammar SYSTEM PUBLIC ${out})
+target_link_libraries(pbml_grammar PUBLIC dep::antlr)
+# The same flags in every preset: the generated code is slow unoptimised, and is then compiled only once.
+target_compile_options(pbml_grammar PRIVATE -O2 -g0 -w -fno-sanitize=all)
+set_target_properties(pbml_grammar PROPERTIES UNITY_BUILD OFF)
