@@ -56,8 +56,8 @@ TypeId Program::partType(TypeId type, uint32_t step) const {
 }
 
 bool Program::isA(ClassId type, ObjectTypeId wanted) const {
-  const std::vector<ClassId>& members = objectTypes[wanted].classes;
-  return std::binary_search(members.begin(), members.end(), type);
+  const std::vector<ClassId>& fitting = objectTypes[wanted].classes;
+  return std::binary_search(fitting.begin(), fitting.end(), type);
 }
 
 }  // namespace pbml
