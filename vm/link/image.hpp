@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/program/program.hpp"
+#include "vm/link/layout.hpp"
+
+namespace pbml::vm {
+
+struct NativeCall;
+struct Linked;
+using NativeFunction = Slot (*)(const NativeCall&);
+
+struct ImageOptions {
+  /// The implementations of the library table's rows, in its order: `stdlib::natives()`.
+  std::span<const NativeFunction> natives;
+  /// Whether to fuse instructions and take other short cuts. The result never depends on it.
+  bool optimize = true;
+  /// Whether the code tells an `Observer` of each write.
+  bool observable = false;
+  /// Computes the constants and loads nothing else, to see whether one of them fails. No game can use the image.
+  bool constantsOnly = false;
+};
+
+/// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.
+class Image {
+ public:
+  /// Throws `Fault` if computing a constant fails.
+  Image(std::shared_ptr<const Program> program, const ImageOptions& options);
+  Image(const Image&) = delete;
+  Image& operator=(const Image&) = delete;
+  ~Image();
+
+  const Program& program() const;
+  const Layout& layout() const;
+  /// Cells among these live as long as the image.
+  Slot constant(ConstantId constant) const;
+  Slot zeroValue(TypeId type) const;
+  /// What a new object has in the field, states included.
+  Slot initialValue(ClassId type, FieldId field) const;
+
+  /// For the VM's own parts.
+  const Linked& linked() const { return *linked_; }
+
+ private:
+  std::unique_ptr<Linked> linked_;
+};
+
+}  // namespace pbml::vm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/program/program.hpp"
+#include "vm/value/slot.hpp"
+
+namespace pbml::vm {
+
+/// Only a struct that holds lists or maps of itself can nest deeper than its type. Whatever walks a value stops here.
+inline constexpr int kMaxValueDepth = 256;
+/// Throws `limit` past that depth.
+void checkValueDepth(int depth);
+
+/// A total order on the values of a type, by content, which agrees with `==` and `<`: negative, 0 or positive.
+int compareValues(const Program& program, TypeId type, Slot left, Slot right, int depth = 0);
+
+bool equalValues(const Program& program, TypeId type, Slot left, Slot right);
+
+}  // namespace pbml::vm

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+
+#include "core/program/program.hpp"
+#include "vm/value/cell.hpp"
+
+namespace pbml::vm {
+
+struct Entry {
+  Slot key;
+  Slot value;
+};
+
+/// A hash table over an array of entries, which is put in key order only when something goes through it.
+/// `capacity` entries follow, then twice as many buckets, each 0 or an entry's position plus 1.
+struct MapCell : Cell {
+  /// How many insertions and erasures have disturbed the order.
+  uint64_t disorder;
+
+  Entry* entries() { return reinterpret_cast<Entry*>(this + 1); }
+  uint32_t* buckets() { return reinterpret_cast<uint32_t*>(entries() + capacity); }
+};
+
+inline MapCell* asMapCell(Slot slot) { return static_cast<MapCell*>(asCell(slot)); }
+
+/// In no particular order, unless the map comes from `inKeyOrder`.
+inline std::span<Entry> entriesOf(Slot map) {
+  return map == 0 ? std::span<Entry>() : std::span<Entry>(asMapCell(map)->entries(), asCell(map)->size);
+}
+
+/// What a map's cell must know of its type.
+struct MapShape {
+  bool stringKeys = false;
+  bool holdsCells = false;
+
+  static MapShape of(const Program& program, TypeId map);
+};
+
+/// An equal map whose entries are in key order.
+Local inKeyOrder(Slot map);
+/// Null if the key is missing.
+Entry* findEntry(Slot map, Slot key);
+/// Sets a key of a local map, and retains the key and the value.
+void putEntry(Slot& map, MapShape shape, Slot key, Slot value);
+
+// For a map that is empty or known to have one holder, local or frozen. They count nothing.
+
+/// The key must be missing.
+Entry& insertRaw(Slot& map, MapShape shape, Entry entry);
+void eraseRaw(Slot map, Entry* entry);
+/// Restores key order, where that costs little more than the changes which disturbed it.
+void sortIfWorthwhile(MapCell* map);
+void reindex(MapCell* map);
+
+}  // namespace pbml::vm

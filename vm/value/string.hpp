@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+#include "vm/value/cell.hpp"
+
+namespace pbml::vm {
+
+/// Valid UTF-8 follows it. The empty string is always the slot 0.
+struct StringCell : Cell {
+  /// 0 until it is needed or the string is frozen.
+  uint32_t hash;
+
+  char* bytes() { return reinterpret_cast<char*>(this + 1); }
+};
+
+inline StringCell* asStringCell(Slot slot) { return static_cast<StringCell*>(asCell(slot)); }
+
+inline std::string_view asText(Slot string) {
+  return string == 0 ? std::string_view() : std::string_view(asStringCell(string)->bytes(), asCell(string)->size);
+}
+
+inline bool isAscii(Slot string) { return string == 0 || asCell(string)->ascii; }
+
+/// A new local string.
+Slot makeString(std::string_view text);
+/// In place if the string has one holder. `text` must not lie within such a string.
+void appendText(Slot& string, std::string_view text);
+uint32_t hashString(Slot string);
+
+}  // namespace pbml::vm

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "vm/value/buffer.hpp"
+#include "vm/value/slot.hpp"
+
+namespace pbml::vm {
+
+/// A set of objects that is listed by id. Joining and leaving cost nothing until the list is next wanted.
+class Membership {
+ public:
+  /// It may be listed already.
+  void join(Ref object) {
+    if (sorted_ == objects_.size() && (objects_.empty() || objects_.back() < object)) ++sorted_;
+    objects_.push(object);
+  }
+  /// Some members no longer belong.
+  void noteDeparture() { departures_ = true; }
+  void assign(std::span<const Ref> sorted) {
+    objects_.clear();
+    objects_.append(sorted);
+    sorted_ = tidySize_ = sorted.size();
+    departures_ = false;
+  }
+  /// Whether a list that nobody reads has gathered enough stale entries to be worth tidying.
+  bool overgrown() const { return objects_.size() > 2 * tidySize_ + 64; }
+
+  template <typename Predicate>
+  std::span<const Ref> list(Predicate belongs) {
+    if (sorted_ != objects_.size()) {
+      Ref* const middle = objects_.begin() + sorted_;
+      if (!std::is_sorted(middle, objects_.end())) std::sort(middle, objects_.end());
+      std::inplace_merge(objects_.begin(), middle, objects_.end());
+      objects_.truncate(static_cast<size_t>(std::unique(objects_.begin(), objects_.end()) - objects_.begin()));
+      sorted_ = objects_.size();
+    }
+    if (departures_) {
+      objects_.keepIf(belongs);
+      sorted_ = objects_.size();
+      departures_ = false;
+    }
+    tidySize_ = sorted_;
+    return objects_.from(0);
+  }
+
+ private:
+  Buffer<Ref> objects_;
+  size_t sorted_ = 0;
+  size_t tidySize_ = 0;
+  bool departures_ = false;
+};
+
+}  // namespace pbml::vm

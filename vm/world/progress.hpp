@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/program/ids.hpp"
+#include "vm/value/slot.hpp"
+
+namespace pbml::vm {
+
+using Seed = std::array<uint8_t, 32>;
+
+/// Where a game stands. Lists of players and phases are ascending.
+struct Progress {
+  /// The latest turn to have begun.
+  int64_t turn = 0;
+  /// `kNone` between turns, when the round and the wave are 0.
+  StepId step = kNone;
+  int64_t round = 0;
+  /// Counts the waves of the step in this round.
+  int64_t wave = 0;
+
+  Ref activePlayer = kNull;
+  /// From `Game::setActivePlayer`.
+  Ref nextActivePlayer = kNull;
+
+  /// Not null exactly while priority is being passed, and so in a game that waits.
+  Ref priorityHolder = kNull;
+  int64_t passesInARow = 0;
+  int64_t priorityOrders = 0;
+  /// Who has not passed since another's order in this phase.
+  std::vector<Ref> provoked;
+  /// Who has not passed since `Game::ask`.
+  std::vector<Ref> asked;
+
+  std::vector<PhaseId> skippedPhases;
+  /// Players to be removed when the phase ends.
+  std::vector<Ref> leaving;
+  std::vector<Ref> removed;
+  /// `Game::end` has been called; the game is over once the turn is.
+  bool ending = false;
+  std::vector<Ref> winners;
+
+  bool waiting() const { return priorityHolder != kNull; }
+  bool over() const { return ending && step == kNone; }
+};
+
+/// What the rules have said to the players and to `pbml sim`, in canonical order. The host empties it.
+struct Outbox {
+  struct Message {
+    /// Null for everyone.
+    Ref player = kNull;
+    std::string heading;
+    std::string text;
+  };
+  struct Reply {
+    Ref player = kNull;
+    int64_t line = 0;
+    std::string text;
+  };
+  struct Record {
+    std::string name;
+    double value = 0;
+  };
+
+  std::vector<Message> messages;
+  std::vector<Reply> replies;
+  std::vector<Record> records;
+};
+
+}  // namespace pbml::vm
