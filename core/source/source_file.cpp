@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text/utf8.hpp"
+
 namespace pbml {
 
 SourceFile::SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {
@@ -17,8 +19,7 @@ SourceFile::SourceFile(std::string path, std::string text) : path_(std::move(pat
 LineColumn SourceFile::position(uint32_t offset) const {
   offset = std::min(offset, static_cast<uint32_t>(text_.size()));
   const auto line = static_cast<uint32_t>(std::ranges::upper_bound(lineStarts_, offset) - lineStarts_.begin());
-  const auto before =
-      std::count_if(text_.begin() + lineStart(line), text_.begin() + offset, [](char c) { return (c & 0xC0) != 0x80; });
+  const size_t before = countCodePoints(std::string_view(text_).substr(lineStart(line), offset - lineStart(line)));
   return {line, static_cast<uint32_t>(before) + 1};
 }
 

@@ -1,0 +1,7 @@
+#include "cli/common/application.hpp"
+
+int main(int argc, char** argv) {
+  using namespace pbml::cli;
+  const Application application("pbmlc", "Check, compile and document worlds written in PbML", {});
+  return runApplication(application, argc, argv);
+}

@@ -1,0 +1,59 @@
+#include "core/text/terminal_text.hpp"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <cstdint>
+
+#include "core/text/utf8.hpp"
+
+namespace pbml {
+namespace {
+
+bool steersTerminal(char32_t value) {
+  const bool control = value < 0x20 || (value >= 0x7F && value <= 0x9F);
+  const bool separator = value == 0x2028 || value == 0x2029;
+  const bool direction = value == 0x061C || value == 0x200E || value == 0x200F ||
+                         (value >= 0x202A && value <= 0x202E) || (value >= 0x2066 && value <= 0x2069);
+  return control || separator || direction;
+}
+
+std::string escapeAllBut(std::string_view text, std::u32string_view kept) {
+  std::string escaped;
+  escaped.reserve(text.size());
+  for (size_t offset = 0; offset < text.size();) {
+    const DecodedCodePoint next = codePointAt(text, offset);
+    if (!next.valid) {
+      escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[offset]));
+    } else if (steersTerminal(next.value) && kept.find(next.value) == std::u32string_view::npos) {
+      escaped += fmt::format("\\u{{{:x}}}", static_cast<uint32_t>(next.value));
+    } else {
+      escaped += text.substr(offset, next.length);
+    }
+    offset += next.length;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string escapeForTerminal(std::string_view text) { return escapeAllBut(text, U"\t"); }
+
+std::string escapeLinesForTerminal(std::string_view text) { return escapeAllBut(text, U"\t\n"); }
+
+size_t displayWidth(std::string_view text) {
+  size_t width = 0;
+  for (size_t offset = 0; offset < text.size();) {
+    const DecodedCodePoint next = codePointAt(text, offset);
+    width += static_cast<size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(next.value)));
+    offset += next.length;
+  }
+  return width;
+}
+
+std::string abbreviate(std::string_view text, size_t codePoints) {
+  const size_t end = offsetOfCodePoint(text, codePoints);
+  return std::string(text.substr(0, end)) + (end < text.size() ? "..." : "");
+}
+
+}  // namespace pbml
