@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/orders/sheet.hpp"
+#include "host/orders/state.hpp"
+#include "host/session/rules.hpp"
+#include "vm/game.hpp"
+
+namespace pbml::host {
+
+class OrderDesk;
+
+struct Entrant {
+  std::string name;
+  bool bot = false;
+};
+
+/// Why a newcomer cannot have that name, or empty. A good name is also safe as a file's name.
+std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seated);
+
+/// A run-time error that rejected an order. It is for the host alone.
+struct OrderError {
+  SeatId seat = 0;
+  int64_t line = 0;
+  Diagnostic diagnostic;
+};
+
+/// A game in memory, with its players and their orders. Whatever runs the rules throws `vm::Fault` on a run-time error,
+/// after which the session is fit only to be destroyed.
+class Session {
+ public:
+  /// Empty until `setUp` or `restore`. The rules must outlive it.
+  Session(const Rules& rules, const vm::GameOptions& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// The caller checks names with `faultOfPlayerName`, and that there is a bot if one is wanted.
+  void setUp(std::span<const Entrant> entrants);
+  /// Goes on from a saved `state()`, once `game()` has been restored.
+  void restore(SessionState state);
+  /// Between turns. What the rules say meanwhile is added to the latest turn's messages.
+  SeatId join(const Entrant& entrant);
+
+  /// Keeps orders until the next `runTurn` reads them, in place of any handed in since the last one. They are no part
+  /// of `state()` before that. Orders for a bot stand in for its own.
+  void handIn(SeatId seat, OrderSheet sheet);
+  /// Answers orders line by line, as far as can be told now, trying those marked `preview`. Changes nothing.
+  /// Good lines are `Accepted`.
+  std::vector<OrderRecord> check(SeatId seat, const OrderSheet& sheet);
+  /// Runs the next turn, or goes on with the one that waits. False if it then waits. The game must not be over.
+  bool runTurn();
+
+  /// The turn that orders are now for: the one that waits, or else the next.
+  int64_t turnToOrder() const;
+  /// Who holds up a turn that waits.
+  std::optional<SeatId> waitingFor() const;
+  bool isOver() const { return game_.progress().over(); }
+  /// False once they have been removed.
+  bool isPlaying(SeatId seat) const;
+  /// Whether they are playing, and the world's `mustOrder` does not excuse them.
+  bool mustOrder(SeatId seat);
+  /// The world's `turnName`, or empty.
+  std::string turnName();
+  vm::Ref player(SeatId seat) const;
+  /// Of a `Player` object.
+  SeatId seatOf(vm::Ref player) const;
+
+  const SessionState& state() const { return state_; }
+  const std::vector<Seat>& seats() const { return state_.seats; }
+  /// Of the latest `runTurn`.
+  const std::vector<OrderError>& orderErrors() const;
+  const Rules& rules() const { return rules_; }
+  vm::Game& game() { return game_; }
+  const vm::Game& game() const { return game_; }
+
+ private:
+  const Rules& rules_;
+  vm::Game game_;
+  SessionState state_;
+  std::unique_ptr<OrderDesk> desk_;
+};
+
+}  // namespace pbml::host
