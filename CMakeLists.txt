@@ -18,6 +18,7 @@ add_subdirectory(vm)
 add_subdirectory(stdlib)
 add_subdirectory(host)
 add_subdirectory(cli)
+include(Packaging)
 
 if(PBML_TESTS)
   enable_testing()

@@ -1,13 +1,14 @@
 # The ANTLR tool and its C++ runtime, which must be of one version.
 
 set(PBML_ANTLR_VERSION 4.13.1)
-if("$ENV{XDG_CACHE_HOME}" STREQUAL "")
-  set(user_cache $ENV{HOME}/.cache)
+if(NOT "$ENV{PBML_ANTLR_ROOT}" STREQUAL "")
+  set(default_root $ENV{PBML_ANTLR_ROOT})
+elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(default_root $ENV{XDG_CACHE_HOME}/pbml/antlr-${PBML_ANTLR_VERSION})
 else()
-  set(user_cache $ENV{XDG_CACHE_HOME})
+  set(default_root $ENV{HOME}/.cache/pbml/antlr-${PBML_ANTLR_VERSION})
 endif()
-set(PBML_ANTLR_ROOT ${user_cache}/pbml/antlr-${PBML_ANTLR_VERSION}
-    CACHE PATH "Prefix that holds bin/antlr4 and lib/libantlr4-runtime.a")
+set(PBML_ANTLR_ROOT ${default_root} CACHE PATH "Prefix that holds bin/antlr4 and lib/libantlr4-runtime.a")
 
 # The prefix is only a hint for these three, because a conda prefix also holds libraries that must not be picked up.
 find_program(PBML_ANTLR_TOOL antlr4 HINTS ${PBML_ANTLR_ROOT}/bin)

@@ -18,9 +18,10 @@ add_custom_command(
   COMMENT "Generating the parser"
   VERBATIM)
 
+# The same flags in every preset: the generated code is slow unoptimised, and ccache then compiles it only once.
+string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
+set(CMAKE_CXX_FLAGS_${build_type} "")
 add_library(pbml_grammar STATIC ${sources})
+set_target_properties(pbml_grammar PROPERTIES UNITY_BUILD OFF COMPILE_OPTIONS "-O2;-DNDEBUG;-w;-ffunction-sections")
 target_include_directories(pbml_grammar SYSTEM PUBLIC ${out})
 target_link_libraries(pbml_grammar PUBLIC dep::antlr)
-# The same flags in every preset: the generated code is slow unoptimised, and is then compiled only once.
-target_compile_options(pbml_grammar PRIVATE -O2 -g0 -w -fno-sanitize=all)
-set_target_properties(pbml_grammar PROPERTIES UNITY_BUILD OFF)

@@ -8,8 +8,10 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "cli/common/completion.hpp"
 #include "cli/common/console.hpp"
 #include "cli/common/help.hpp"
+#include "cli/common/man_page.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/version.hpp"
 
@@ -28,6 +30,17 @@ Command& findCommand(const Application& application, const std::string& word) {
   }
   throw UsageError(fmt::format("there is no command `{}`{}\nRun `{} --help` for the list.", word, didYouMean(search),
                                application.name));
+}
+
+/// The answer to an option that stands in place of a command.
+std::optional<std::string> describeProgram(const Application& application, const std::vector<std::string>& arguments) {
+  const std::string& first = arguments.front();
+  const std::string second = arguments.size() > 1 ? arguments[1] : "";
+  if (first == "--version") return fmt::format("{} {}\n", application.name, kVersion);
+  if (first == "--man-page") return manPage(application);
+  if (first == "--completion") return completionScript(application, second);
+  if (first != "--help" && first != "-h" && first != "help") return std::nullopt;
+  return second.empty() ? applicationHelp(application) : commandHelp(application, findCommand(application, second));
 }
 
 CLI::Option* declareOption(CLI::App& parser, const Option& option) {
@@ -81,18 +94,12 @@ Command* parseCommandLine(const Application& application, const std::vector<std:
     writeMessage(applicationHelp(application) + "\n");
     throw UsageError("name a command");
   }
-  const std::string& first = arguments.front();
-  if (first == "--version") {
-    writeOutput(fmt::format("{} {}\n", application.name, kVersion));
-    return nullptr;
-  }
-  if (first == "--help" || first == "-h" || first == "help") {
-    writeOutput(arguments.size() == 1 ? applicationHelp(application)
-                                      : commandHelp(application, findCommand(application, arguments[1])));
+  if (const std::optional<std::string> answer = describeProgram(application, arguments)) {
+    writeOutput(*answer);
     return nullptr;
   }
 
-  Command& command = findCommand(application, first);
+  Command& command = findCommand(application, arguments.front());
   try {
     if (fillOptions(command, {arguments.begin() + 1, arguments.end()})) return &command;
   } catch (const UsageError& error) {

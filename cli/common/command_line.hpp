@@ -8,7 +8,7 @@
 namespace pbml::cli {
 
 /// Finds the command that `arguments` name and fills in its options, or throws `UsageError`.
-/// Null if they only asked for the help or the version, which has then been written.
+/// Null if they only asked about the program, as `--help` does; the answer has then been written.
 Command* parseCommandLine(const Application& application, const std::vector<std::string>& arguments);
 
 }  // namespace pbml::cli

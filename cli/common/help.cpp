@@ -7,8 +7,6 @@
 namespace pbml::cli {
 namespace {
 
-using HelpRows = std::vector<std::pair<std::string, std::string>>;
-
 std::string helpSection(std::string_view title, const HelpRows& rows) {
   size_t width = 0;
   for (const auto& [label, text] : rows) width = std::max(width, label.size());
@@ -18,6 +16,13 @@ std::string helpSection(std::string_view title, const HelpRows& rows) {
 }
 
 }  // namespace
+
+HelpRows programOptions() {
+  return {{"-h, --help", "Show this help; after a command, show its own"},
+          {"--version", "Show the version"},
+          {"--completion bash|zsh", "Write a completion script for the shell"},
+          {"--man-page", "Write the manual page"}};
+}
 
 std::string optionLabel(const Option& option) {
   const std::string_view more = option.isRepeatable ? "..." : "";
@@ -38,7 +43,7 @@ std::string usageLine(const Application& application, const Command& command) {
     } else if (option.isRequired) {
       line += fmt::format(" {} {}", option.name, option.valueName);
     } else {
-      hasOthers = true;
+      hasOthers = hasOthers || !option.isHidden;
     }
   }
   return hasOthers ? line + " [OPTIONS]" : line;
@@ -47,10 +52,8 @@ std::string usageLine(const Application& application, const Command& command) {
 std::string applicationHelp(const Application& application) {
   HelpRows commands;
   for (const auto& command : application.commands) commands.emplace_back(command->name(), command->summary());
-  const HelpRows options = {{"-h, --help", "Show this help; after a command, show its own"},
-                            {"--version", "Show the version"}};
   return fmt::format("{}\n\nUsage: {} COMMAND [OPTIONS]\n{}{}", application.summary, application.name,
-                     helpSection("Commands", commands), helpSection("Options", options));
+                     helpSection("Commands", commands), helpSection("Options", programOptions()));
 }
 
 std::string commandHelp(const Application& application, const Command& command) {

@@ -1,10 +1,18 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "cli/common/application.hpp"
 
 namespace pbml::cli {
+
+/// Each a label and its explanation.
+using HelpRows = std::vector<std::pair<std::string, std::string>>;
+
+/// The options that stand in place of a command.
+HelpRows programOptions();
 
 std::string applicationHelp(const Application& application);
 std::string commandHelp(const Application& application, const Command& command);
