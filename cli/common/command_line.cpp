@@ -18,17 +18,13 @@
 namespace pbml::cli {
 namespace {
 
-std::string didYouMean(const NearestName& search) {
-  return search.best() ? fmt::format("; did you mean `{}`?", *search.best()) : "";
-}
-
 Command& findCommand(const Application& application, const std::string& word) {
   NearestName search(word);
   for (const auto& command : application.commands) {
     if (command->name() == word) return *command;
     search.consider(command->name());
   }
-  throw UsageError(fmt::format("there is no command `{}`{}\nRun `{} --help` for the list.", word, didYouMean(search),
+  throw UsageError(fmt::format("there is no command `{}`{}\nRun `{} --help` for the list.", word, search.suggestion(),
                                application.name));
 }
 
@@ -60,7 +56,7 @@ CLI::Option* declareOption(CLI::App& parser, const Option& option) {
   const std::string given = word.substr(0, word.find('='));
   NearestName search(given);
   for (const Option& option : command.options()) search.consider(option.name);
-  throw UsageError(fmt::format("there is no option `{}`{}", given, didYouMean(search)));
+  throw UsageError(fmt::format("there is no option `{}`{}", given, search.suggestion()));
 }
 
 /// False if the help was asked for.

@@ -1,7 +1,8 @@
 #include "cli/common/application.hpp"
+#include "cli/pbmlc/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace pbml::cli;
-  const Application application("pbmlc", "Check, compile and document worlds written in PbML", {});
+  const Application application("pbmlc", "Check, compile and document worlds written in PbML", {explainCommand});
   return runApplication(application, argc, argv);
 }

@@ -17,6 +17,8 @@ class NearestName {
   void consider(std::string_view candidate);
   /// Nothing if no candidate was near enough to be a typing slip. Never the word itself.
   const std::optional<std::string>& best() const { return best_; }
+  /// "; did you mean `name`?" to end a message with, or nothing.
+  std::string suggestion() const { return best_ ? "; did you mean `" + *best_ + "`?" : ""; }
 
  private:
   /// The distance from the word to `letters_`, or more than `limit_`.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/common/command.hpp"
+
+namespace pbml::cli {
+
+std::unique_ptr<Command> explainCommand();
+
+}  // namespace pbml::cli
