@@ -17,6 +17,10 @@ add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 if(PBML_SANITIZE)
   add_compile_options(-fsanitize=${PBML_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PBML_SANITIZE})
+  if(PBML_SANITIZE MATCHES thread)
+    # ThreadSanitizer cannot see how an uninstrumented oneTBB synchronises, so code must use plain threads then.
+    add_compile_definitions(PBML_THREAD_SANITIZER)
+  endif()
 endif()
 
 find_program(PBML_CCACHE ccache)
