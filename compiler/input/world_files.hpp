@@ -3,20 +3,17 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "core/io/file.hpp"
 
 namespace pbml {
 
 inline constexpr std::string_view kPhasesFileName = "0.phases";
 inline constexpr size_t kMaxSourceBytes = size_t{16} << 20U;
 
-/// A file or folder that is missing or cannot be read. The message names it and says what to do.
-class InputError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using InputError = FileError;
 
 /// Raw bytes by path, relative to the world's folder and with `/` separators. A map keeps them in bytewise order.
 using FileBytes = std::map<std::string, std::string>;
@@ -32,11 +29,11 @@ struct WorldFiles {
   FileBytes sources;
   /// The tables that have been asked for.
   FileBytes tables;
-  /// Fetches a table that is not among `tables`, or throws `InputError`. Unset in a world without a folder.
+  /// Fetches a table that is not among `tables`, or throws `FileError`. Unset in a world without a folder.
   std::function<std::string(const std::string& path)> readTable;
 
   /// The bytes of `table("path")`, which are kept in `tables`.
-  /// Throws `InputError` if the file is missing, too large or outside the world's folder.
+  /// Throws `FileError` if the file is missing, too large or outside the world's folder.
   const std::string& table(std::string_view path);
 };
 

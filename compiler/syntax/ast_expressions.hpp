@@ -134,6 +134,10 @@ enum class BinaryOp : uint8_t {
 
 std::string_view spelling(UnaryOp op);
 std::string_view spelling(BinaryOp op);
+/// Greater for those that bind more tightly. `is` and `as` bind like `<`.
+int precedence(BinaryOp op);
+/// The operator that is spelt so, which must exist.
+BinaryOp binaryOperator(std::string_view text);
 
 struct Unary {
   UnaryOp op;
