@@ -45,6 +45,8 @@ class Session {
   void setUp(std::span<const Entrant> entrants);
   /// Goes on from a saved `state()`, once `game()` has been restored.
   void restore(SessionState state);
+  /// `vm::Game::reconcile`, after `restore`. What the rules say meanwhile is added to the latest turn's messages.
+  void reconcile(std::span<const std::pair<vm::Ref, FieldId>> missingDevices);
   /// Between turns. What the rules say meanwhile is added to the latest turn's messages.
   SeatId join(const Entrant& entrant);
 
