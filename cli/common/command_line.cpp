@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <map>
 
 #include "cli/common/completion.hpp"
 #include "cli/common/console.hpp"
@@ -78,7 +79,13 @@ bool fillOptions(const Command& command, std::vector<std::string> arguments) {
   }
   for (const auto& [option, parsed] : declared) {
     if (option->isRequired && parsed->empty()) throw UsageError(option->name + " is missing");
-    for (const std::string& text : parsed->results()) option->accept(text);
+  }
+  // Values are stored in the order typed, because `--bot a --player b` seats them in that order.
+  std::map<const CLI::Option*, size_t> stored;
+  for (const CLI::Option* parsed : parser.parse_order()) {
+    const auto entry = std::ranges::find_if(declared, [&](const auto& pair) { return pair.second == parsed; });
+    size_t& next = stored[parsed];
+    if (entry != declared.end() && next < parsed->results().size()) entry->first->accept(parsed->results()[next++]);
   }
   return true;
 }

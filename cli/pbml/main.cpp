@@ -1,7 +1,8 @@
 #include "cli/common/application.hpp"
+#include "cli/pbml/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace pbml::cli;
-  const Application application("pbml", "Host and play games written in PbML", {});
+  const Application application("pbml", "Host and play games written in PbML", {initCommand, runCommand, testCommand});
   return runApplication(application, argc, argv);
 }

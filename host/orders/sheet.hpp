@@ -43,6 +43,10 @@ struct OrderSheet {
 
 /// Reads a file as it was saved, in any encoding. The seats tell a header from a sentence that begins with "Orders".
 OrderSheet readSheet(std::string_view bytes, std::span<const Seat> seats);
+/// What `readSheet` makes of more than `kMaxOrderBytes`, for a caller that has not read them all.
+OrderSheet oversizeSheet();
+/// The fault of the first line past `kMaxOrders`.
+std::string tooManyOrders();
 
 /// Why none of the sheet can count as that player's orders for that turn, or empty. Tokens are the caller's to check.
 std::string misfit(const OrderSheet& sheet, std::span<const Seat> seats, SeatId seat, int64_t turn);

@@ -41,6 +41,7 @@ struct OrderRecord {
   /// Whether it is given again each turn.
   bool standing = false;
   /// Of a standing order: the ids of the object that it was given to or, until one has accepted it, of its namesakes.
+  /// None if it is the player's own.
   std::vector<int64_t> subjects = {};
 
   const std::string& order() const { return meaning.empty() ? text : meaning; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -22,8 +21,8 @@ struct Hooks {
 /// A command as it can be ordered on an object: its own, or that of one of its devices.
 struct Route {
   const Command* command = nullptr;
-  /// The device fields that lead from the object to the one that has the command.
-  std::vector<FieldId> devices;
+  /// `kNone` for its own.
+  FieldId device = kNone;
 };
 
 /// All commands of one name.
@@ -46,6 +45,19 @@ struct StepRange {
   bool contains(StepId step) const { return first <= step && step < end; }
 };
 
+/// Words to be found in any letter case. Where two differ only in case, the one that is typed exactly wins.
+class WordList {
+ public:
+  void add(const std::string& word);
+  /// Which word it is, counted from 0 as they were added.
+  std::optional<size_t> find(std::string_view word) const;
+  const std::vector<std::string>& words() const { return words_; }
+
+ private:
+  std::vector<std::string> words_;
+  std::multimap<std::string, size_t> byKey_;
+};
+
 /// The words of a program that orders may use, worked out once. Words are found in any letter case.
 class Vocabulary {
  public:
@@ -53,31 +65,34 @@ class Vocabulary {
 
   const Program& program() const { return program_; }
   const Hooks& hooks() const { return hooks_; }
-  /// Whether a turn can stop for a player while orders for later steps are still to be given.
-  bool mixesPriorityAndSteps() const { return mixesPriorityAndSteps_; }
+  bool hasPriority() const { return hasPriority_; }
+  bool hasStepCommands() const { return hasStepCommands_; }
 
   /// By key.
-  const std::map<std::string, Verb, std::less<>>& verbs() const { return verbs_; }
+  const std::map<std::string, Verb>& verbs() const { return verbs_; }
   const Verb* findVerb(std::string_view word) const;
   /// A phase's name stands for all of it.
   const StepRange* findSteps(std::string_view word) const;
-  const std::vector<StepRange>& stepRanges() const { return stepRanges_; }
-  std::optional<int64_t> findEnumValue(uint32_t enumeration, std::string_view word) const;
+  const WordList& stepNames() const { return stepNames_; }
+  const WordList& enumValues(uint32_t enumeration) const { return enumValues_[enumeration]; }
+  const WordList& deviceNames() const { return deviceNames_; }
   const Device* findDevice(ClassId type, std::string_view word) const;
+  const std::vector<ClassId>& allClasses() const { return program_.objectTypes.back().classes; }
   /// The attribute by which orders name objects of the class, or `kNone`.
   FieldId nameField(ClassId type) const { return nameFields_[type]; }
 
  private:
-  void addVerbs();
   void addRoutes(ClassId type);
 
   const Program& program_;
   Hooks hooks_;
-  bool mixesPriorityAndSteps_ = false;
-  std::map<std::string, Verb, std::less<>> verbs_;
+  bool hasPriority_ = false;
+  bool hasStepCommands_ = false;
+  std::map<std::string, Verb> verbs_;
   std::vector<StepRange> stepRanges_;
-  std::multimap<std::string, size_t, std::less<>> stepKeys_;
-  std::vector<std::multimap<std::string, size_t, std::less<>>> enumKeys_;
+  WordList stepNames_;
+  std::vector<WordList> enumValues_;
+  WordList deviceNames_;
   std::vector<FieldId> nameFields_;
 };
 

@@ -39,6 +39,8 @@ struct ShownObject {
   std::string className;
   /// Its `name` attribute, or empty.
   std::string name = {};
+  /// Whether the player sees another object of that name.
+  bool hasNamesake = false;
   std::optional<int64_t> parent = {};
   std::optional<int64_t> owner = {};
   /// Those that the player sees, then the `public` methods.

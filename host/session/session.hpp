@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/orders/order_error.hpp"
 #include "host/orders/sheet.hpp"
 #include "host/orders/state.hpp"
 #include "host/session/rules.hpp"
@@ -23,13 +24,6 @@ struct Entrant {
 
 /// Why a newcomer cannot have that name, or empty. A good name is also safe as a file's name.
 std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seated);
-
-/// A run-time error that rejected an order. It is for the host alone.
-struct OrderError {
-  SeatId seat = 0;
-  int64_t line = 0;
-  Diagnostic diagnostic;
-};
 
 /// A game in memory, with its players and their orders. Whatever runs the rules throws `vm::Fault` on a run-time error,
 /// after which the session is fit only to be destroyed.
@@ -54,10 +48,21 @@ class Session {
   /// of `state()` before that. Orders for a bot stand in for its own.
   void handIn(SeatId seat, OrderSheet sheet);
   /// Answers orders line by line, as far as can be told now, trying those marked `preview`. Changes nothing.
-  /// Good lines are `Accepted`.
+  /// A line that is understood, but would be rejected as things now stand, is `Waiting` and has a reason.
   std::vector<OrderRecord> check(SeatId seat, const OrderSheet& sheet);
   /// Runs the next turn, or goes on with the one that waits. False if it then waits. The game must not be over.
   bool runTurn();
+
+  // For `test` blocks.
+
+  /// From now on, a player who must act and has no order left passes.
+  void neverWait();
+  /// See `vm::Game::runPhase`.
+  void runPhase(PhaseId phase);
+  /// Brings `state()` up to date with what the rules have said outside a turn.
+  void collectMessages();
+
+  // Reading.
 
   /// The turn that orders are now for: the one that waits, or else the next.
   int64_t turnToOrder() const;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/common/command.hpp"
+
+namespace pbml::cli {
+
+std::unique_ptr<Command> initCommand();
+std::unique_ptr<Command> runCommand();
+std::unique_ptr<Command> testCommand();
+
+}  // namespace pbml::cli

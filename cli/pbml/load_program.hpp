@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "cli/common/exit_status.hpp"
+#include "core/program/program.hpp"
+#include "vm/value/fault.hpp"
+
+namespace pbml::cli {
+
+/// Compiles a world, and writes its errors and warnings to standard error. Throws `CommandError` if there is no
+/// program.
+std::shared_ptr<const Program> loadProgram(const std::filesystem::path& world,
+                                           const std::optional<std::filesystem::path>& phasesFile);
+
+/// Writes a run-time error to standard error.
+ExitStatus reportFault(const vm::Fault& fault, const Program& program);
+
+}  // namespace pbml::cli

@@ -1,0 +1,142 @@
+#include "cli/pbml/play_options.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <thread>
+#include <utility>
+
+#include "core/text/nearest_name.hpp"
+#include "host/orders/words.hpp"
+#include "vm/value/memory.hpp"
+
+namespace pbml::cli {
+namespace {
+
+struct LimitFlag {
+  const char* name;
+  const char* help;
+  int64_t vm::Limits::*limit;
+  int64_t most = INT64_MAX / 2;
+};
+
+constexpr std::array<LimitFlag, 5> kLimitFlags = {{
+    {"--max-depth", "The deepest nesting of calls", &vm::Limits::callDepth, vm::kMaxCallDepth},
+    {"--max-rounds", "The most rounds in a phase", &vm::Limits::rounds},
+    {"--max-waves", "The most waves in a settling", &vm::Limits::waves},
+    {"--max-priority-orders", "The most accepted orders in a priority step", &vm::Limits::priorityOrders},
+    {"--max-steps", "The most loop passes and calls for one actor", &vm::Limits::steps},
+}};
+
+/// A batch system may allow a process only some of the machine's cores.
+int availableCores() {
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+size_t parseMemorySize(const std::string& text) {
+  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::optional<int64_t> count = host::parseCount(std::string_view(text).substr(0, digits));
+  const std::string unit = host::keyOf(text.substr(digits));
+  const size_t scale = std::string_view("kmgt").find(unit.empty() ? 'm' : unit.front());
+  const bool wellFormed =
+      scale != std::string_view::npos && (unit.size() < 2 || unit.substr(1) == "b" || unit.substr(1) == "ib");
+  const size_t shift = wellFormed ? 10 * (scale + 1) : 0;
+  if (!wellFormed || count.value_or(0) == 0 || *count > (INT64_MAX >> shift)) {
+    throw UsageError(fmt::format("--max-memory takes a size such as 512M or 8G, not `{}`", text));
+  }
+  return static_cast<size_t>(*count) << shift;
+}
+
+}  // namespace
+
+void PlayOptions::addTo(Command& command) {
+  constexpr int kMostJobs = 1024;
+  command.option("--jobs", "N", "Threads to use (default: all cores); the result never depends on it", jobs_)
+      .between(1, kMostJobs);
+  for (const LimitFlag& flag : kLimitFlags) {
+    command.option(flag.name, "N", fmt::format("{} (default {})", flag.help, limits_.*flag.limit), limits_.*flag.limit)
+        .between(1, flag.most);
+  }
+  command.option("--max-memory", "SIZE", "The most memory for games, such as 512M (default 4G)", maxMemory_);
+  command.flag("--no-optimize", "Run the bytecode as it is, to test the VM", noOptimize_).hidden();
+  command.option("--chunk-size", "N", "Share out every wave in chunks of N actors, to test the VM", chunkSize_)
+      .hidden();
+}
+
+void PlayOptions::addWatchingTo(Command& command) {
+  command
+      .option("--trace", "TOPICS", "Show what happens: any of writes,votes,events,effects,states (default: all)",
+              trace_)
+      .whenBare("all");
+  command.flag("--profile", "Show where the time goes", profile_);
+}
+
+vm::GameOptions PlayOptions::gameOptions() const {
+  if (maxMemory_) vm::memory::setLimit(parseMemorySize(*maxMemory_));
+  vm::GameOptions options;
+  options.limits = limits_;
+  options.jobs = jobs_.value_or(availableCores());
+  options.chunkSize = chunkSize_;
+  options.profile = profile_;
+  return options;
+}
+
+std::optional<host::TraceTopics> PlayOptions::traceTopics() const {
+  using Topics = host::TraceTopics;
+  constexpr std::array<std::string_view, 5> kNames = {"writes", "votes", "events", "effects", "states"};
+  constexpr std::array kTopics = {&Topics::writes, &Topics::votes, &Topics::events, &Topics::effects, &Topics::states};
+  if (!trace_) return std::nullopt;
+  if (*trace_ == "all" || trace_->empty()) return Topics{true, true, true, true, true};
+  Topics topics;
+  for (host::Words words(*trace_); !words.done();) {
+    const std::string_view word = words.nextBare();
+    const auto* const name = std::ranges::find(kNames, word);
+    if (name == kNames.end()) {
+      throw UsageError(fmt::format("--trace takes writes, votes, events, effects and states, not `{}`{}", word,
+                                   host::suggestion(nearestName(word, kNames))));
+    }
+    topics.*kTopics[static_cast<size_t>(name - kNames.begin())] = true;
+  }
+  return topics;
+}
+
+std::string PlayOptions::limitFlags() const {
+  std::string flags = maxMemory_ ? fmt::format(" --max-memory {}K", parseMemorySize(*maxMemory_) >> 10U) : "";
+  for (const LimitFlag& flag : kLimitFlags) {
+    if (limits_.*flag.limit != vm::Limits().*flag.limit) flags += fmt::format(" {} {}", flag.name, limits_.*flag.limit);
+  }
+  return flags;
+}
+
+void SeatingOptions::addPlayersTo(Command& command) { add(command, "--player", "Seat a player", false); }
+
+void SeatingOptions::addBotsTo(Command& command) {
+  add(command, "--bot", "Seat a player for whom `botOrders` plays", true);
+}
+
+void SeatingOptions::add(Command& command, std::string flag, std::string help, bool bot) {
+  command.option(std::move(flag), "NAME", std::move(help), unused_).store = [this, bot](const Option&,
+                                                                                        const std::string& name) {
+    entrants_.push_back({name, bot});
+  };
+}
+
+const std::vector<host::Entrant>& SeatingOptions::entrants(const host::Rules& rules) const {
+  std::vector<host::Seat> seated;
+  for (const host::Entrant& entrant : entrants_) {
+    if (const std::string fault = host::faultOfPlayerName(entrant.name, seated); !fault.empty())
+      throw UsageError(fault);
+    if (entrant.bot && !rules.hasBot()) {
+      throw UsageError(
+          fmt::format("{} cannot be a bot: the world's Player has no method `string[] botOrders()`", entrant.name));
+    }
+    seated.push_back({entrant.name});
+  }
+  return entrants_;
+}
+
+}  // namespace pbml::cli

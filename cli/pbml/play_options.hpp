@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/common/command.hpp"
+#include "host/inspect/tracer.hpp"
+#include "host/session/session.hpp"
+#include "vm/options.hpp"
+
+namespace pbml::cli {
+
+/// The flags that say how the rules are run. None of them changes a result, except by a limit.
+class PlayOptions {
+ public:
+  /// `--jobs` and the limits.
+  void addTo(Command& command);
+  /// `--trace` and `--profile`.
+  void addWatchingTo(Command& command);
+
+  /// Also sets the process's memory limit. The caller adds the seed, the console and the observer.
+  vm::GameOptions gameOptions() const;
+  host::RulesOptions rulesOptions() const { return {!noOptimize_, trace_.has_value()}; }
+  /// Nothing without `--trace`.
+  std::optional<host::TraceTopics> traceTopics() const;
+  /// The flags that give the same limits; each has a space before it.
+  std::string limitFlags() const;
+
+ private:
+  vm::Limits limits_;
+  std::optional<std::string> maxMemory_;
+  std::optional<int> jobs_;
+  std::optional<std::string> trace_;
+  bool profile_ = false;
+  bool noOptimize_ = false;
+  size_t chunkSize_ = 0;
+};
+
+/// `--player` and `--bot`, which seat players in the order given.
+class SeatingOptions {
+ public:
+  void addPlayersTo(Command& command);
+  void addBotsTo(Command& command);
+
+  bool empty() const { return entrants_.empty(); }
+  /// Throws `UsageError` at a bad name, or a bot in a world that has none.
+  const std::vector<host::Entrant>& entrants(const host::Rules& rules) const;
+
+ private:
+  void add(Command& command, std::string flag, std::string help, bool bot);
+
+  std::vector<std::string> unused_;
+  std::vector<host::Entrant> entrants_;
+};
+
+}  // namespace pbml::cli

@@ -1,0 +1,182 @@
+#include "cli/pbml/trial_run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "cli/common/console.hpp"
+#include "cli/common/progress_bar.hpp"
+#include "cli/pbml/game_console.hpp"
+#include "cli/pbml/load_program.hpp"
+#include "core/io/file.hpp"
+#include "core/text/terminal_text.hpp"
+#include "host/orders/words.hpp"
+#include "host/report/render.hpp"
+#include "host/report/wording.hpp"
+#include "host/session/seed.hpp"
+#include "host/snapshot/dump.hpp"
+
+namespace pbml::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> entriesInOrder(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (!entry.path().filename().string().starts_with('.')) entries.push_back(entry.path());
+  }
+  std::ranges::sort(entries);
+  return entries;
+}
+
+void warnOfUnread(const fs::path& path, std::string_view cause) {
+  writeMessage(fmt::format("pbml: warning: {} is not read: {}\n", escapeForTerminal(path.string()), cause));
+}
+
+/// `DIR/<turn>/<player>.txt`.
+class OrdersFolder {
+ public:
+  explicit OrdersFolder(const std::optional<fs::path>& folder) {
+    if (!folder) return;
+    for (const fs::path& entry : entriesInOrder(*folder)) {
+      const std::optional<int64_t> turn = host::parseCount(entry.filename().string());
+      if (!turn || !fs::is_directory(entry)) {
+        warnOfUnread(entry, "orders belong in <turn>/<player>.txt");
+      } else if (!turns_.emplace(*turn, entry).second) {
+        warnOfUnread(entry, "another folder is for the same turn");
+      }
+    }
+  }
+
+  void handIn(host::Session& session) {
+    files_.clear();
+    const auto folder = turns_.find(session.turnToOrder());
+    if (folder == turns_.end()) return;
+    for (const fs::path& file : entriesInOrder(folder->second)) {
+      const std::optional<host::SeatId> seat = host::findSeat(session.seats(), file.stem().string());
+      if (!seat || !host::hasKey(file.extension().string(), ".txt")) {
+        warnOfUnread(file, "it is not <player>.txt for any player");
+      } else if (!files_.emplace(*seat, file).second) {
+        warnOfUnread(file, "another file is for the same player");
+      } else {
+        session.handIn(*seat, readOrdersFile(file, session));
+      }
+    }
+  }
+
+  /// Where a refusal of the latest turn points.
+  std::string placeOf(const host::Session& session, host::SeatId seat, const host::OrderRecord& order) const {
+    const auto file = files_.find(seat);
+    if (file == files_.end() || order.standing) {
+      return fmt::format("turn {}, {}, line {}", session.game().progress().turn, session.seats()[seat].name,
+                         order.line);
+    }
+    return order.line == 0 ? file->second.string() : fmt::format("{}:{}", file->second.string(), order.line);
+  }
+
+ private:
+  static host::OrderSheet readOrdersFile(const fs::path& file, const host::Session& session) {
+    try {
+      return host::readSheet(readFile(file, host::kMaxOrderBytes), session.seats());
+    } catch (const FileError& error) {
+      if (error.kind() != FileError::Kind::TooLarge) throw;
+      return host::oversizeSheet();
+    }
+  }
+
+  std::map<int64_t, fs::path> turns_;
+  std::map<host::SeatId, fs::path> files_;
+};
+
+void listRefusals(const host::Session& session, const OrdersFolder& folder) {
+  std::string text;
+  for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
+    for (const host::OrderRecord& order : session.seats()[seat].orders) {
+      if (order.status != host::OrderStatus::Refused) continue;
+      text += escapeForTerminal(fmt::format("{}: refused{}: {}", folder.placeOf(session, seat, order),
+                                            order.text.empty() ? "" : ' ' + host::echo(order.text), order.reason));
+      text += '\n';
+    }
+  }
+  if (!text.empty()) writeMessage(text);
+  writeOrderErrors(session.orderErrors(), session.rules().program());
+}
+
+void playTurns(host::Session& session, int64_t turns, OrdersFolder& folder) {
+  ProgressBar progress("turns", static_cast<uint64_t>(turns));
+  for (int64_t turn = 0; turn < turns && !session.isOver() && !session.waitingFor(); ++turn) {
+    folder.handIn(session);
+    session.runTurn();
+    listRefusals(session, folder);
+    if (turns > 1) progress.advance();
+  }
+}
+
+void tellHowItStands(const host::Session& session) {
+  const vm::Progress& progress = session.game().progress();
+  if (const std::optional<host::SeatId> holder = session.waitingFor()) {
+    writeMessage(fmt::format("Turn {} waits for {}, who holds priority in {} and has no order left.\n", progress.turn,
+                             session.seats()[*holder].name, session.rules().program().steps[progress.step].name));
+  } else if (session.isOver()) {
+    std::vector<std::string> winners;
+    for (const vm::Ref winner : progress.winners) winners.push_back(session.seats()[session.seatOf(winner)].name);
+    writeMessage(fmt::format("The game ended in turn {}: {} won.\n", progress.turn,
+                             winners.empty() ? "nobody" : host::listInWords(winners, "and")));
+  }
+}
+
+std::optional<host::SeatId> seatToReportOn(const TrialOptions& trial, std::span<const host::Entrant> entrants) {
+  if (trial.format && !trial.report) throw UsageError("--format is the format of a report; add --report NAME");
+  if (!trial.report) return std::nullopt;
+  const std::string key = host::keyOf(*trial.report);
+  const auto found =
+      std::ranges::find_if(entrants, [&](const host::Entrant& entrant) { return host::hasKey(entrant.name, key); });
+  if (found == entrants.end()) {
+    throw UsageError(fmt::format("--report {0}: there is no such player; seat one with --player {0}", *trial.report));
+  }
+  return static_cast<host::SeatId>(found - entrants.begin());
+}
+
+}  // namespace
+
+void TrialOptions::addTo(Command& command) {
+  seating.addPlayersTo(command);
+  seating.addBotsTo(command);
+  command.option("--seed", "S", "Any text, which decides the random numbers (default 0)", seed);
+  command.option("--orders", "DIR", "Take orders from DIR/<turn>/<player>.txt", orders);
+  command.flag("--dump", "Print the final state as JSON", dump);
+  command.option("--report", "NAME", "Print that player's final report", report);
+  command.option("--format", "FORMAT", "The report's format (default text)", format).oneOf({"text", "json"});
+  command.option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile);
+}
+
+ExitStatus runTrial(const fs::path& world, int64_t turns, const TrialOptions& trial, const PlayOptions& play) {
+  const std::shared_ptr<const Program> program = loadProgram(world, trial.phasesFile);
+  GameConsole console(play, *program);
+  OrdersFolder folder(trial.orders);
+  try {
+    const host::Rules rules(program, play.rulesOptions());
+    const std::vector<host::Entrant>& entrants = trial.seating.entrants(rules);
+    const std::optional<host::SeatId> reader = seatToReportOn(trial, entrants);
+    host::Session session(rules, console.gameOptions(host::seedFromText(trial.seed.value_or("0"))));
+    console.watch(session.game());
+    if (turns == 1) console.showRounds();
+    session.setUp(entrants);
+    playTurns(session, turns, folder);
+    console.finish();
+    tellHowItStands(session);
+    if (trial.dump) snapshot::dump(session, writeOutput);
+    if (reader) {
+      const host::Report report = host::makeReport(session, *reader);
+      writeOutput(trial.format == "json" ? host::reportAsJson(report) : host::reportAsText(report));
+    }
+    return ExitStatus::Done;
+  } catch (const vm::Fault& fault) {
+    return reportFault(fault, *program);
+  }
+}
+
+}  // namespace pbml::cli

@@ -1,0 +1,134 @@
+#include "host/inspect/tracer.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/text/terminal_text.hpp"
+#include "vm/world/text.hpp"
+
+namespace pbml::host {
+namespace {
+
+std::string writeAsCode(const vm::WriteInfo& write, const std::string& place, const std::string& value) {
+  if (write.immediate) return fmt::format("{} = {}", place, value);
+  switch (write.kind) {
+    case WriteKind::Set: return fmt::format("set {} to {}", place, value);
+    case WriteKind::IncBy: return fmt::format("inc {} by {}", place, value);
+    case WriteKind::DecBy: return fmt::format("dec {} by {}", place, value);
+    case WriteKind::IncTo: return fmt::format("inc {} to {}", place, value);
+    case WriteKind::DecTo: return fmt::format("dec {} to {}", place, value);
+    case WriteKind::Remove: return fmt::format("remove {} from {}", value, place);
+    case WriteKind::Add: return fmt::format("add {} to {}", value, place);
+  }
+  return {};
+}
+
+}  // namespace
+
+void Tracer::actorBegins(const vm::ActorInfo& actor) {
+  actor_ = actor;
+  actorHasLines_ = false;
+}
+
+void Tracer::actorUndone() {
+  if (actorHasLines_) actorLine("rejected, and all of this undone", {});
+}
+
+void Tracer::waveUndone() {
+  if (waveHasLines_) line("the commit failed on an order; the wave is undone and runs again without it", {});
+}
+
+void Tracer::wrote(const vm::WriteInfo& write) {
+  if (!topics_.writes) return;
+  const vm::World& world = game_->world();
+  const Field& field = world.declarationOf(write.object).fields[write.field];
+  const std::string place = (write.object == actor_.self ? "" : valueText(kAnyObjectType, write.object) + '.') +
+                            field.name + vm::pathText(world.program(), world.layout(), field.type, write.path);
+  actorLine(writeAsCode(write, place, valueText(write.valueType, write.value)), write.span);
+}
+
+void Tracer::voted(Vote vote, Span span) {
+  constexpr std::array kVotes = {"vote done", "vote follow", "vote again"};
+  if (topics_.votes) actorLine(kVotes[static_cast<size_t>(vote)], span);
+}
+
+void Tracer::emitted(EventId event, std::span<const vm::Slot> arguments, Span span) {
+  if (topics_.events) actorLine("emit " + eventText(event, arguments), span);
+}
+
+void Tracer::delivered(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) {
+  if (!topics_.events) return;
+  line(fmt::format("{} is delivered to {}", eventText(event, arguments), game_->world().describe(listener)),
+       game_->program().functions[code].span);
+}
+
+void Tracer::stateChanged(vm::Ref object, StateId state, bool active) {
+  if (!topics_.states) return;
+  const Class& type = game_->world().declarationOf(object);
+  const Field& field = type.fields[type.states[state].field];
+  const std::string who = game_->world().describe(object);
+  if (field.kind == FieldKind::Trigger) {
+    line(fmt::format("{}: a `when` becomes {}", who, active), field.span);
+  } else {
+    line(fmt::format("{} {} {}", who, active ? "enters" : "leaves", field.name), field.span);
+  }
+}
+
+void Tracer::effectChanged(vm::Ref source, const Effect& effect, vm::Ref anchor, bool added) {
+  if (!topics_.effects) return;
+  const Program& program = game_->program();
+  const MemberRef& stat = program.members[effect.stat];
+  const bool isAnchored =
+      anchor != vm::kNull && effect.range.kind != RangeKind::Local && effect.range.kind != RangeKind::World;
+  line(fmt::format("effect on {}.{} {}: from {}, range {}{}", program.objectTypes[stat.receiver].name, stat.name,
+                   added ? "added" : "removed",
+                   source == vm::kNull ? "a source that is gone" : game_->world().describe(source),
+                   program.rangeName(effect.range), isAnchored ? " at " + game_->world().describe(anchor) : ""),
+       effect.span);
+}
+
+void Tracer::actorLine(std::string_view deed, Span span) {
+  std::string who = actor_.self == vm::kNull ? "" : game_->world().describe(actor_.self) + " in ";
+  if (actor_.function != kNone) who += game_->program().functions[actor_.function].name;
+  if (actor_.player != vm::kNull) {
+    who += fmt::format(" (order {} of {})", actor_.orderLine, game_->world().describe(actor_.player));
+  }
+  line(fmt::format("{}: {}", who, deed), span);
+  actorHasLines_ = true;
+}
+
+void Tracer::line(std::string_view deed, Span span) {
+  if (std::string now = heading(); now != heading_) {
+    heading_ = std::move(now);
+    write_(heading_);
+  }
+  const std::string place = span.valid() ? "  [" + game_->program().sources.describe(span) + ']' : "";
+  write_(fmt::format("  {}{}\n", escapeForTerminal(deed), place));
+  waveHasLines_ = true;
+}
+
+std::string Tracer::heading() const {
+  const vm::Progress& progress = game_->progress();
+  if (progress.step == kNone) return progress.turn == 0 ? "set-up\n" : fmt::format("after turn {}\n", progress.turn);
+  return fmt::format("turn {}, {}, round {}\n", progress.turn, game_->program().steps[progress.step].name,
+                     progress.round);
+}
+
+std::string Tracer::valueText(TypeId type, vm::Slot value) const {
+  constexpr size_t kLongestValue = 200;
+  const std::string text =
+      abbreviate(vm::valueText(game_->program(), game_->world().layout(), type, value), kLongestValue);
+  return type == kStringType ? '"' + text + '"' : text;
+}
+
+std::string Tracer::eventText(EventId event, std::span<const vm::Slot> arguments) const {
+  const Event& declaration = game_->program().events[event];
+  std::string text = declaration.name + '(';
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    text += (index > 0 ? ", " : "") + valueText(declaration.parameters[index], arguments[index]);
+  }
+  return text + ')';
+}
+
+}  // namespace pbml::host

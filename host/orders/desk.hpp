@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/orders/tray.hpp"
+#include "vm/schedule/order.hpp"
+
+namespace pbml::host {
+
+/// Gives the VM the orders of all players.
+class OrderDesk : public vm::Desk {
+ public:
+  OrderDesk(vm::Game& game, const Vocabulary& vocabulary, SessionState& state) : office_(game, vocabulary, state) {}
+
+  /// Gives a tray to each seat that has none yet.
+  void seatPlayers();
+  Tray& tray(SeatId seat) { return trays_[seat]; }
+  SeatId seatOf(vm::Ref player) const;
+  /// From now on, a player who must act and has no order left passes.
+  void neverWait() { waits_ = false; }
+
+  /// To be called before and after the VM runs a turn or a part of one.
+  void open();
+  void close();
+  const std::vector<OrderError>& errors() const { return office_.errors; }
+
+  void turnBegins() override;
+  std::span<vm::Order* const> orders(vm::Ref player, StepId step) override;
+  vm::Decision decide(vm::Ref holder, StepId step, bool prompted) override;
+  void turnEnds() override { inTurn_ = false; }
+
+ private:
+  Office office_;
+  std::vector<Tray> trays_;
+  bool waits_ = true;
+  bool inTurn_ = false;
+};
+
+}  // namespace pbml::host

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/orders/clerk.hpp"
+#include "host/orders/directory.hpp"
+#include "host/orders/resolver.hpp"
+#include "host/orders/sheet.hpp"
+#include "host/orders/state.hpp"
+#include "vm/game.hpp"
+
+namespace pbml::host {
+
+/// What the players' trays share.
+struct Office {
+  Office(vm::Game& played, const Vocabulary& words, SessionState& kept)
+      : game(played), vocabulary(words), state(kept), names(played, words) {}
+
+  vm::Game& game;
+  const Vocabulary& vocabulary;
+  SessionState& state;
+  NameIndex names;
+  std::vector<OrderError> errors;
+};
+
+/// One player's orders on their way through a turn. Whenever the turn stands still, all that matters is in the `Seat`.
+class Tray {
+ public:
+  Tray(Office& office, SeatId seat);
+
+  vm::Ref player() const { return sender_.player; }
+  bool isPlaying() const;
+  bool mustOrder();
+
+  void handIn(OrderSheet sheet) { inbox_ = std::make_unique<OrderSheet>(std::move(sheet)); }
+  /// See `Session::check`.
+  std::vector<OrderRecord> check(const OrderSheet& sheet, int64_t turn);
+
+  /// `mayWait` says that orders for its steps might be read in the middle of the turn.
+  void beginTurn(bool mayWait);
+  /// Notes the verdicts so far, when the turn stops before its end.
+  void suspend();
+  void resume();
+  void endTurn();
+  /// Ends the standing orders whose objects are gone.
+  void dropLostSubjects();
+
+  std::span<vm::Order* const> dueIn(StepId step);
+  /// `Wait` if the player must act and has no order left.
+  vm::Decision decide(StepId step, bool prompted);
+
+ private:
+  /// An order in the VM's hands.
+  struct Ticket {
+    vm::Order order;
+    size_t record = 0;
+  };
+
+  Seat& seat() const { return office_.state.seats[seat_]; }
+  std::unique_ptr<Directory> directoryOfTurn();
+  void readOrders(Directory& directory, bool botOrders);
+  /// Why all of a sheet is refused, or empty.
+  std::string objectionTo(const OrderSheet& sheet, int64_t turn) const;
+  vm::Value askBot(uint64_t ordinal);
+  void issueTickets(Resolver& resolver, bool ofBot);
+  void issueTicket(Resolver& resolver, OrderRecord& record, size_t index);
+  void keepStandingOrders();
+
+  bool isPassing(StepId step);
+  bool hasStop(StepId step) const;
+  /// Nothing if the record neither passes nor acts.
+  std::optional<vm::Decision> take(size_t index, StepId step);
+  vm::Decision decideAsBot(StepId step);
+  /// Whether there was an attempt and it was rejected.
+  bool concludeAttempt();
+
+  Office& office_;
+  SeatId seat_;
+  Sender sender_;
+  std::unique_ptr<OrderSheet> inbox_;
+  std::vector<Ticket> tickets_;
+  std::vector<vm::Order*> due_;
+  /// No pass or priority order waits before this record.
+  size_t queueStart_ = 0;
+  /// The priority order that the VM was last given, and whether the bot made it up on the spot.
+  std::optional<Ticket> attempt_;
+  bool attemptIsBots_ = false;
+};
+
+}  // namespace pbml::host

@@ -1,0 +1,92 @@
+// How a tray answers orders before the deadline.
+
+#include <algorithm>
+#include <deque>
+
+#include "host/orders/outcome.hpp"
+#include "host/orders/tray.hpp"
+#include "host/orders/words.hpp"
+
+namespace pbml::host {
+namespace {
+
+/// Collects the orders that can be tried, and tries them.
+class Rehearsal {
+ public:
+  /// Leaves the record `Waiting`, with a reason, if it is in doubt.
+  void check(Resolver& resolver, Resolver& resolverForNow, OrderRecord& record) {
+    bool forPriority = false;
+    try {
+      const Sentence sentence = resolver.parse(record);
+      forPriority = resolver.needsPriority(sentence, record.subjects);
+      if (forPriority) record.kind = OrderKind::Priority;
+      consider(resolver, (forPriority ? resolverForNow : resolver).read(sentence, record.subjects), record);
+    } catch (const UnknownName& refusal) {
+      record.reason = refusal.what();
+      if (!forPriority) record.status = OrderStatus::Refused;
+    } catch (const Refusal& refusal) {
+      refuse(record, refusal.what());
+    }
+  }
+
+  void run(vm::Game& game, vm::Ref player) {
+    if (orders_.empty()) return;
+    // The turn will run them step by step, and each can spend what a later one needs.
+    std::vector<vm::Order*> inTurn;
+    for (vm::Order& order : orders_) inTurn.push_back(&order);
+    std::ranges::stable_sort(inTurn, {}, [](const vm::Order* order) { return order->readings.front().command->step; });
+    game.preview(player, inTurn);
+    for (size_t index = 0; index < orders_.size(); ++index) {
+      if (orders_[index].verdict == vm::Verdict::Accepted) continue;
+      records_[index]->status = OrderStatus::Waiting;
+      records_[index]->reason = reasonFor(orders_[index], game.program());
+    }
+  }
+
+ private:
+  void consider(const Resolver& resolver, std::vector<vm::Reading> readings, OrderRecord& record) {
+    if (!resolver.ownsAny(readings)) {
+      record.reason = "it is not yours to order";
+      return;
+    }
+    record.status = OrderStatus::Accepted;
+    if (!std::ranges::all_of(readings, [](const vm::Reading& reading) { return reading.command->preview; })) return;
+    vm::Order& order = orders_.emplace_back();
+    order.line = record.line;
+    order.readings = std::move(readings);
+    records_.push_back(&record);
+  }
+
+  std::deque<vm::Order> orders_;
+  std::vector<OrderRecord*> records_;
+};
+
+}  // namespace
+
+std::vector<OrderRecord> Tray::check(const OrderSheet& sheet, int64_t turn) {
+  Seat scratch{seat().name, seat().bot, seat().playerId};
+  office_.names.forget();
+  const std::unique_ptr<Directory> directory = directoryOfTurn();
+  Resolver resolver(office_.game, office_.vocabulary, sender_, *directory);
+  std::vector<OrderError> errors;
+  Clerk clerk(office_.game, office_.vocabulary, sender_, resolver, scratch, errors);
+  clerk.fileSheet(sheet, objectionTo(sheet, turn));
+  clerk.finish();
+
+  LiveDirectory now(office_.game, office_.names, player());
+  Resolver resolverForNow(office_.game, office_.vocabulary, sender_, now);
+  Rehearsal rehearsal;
+  for (OrderRecord& record : scratch.orders) {
+    if (record.status != OrderStatus::Waiting) continue;
+    if (record.kind == OrderKind::Pass) {
+      record.status = OrderStatus::Accepted;
+    } else {
+      rehearsal.check(resolver, resolverForNow, record);
+    }
+  }
+  rehearsal.run(office_.game, player());
+  std::ranges::stable_sort(scratch.orders, {}, &OrderRecord::line);
+  return std::move(scratch.orders);
+}
+
+}  // namespace pbml::host
