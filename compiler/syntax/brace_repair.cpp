@@ -32,7 +32,8 @@ class BraceRepair {
 
   /// Makes at most the allowed number of repairs by indentation; the rest happen where the count shows the fault.
   void run(const TokenList& tokens) {
-    for (const Token& token : tokens) {
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      const Token& token = tokens[i];
       if (token.kind == TokenKind::End) {
         closeAllAtEnd();
       } else if (token.startsLine) {
@@ -41,7 +42,7 @@ class BraceRepair {
           closeInnermost(true);
         }
       }
-      accept(token);
+      if (!token.closesBraces() || matchClose(token, tokens[i + 1])) accept(token);
     }
   }
 
@@ -62,7 +63,6 @@ class BraceRepair {
   }
 
   void accept(const Token& token) {
-    if (token.closesBraces() && !matchClose(token)) return;
     if (!tokens_.empty() && (tokens_.back().is(";") || tokens_.back().opensBraces() || tokens_.back().closesBraces())) {
       statementIndent_ = token.indent;
     }
@@ -70,10 +70,17 @@ class BraceRepair {
     tokens_.push_back(token);
   }
 
+  /// Whether the indentation says that the innermost block goes on past this brace.
+  bool comesTooEarly(const Token& close, const Token& next) const {
+    const Token& open = tokens_[opens_.back().token];
+    if (close.startsLine) return close.indent > open.indent;
+    if (close.line == open.line || !next.startsLine) return false;
+    return next.closesBraces() ? next.indent >= open.indent : next.indent > open.indent;
+  }
+
   /// False if the brace is dropped.
-  bool matchClose(const Token& close) {
-    const bool tooDeep = !opens_.empty() && close.startsLine && close.indent > tokens_[opens_.back().token].indent;
-    if (!opens_.empty() && !(tooDeep && allowance_.stray > 0)) {
+  bool matchClose(const Token& close, const Token& next) {
+    if (!opens_.empty() && !(allowance_.stray > 0 && comesTooEarly(close, next))) {
       opens_.pop_back();
       return true;
     }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "compiler/syntax/failure.hpp"
+#include "compiler/syntax/recovery.hpp"
 
 namespace pbml::syntax {
 namespace {
@@ -35,16 +36,18 @@ class Explainer {
     if (failure_.expects("INT_LITERAL") && !failure_.expects(";") && !previous_.is("]")) {
       return missing("a value", "write a number, a string, a name or a call there");
     }
-    if (failure_.expects(";") && !failure_.expects("{") && endsHere()) return missingToken(";");
+    if (failure_.expects(";") && !needsBraces() && endsHere()) return missingToken(";");
     for (const std::string_view closer : {")", "]", "}"}) {
       if (failure_.expects(closer) && !failure_.expects("IDENTIFIER")) return unclosedBracket(closer);
     }
-    if (failure_.expects("{") && !failure_.expects("=")) return missingToken("{");
-    if (failure_.expects(";")) return unexpected("end the line before it with `;`, or put an operator between the two");
+    if (needsBraces()) return missingToken("{");
+    if (failure_.expects(";")) {
+      return unexpected(found_.kind == TokenKind::Symbol ? "remove it" : "put a `;` or an operator between the two");
+    }
     if (failure_.expects("int")) return missing("a type", "write a type, such as `int`, `string` or a class's name");
     if (failure_.expects("IDENTIFIER")) return missing("a name", "a name starts with a letter or `_`");
     if (failure_.expected.size() == 1) return missingToken(failure_.expected.front());
-    for (const std::string_view wanted : {":", "(", "="}) {
+    for (const std::string_view wanted : {"to", ":", ">", "=", "("}) {
       if (failure_.expects(wanted)) return missingToken(wanted);
     }
     return unexpected("remove it");
@@ -55,6 +58,9 @@ class Explainer {
   Span afterPrevious() const { return {failure_.file, previous_.end(), previous_.end()}; }
   /// What is missing at the end of a line is shown on that line.
   Span gap() const { return found_.startsLine || found_.kind == TokenKind::End ? afterPrevious() : here(); }
+
+  /// Any name in an expression may be followed by braces, as a struct's, but that is seldom what is missing.
+  bool needsBraces() const { return failure_.expects("{") && !failure_.expects("::"); }
 
   bool endsHere() const {
     return found_.startsLine || found_.kind == TokenKind::End || found_.is("}") ||
@@ -94,7 +100,7 @@ class Explainer {
   }
 
   Diagnostic missingToken(std::string_view spelling) const {
-    const bool spaced = spelling.find_first_of(";,:()]") == std::string_view::npos;
+    const bool spaced = spelling.find_first_of(";,:()]>") == std::string_view::npos;
     return {Code::Syntax,
             afterPrevious(),
             fmt::format("`{}` is missing after {}", spelling, describeToken(previous_)),
@@ -155,9 +161,21 @@ class Explainer {
   const Token& previous_;
 };
 
+/// In `if (a < b { … }` the parser takes the block for a struct's values, and stops only inside it.
+std::optional<Failure> unclosedCondition(const Failure& failure) {
+  if (failure.unit != Unit::Condition || !failure.within("fields") || endOfBrokenCondition(failure))
+    return std::nullopt;
+  Failure earlier = failure;
+  while (!earlier.token(earlier.at).is("{")) --earlier.at;
+  earlier.rules.clear();
+  earlier.expected = {")"};
+  return earlier;
+}
+
 }  // namespace
 
 Diagnostic explain(const Failure& failure) {
+  if (const std::optional<Failure> earlier = unclosedCondition(failure)) return Explainer(*earlier).run();
   if (std::optional<Diagnostic> habit = explainHabit(failure)) return std::move(*habit);
   const Token& found = failure.token(failure.at);
   if (found.kind == TokenKind::Invalid) return explainInvalidToken(failure.file, found);

@@ -45,6 +45,7 @@ bool fitsChoice(const Token& token, std::string_view choice) {
   if (choice == "STRING") return isString;
   if (choice == "LITERAL") return isString || token.kind == TokenKind::Number;
   if (choice == "HOLE") return token.kind == TokenKind::StringHead || token.kind == TokenKind::StringMiddle;
+  if (choice == "HASH") return token.text.starts_with('#') && !token.text.starts_with("# ");
   if (choice == "AT") return token.is("@");
   return token.is(choice);
 }

@@ -175,7 +175,8 @@ class BoundedParser final : public Rules {
     // `if (…) { … }` is one level of nesting but two statements.
     if (open.size() > (rule == RuleStatement ? 2 * kMaxNesting : kMaxNesting + 1)) {
       const Token& token = tokens_[context->start->getTokenIndex()];
-      throw GiveUp{nestedTooDeep({file_, token.begin, token.end()}, rule == RuleStatement ? "statements" : "values")};
+      throw GiveUp{
+          nestedTooDeep({file_, token.begin, token.end()}, rule == RuleStatement ? "statements" : "values or types")};
     }
   }
 
@@ -205,7 +206,7 @@ Diagnostic nestedTooDeep(Span span, const char* what) {
 class Parser::Engine {
  public:
   Engine(FileId file, const TokenList& tokens, std::vector<Diagnostic>& errors)
-      : stream_(tokens), parser_(file, tokens, stream_) {
+      : stream_(file, tokens), parser_(file, tokens, stream_) {
     parser_.setBuildParseTree(false);
     parser_.removeErrorListeners();
     parser_.setErrorHandler(std::make_shared<Recovery>(file, tokens, errors));

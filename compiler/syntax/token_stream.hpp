@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "compiler/syntax/parser.hpp"
 #include "compiler/syntax/token.hpp"
-#include "grammar/PbmlParser.h"
 
 namespace pbml::syntax {
 
 /// Shows ANTLR a `TokenList`. Its own tokens are five times the size, and each is a separate allocation.
 class TokenStream final : public antlr4::TokenStream {
  public:
-  explicit TokenStream(const TokenList& tokens) {
+  TokenStream(FileId file, const TokenList& tokens) : file_(file), tokens_(tokens) {
     handles_.reserve(tokens.size());
     for (const Token& token : tokens) handles_.emplace_back(token.type, static_cast<uint32_t>(handles_.size()));
   }
@@ -25,12 +25,19 @@ class TokenStream final : public antlr4::TokenStream {
   }
   size_t LA(ssize_t distance) override { return handles_[indexAt(distance)].getType(); }
   antlr4::Token* get(size_t index) const override { return &handles_[index]; }
-  void consume() override { ++position_; }
+  void consume() override {
+    if (lookingAhead_) boundLookahead();
+    ++position_;
+  }
   size_t index() override { return position_; }
   void seek(size_t index) override { position_ = index; }
   size_t size() override { return handles_.size(); }
-  ssize_t mark() override { return -1; }
-  void release(ssize_t /*marker*/) override {}
+  ssize_t mark() override {
+    lookingAhead_ = true;
+    openers_ = 0;
+    return 0;
+  }
+  void release(ssize_t /*marker*/) override { lookingAhead_ = false; }
 
   // Only ANTLR's own messages use the rest.
   antlr4::TokenSource* getTokenSource() const override { return nullptr; }
@@ -68,6 +75,18 @@ class TokenStream final : public antlr4::TokenStream {
     return std::min(position_ + static_cast<size_t>(distance > 0 ? distance - 1 : distance), handles_.size() - 1);
   }
 
+  /// Looking ahead enters no rule, so the parser's own bound does not see what `<` and `?` nest there.
+  void boundLookahead() {
+    const Token& token = tokens_[position_];
+    if ((token.type == Rules::LESS || token.type == Rules::QUESTION) && ++openers_ > 2 * kMaxNesting) {
+      throw GiveUp{nestedTooDeep({file_, token.begin, token.end()}, "values or types")};
+    }
+  }
+
+  FileId file_;
+  const TokenList& tokens_;
+  bool lookingAhead_ = false;
+  uint32_t openers_ = 0;
   // ANTLR's `get` is const but returns a token that is not.
   mutable std::vector<Handle> handles_;
   size_t position_ = 0;

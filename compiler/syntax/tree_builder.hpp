@@ -31,7 +31,7 @@ class TreeBuilder {
   using Operations = std::vector<Rules::OperationContext*>;
 
   // build_declarations.cpp
-  DeclNode declarationNode(Rules::DeclarationContext& context);
+  DeclNode declarationNode(Rules::DeclarationContext& context, Place place);
   DeclNode markedNode(Rules::DeclarationContext& context);
   DeclNode classLike(Rules::ClassDeclarationContext& context);
   ast::DeclList members(Rules::MembersContext& context, Place place);
