@@ -7,5 +7,6 @@
 namespace pbml::cli {
 
 std::unique_ptr<Command> explainCommand();
+std::unique_ptr<Command> fmtCommand();
 
 }  // namespace pbml::cli

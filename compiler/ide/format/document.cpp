@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/text/terminal.hpp"
+#include "core/text/terminal_text.hpp"
 
 namespace pbml::ide {
 namespace {
@@ -20,7 +20,8 @@ void Document::weightless(std::string_view text) { items_.push_back({.kind = Ite
 
 void Document::lineBreak(Break kind) {
   const size_t width = kind == Break::OrSpace ? 1 : 0;
-  items_.push_back({.kind = Item::Kind::Line, .lineBreak = kind, .width = kind == Break::Always ? kEndlessWidth : width});
+  items_.push_back(
+      {.kind = Item::Kind::Line, .lineBreak = kind, .width = kind == Break::Always ? kEndlessWidth : width});
 }
 
 void Document::indent(int columns) { items_.push_back({.kind = Item::Kind::Indent, .indent = columns}); }

@@ -34,7 +34,8 @@ std::optional<std::string> format(const ast::File& file) {
   Layout(writer).file(file);
 
   const size_t firstEnding = std::min(text.find_first_of("\r\n"), text.size());
-  std::string formatted = withLineEnding(document.render(kColumns), text.substr(firstEnding, 2) == "\r\n" ? "\r\n" : "\n");
+  std::string formatted =
+      withLineEnding(document.render(kColumns), text.substr(firstEnding, 2) == "\r\n" ? "\r\n" : "\n");
 
   // A designer's file is about to be replaced, so a fault in the layout must not get that far.
   const syntax::Lexed after = syntax::tokenize(formatted);

@@ -71,6 +71,9 @@ class Layout {
   void list(size_t count, Wrap wrap, const std::function<void(size_t)>& item);
   /// Items with commas but no brackets, which run on with a continuation indent.
   void series(size_t count, const std::function<void(size_t)>& item);
+  void number(Span span);
+  void write(const ast::IntLiteral& /*node*/, Span span) { number(span); }
+  void write(const ast::FloatLiteral& /*node*/, Span span) { number(span); }
   void write(const ast::Access& node, Span /*span*/) { expression(node.object); }
   void write(const ast::Index& node, Span span);
   void write(const ast::Call& node, Span span);
@@ -85,7 +88,7 @@ class Layout {
   void write(const ast::New& node, Span /*span*/) { fields(node.fields); }
   void write(const ast::Comprehension& node, Span span);
 
-  /// Names, literals, `break;` and the like are only words.
+  /// Names, strings, `break;` and the like are only words.
   template <typename Plain>
   void write(const Plain& /*node*/, Span /*span*/) {}
 

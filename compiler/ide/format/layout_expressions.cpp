@@ -13,7 +13,8 @@ bool isBracketed(const ast::Expr& node) {
 
 bool isSingleWord(const ast::Expr* node) {
   return node->is<ast::IntLiteral>() || node->is<ast::FloatLiteral>() || node->is<ast::StringLiteral>() ||
-         node->is<ast::BoolLiteral>() || node->is<ast::Null>() || node->is<ast::Identifier>() || node->is<ast::Scoped>();
+         node->is<ast::BoolLiteral>() || node->is<ast::Null>() || node->is<ast::Identifier>() ||
+         node->is<ast::Scoped>();
 }
 
 }  // namespace
@@ -82,6 +83,15 @@ void Layout::arguments(const ast::ExprList& list) {
 void Layout::fields(const std::vector<ast::FieldValue>& list) {
   out_.upTo("{");
   this->list(list.size(), Wrap::All, [&](size_t i) { expression(list[i].value); });
+}
+
+/// Its sign is part of it.
+void Layout::number(Span span) {
+  while (out_.next().begin < span.end) {
+    const bool isSign = out_.next().is("-");
+    out_.token();
+    if (isSign) out_.glue();
+  }
 }
 
 void Layout::write(const ast::Index& node, Span /*span*/) {

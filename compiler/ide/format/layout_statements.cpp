@@ -17,7 +17,8 @@ void Layout::block(const ast::StmtList& statements, Span span, bool mayShareLine
   out_.beginGroup(Wrap::All);
   out_.token();
   out_.indent(kBlockIndent);
-  if (!statements.empty()) out_.lineBreak(mayShareLine && isOneSimpleStatement(statements) ? Break::OrSpace : Break::Always);
+  if (!statements.empty())
+    out_.lineBreak(mayShareLine && isOneSimpleStatement(statements) ? Break::OrSpace : Break::Always);
   for (const ast::Stmt* node : statements) statement(*node);
   out_.closingBreak(statements.empty() ? Break::OrNothing : Break::OrSpace);
   out_.token();

@@ -128,7 +128,7 @@ bool TokenWriter::wantsSpace() const {
   if (written_ != previous.end()) return !closes;
   // `- -x` is not `--x`.
   if (previous.isAny({"-", "+"}) && next().text.starts_with(previous.text)) return true;
-  if (spacing_ != Spacing::Usual) return spacing_ == Spacing::Space;
+  if (spacing_ == Spacing::None) return false;
   return !closes && !next().isAny({".", "::", "..", ":"}) && !previous.isAny({"(", "[", ".", "::", ".."});
 }
 

@@ -20,7 +20,6 @@ class TokenWriter {
       : text_(text), tokens_(lexed.tokens), comments_(lexed.comments), document_(document) {}
 
   const syntax::Token& next() const { return tokens_[next_]; }
-  const syntax::Token& afterNext() const { return tokens_[next_ + 1]; }
 
   /// Writes the next token; an interpolated string counts as one.
   void token();
@@ -31,7 +30,6 @@ class TokenWriter {
 
   // What comes before the next token. Without any of these, it is a space unless punctuation says otherwise.
   void glue() { spacing_ = Spacing::None; }
-  void space() { spacing_ = Spacing::Space; }
   void lineBreak(Break kind);
   /// Like `lineBreak`, but keeps a blank line if the source has one there.
   void itemBreak(Break kind);
@@ -47,7 +45,7 @@ class TokenWriter {
   void finish();
 
  private:
-  enum class Spacing : uint8_t { Usual, None, Space, Written };
+  enum class Spacing : uint8_t { Usual, None, Written };
 
   bool hasCommentsAhead() const;
   size_t lineEndingsBefore(uint32_t offset) const;
