@@ -6,6 +6,7 @@
 
 namespace pbml::cli {
 
+std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> explainCommand();
 std::unique_ptr<Command> fmtCommand();
 

@@ -3,6 +3,7 @@
 
 int main(int argc, char** argv) {
   using namespace pbml::cli;
-  const Application application("pbmlc", "Check, compile and document worlds written in PbML", {fmtCommand, explainCommand});
+  const Application application("pbmlc", "Check, compile and document worlds written in PbML",
+                                {checkCommand, fmtCommand, explainCommand});
   return runApplication(application, argc, argv);
 }

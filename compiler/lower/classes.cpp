@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "compiler/lower/lower.hpp"
+
+namespace pbml::lower {
+namespace {
+
+using NameSet = std::unordered_set<std::string_view>;
+
+/// The length of the white space or comment that `text` begins with.
+size_t triviaLength(std::string_view text) {
+  const auto through = [&](std::string_view end) {
+    const size_t found = text.find(end, 2);
+    return found == std::string_view::npos ? text.size() : found + end.size();
+  };
+  if (text.starts_with("//")) return through("\n");
+  if (text.starts_with("/*")) return through("*/");
+  return std::min(text.find_first_not_of(" \t\r\n"), text.size());
+}
+
+/// The same however the condition is laid out, because a saved game knows a `when` member by it.
+std::string triggerName(std::string_view condition) {
+  std::string name = "when(";
+  bool inString = false;
+  while (!condition.empty()) {
+    const size_t trivia = inString ? 0 : triviaLength(condition);
+    const std::string_view piece = condition.substr(0, condition.front() == '\\' ? 2 : 1);
+    if (trivia == 0) name += piece;
+    if (piece == "\"") inString = !inString;
+    condition.remove_prefix(trivia == 0 ? piece.size() : trivia);
+  }
+  return name + ")";
+}
+
+class ClassLowerer {
+ public:
+  ClassLowerer(const sema::Model& model, const FunctionIds& functions, const sema::ObjectInfo& object)
+      : model_(model), functions_(functions), object_(object) {}
+
+  /// `called` holds the names that code calls methods by.
+  Class run(const NameSet& called) && {
+    const sema::Symbol& symbol = model_.symbols[object_.symbol];
+    class_.name = object_.name;
+    class_.doc = symbol.doc;
+    class_.span = symbol.span;
+    for (const ast::Decl* part : object_.parts) {
+      if (const auto& was = part->as<ast::Class>()->was) class_.formerName = was->text;
+    }
+    for (const sema::Attribute& attribute : object_.attributes) addField(attribute);
+    for (const sema::MergedMethod& method : object_.methods) addMethod(method, called);
+    for (const sema::Ancestor& ancestor : object_.lineage) addRules(model_.objects[ancestor.type].own);
+    return std::move(class_);
+  }
+
+ private:
+  StateId stateNamed(std::string_view name) const { return name.empty() ? kNone : statesByName_.at(name); }
+  StateId stateOf(sema::RoutineId routine) const { return stateNamed(model_.routines[routine].home.state); }
+
+  std::string fieldName(const sema::Attribute& attribute) {
+    if (attribute.kind != FieldKind::Trigger) return std::string(attribute.name);
+    const std::string name = triggerName(model_.source(model_.routines[attribute.condition].span));
+    const int namesakes = ++triggerCounts_[name];
+    return namesakes == 1 ? name : fmt::format("{}#{}", name, namesakes);
+  }
+
+  void addField(const sema::Attribute& attribute) {
+    const FieldId field = object_.fieldOf(attribute);
+    class_.fields.push_back({.name = fieldName(attribute),
+                             .formerName = std::string(attribute.formerName),
+                             .type = attribute.type,
+                             .kind = attribute.kind,
+                             .initial = attribute.initial,
+                             .visibility = attribute.visibility,
+                             .visibleWhen = functions_[attribute.visibleWhen],
+                             .span = attribute.span,
+                             .doc = std::string(attribute.doc)});
+    if (attribute.kind == FieldKind::Device) {
+      const sema::DeclaredDevice& device = model_.devices[attribute.device];
+      class_.devices.push_back({field, device.type, device.values});
+    }
+    if (attribute.kind != FieldKind::State && attribute.kind != FieldKind::Trigger) return;
+    const auto state = static_cast<StateId>(class_.states.size());
+    class_.states.push_back({field, stateNamed(attribute.outer), attribute.isInitial, functions_[attribute.condition]});
+    if (attribute.kind == FieldKind::State) {
+      statesByName_[attribute.name] = state;
+    } else {
+      triggersByCondition_[attribute.condition] = state;
+    }
+  }
+
+  void addMethod(const sema::MergedMethod& merged, const NameSet& called) {
+    const sema::Routine& routine = model_.routines[merged.routine];
+    const sema::Symbol& symbol = model_.symbols[routine.symbol];
+    const FunctionId function = functions_[merged.routine];
+    const StateId state = stateOf(merged.routine);
+    const std::string doc(symbol.doc.empty() ? model_.symbols[model_.symbols.family(routine.symbol)].doc : symbol.doc);
+    if (routine.kind == sema::RoutineKind::Command) {
+      class_.commands.push_back({std::string(symbol.name), function, routine.orderParameters, routine.step, state,
+                                 routine.declaration->isPreview, doc});
+      return;
+    }
+    Method method{std::string(merged.key), function, {}, merged.shown && state == kNone, doc};
+    for (const sema::RoutineId answer : merged.overrides)
+      method.overrides.push_back({stateOf(answer), functions_[answer]});
+    if (state == kNone || called.contains(merged.key)) class_.methods.push_back(method);
+    if (routine.kind != sema::RoutineKind::Handler) return;
+    method.name = symbol.name;
+    class_.handlers.push_back({std::move(method), routine.step, state});
+  }
+
+  void addRules(const sema::OwnMembers& own) {
+    for (const sema::Hook& hook : own.hooks) {
+      const StateId state = hook.trigger == kNone ? stateOf(hook.routine) : triggersByCondition_.at(hook.trigger);
+      (hook.isExit ? class_.exits : class_.enters).push_back({functions_[hook.routine], state});
+    }
+    for (const sema::EventListener& listener : own.listeners) {
+      class_.listeners.push_back({listener.event, functions_[listener.routine], stateOf(listener.routine)});
+    }
+    for (const uint32_t index : own.effects) {
+      const sema::DeclaredEffect& declared = model_.effects[index];
+      Effect& effect = class_.effects.emplace_back(declared.effect);
+      effect.amount = functions_[effect.amount];
+      effect.condition = functions_[effect.condition];
+      effect.state = stateNamed(declared.home.state);
+      if (declared.syntax->to) effect.toField = object_.attributeIndex.at(declared.syntax->to->text);
+    }
+  }
+
+  const sema::Model& model_;
+  const FunctionIds& functions_;
+  const sema::ObjectInfo& object_;
+  Class class_;
+  std::unordered_map<std::string_view, StateId> statesByName_;
+  std::unordered_map<sema::RoutineId, StateId> triggersByCondition_;
+  std::unordered_map<std::string, int> triggerCounts_;
+};
+
+}  // namespace
+
+std::vector<Class> lowerClasses(const sema::Model& model, const FunctionIds& functions) {
+  NameSet called;
+  for (const MemberRef& member : model.program.members) called.insert(member.name);
+  std::vector<Class> classes;
+  for (const sema::ObjectInfo& object : model.objects) {
+    if (object.isClass) classes.push_back(ClassLowerer(model, functions, object).run(called));
+  }
+  return classes;
+}
+
+}  // namespace pbml::lower

@@ -1,0 +1,75 @@
+#include "compiler/sema/bodies/bodies.hpp"
+
+#include <utility>
+
+#include "compiler/sema/bodies/statements.hpp"
+#include "compiler/sema/model/type_rules.hpp"
+
+namespace pbml::sema {
+namespace {
+
+/// Makes a listener return at once unless its `when` holds.
+const Node* guardedBy(Body& body, RoutineId guard, const Node* statements) {
+  const Span span = body.model().routines[guard].span;
+  NodeList arguments;
+  for (uint32_t local = 0; local <= body.routine().parameters.size(); ++local)
+    arguments.push_back(body.load(local, span));
+  const Node* holds = body.operation(Opcode::Call, kBooleanType, span, std::move(arguments), {guard});
+  return body.node(NodeKind::Choice, kVoidType, span, {holds, statements});
+}
+
+const Node* checkStatements(Body& body, const ast::Body& syntax) {
+  Routine& routine = body.routine();
+  const Node* statements = checkBlock(body, syntax.statements, syntax.span);
+  routine.hasErrors = routine.hasErrors || syntax.hadSyntaxError;
+  const bool needsResult = routine.kind == RoutineKind::Function || routine.kind == RoutineKind::Method;
+  if (needsResult && routine.result != kVoidType && routine.result != kErrorType && !syntax.hadSyntaxError &&
+      completes(body.model(), *statements)) {
+    body.report(Code::MissingReturn, routine.span, "`{}` can reach its end without returning `{}`",
+                routine.declaration->name.text, typeName(body.model(), routine.result))
+        .note({syntax.span.file, syntax.span.end - 1, syntax.span.end}, "it ends here")
+        .advise("add a `return` at the end, or give each `if` an `else` and each `switch` a `default`");
+  }
+  return routine.guard == kNone ? statements : guardedBy(body, routine.guard, statements);
+}
+
+/// Gives null if the routine is not needed, because its constant is a literal.
+const Node* checkResult(Body& body, const ast::Expr& expression) {
+  const Routine& routine = body.routine();
+  const Node* value = checkAs(body, expression, routine.result);
+  std::vector<Constant>& constants = body.model().program.constants;
+  if (routine.constant != kNone && value->is(Opcode::Constant) && constants[value->first].initializer == kNone) {
+    constants[routine.constant] = constants[value->first];
+    constants[routine.constant].type = routine.result;
+    return nullptr;
+  }
+  return body.operation(Opcode::ReturnValue, kVoidType, expression.span, {value});
+}
+
+void checkRoutine(Model& model, Routine& routine, WorldFiles& files) {
+  if (routine.body == nullptr && routine.value == nullptr) return;
+  const size_t errorsBefore = model.report.errorCount();
+  Body body(model, routine, files);
+  const Body::Block parameters(body, routine.body == nullptr ? routine.value->span : routine.body->span);
+  if (routine.hasSelf()) body.temporary(model.objects[routine.home.type].type);
+  for (const RoutineParameter& parameter : routine.parameters) {
+    body.declareLocal(parameter.name, parameter.type, SymbolKind::Parameter);
+  }
+  routine.tree = routine.body == nullptr ? checkResult(body, *routine.value) : checkStatements(body, *routine.body);
+  routine.hasErrors = routine.hasErrors || model.report.errorCount() > errorsBefore;
+}
+
+}  // namespace
+
+void checkBodies(Model& model, WorldFiles& files) {
+  // Constants come first, so that a `switch` knows which are literals. Tables add routines, which need no checking.
+  const size_t count = model.routines.size();
+  for (const bool initializers : {true, false}) {
+    for (size_t id = 0; id < count; ++id) {
+      Routine& routine = model.routines[id];
+      if ((routine.kind == RoutineKind::Initializer) == initializers) checkRoutine(model, routine, files);
+    }
+  }
+}
+
+}  // namespace pbml::sema

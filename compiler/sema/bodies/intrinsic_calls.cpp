@@ -1,0 +1,144 @@
+#include <utility>
+
+#include "compiler/sema/bodies/expressions.hpp"
+#include "compiler/sema/bodies/targets.hpp"
+#include "compiler/sema/declare/lookup.hpp"
+#include "compiler/sema/model/type_rules.hpp"
+#include "compiler/sema/tables/table_rows.hpp"
+
+namespace pbml::sema {
+namespace {
+
+const IntrinsicInfo& infoOf(Intrinsic intrinsic) { return kIntrinsics.at(static_cast<size_t>(intrinsic)); }
+
+const Node* reportMisuse(Body& body, Intrinsic intrinsic, Span span, std::string_view needs,
+                         Code code = Code::TypeMismatch) {
+  body.report(code, span, "`{}` needs {}", infoOf(intrinsic).name, needs)
+      .advise("write it as in `{}`", infoOf(intrinsic).example);
+  return body.error(span);
+}
+
+TypeId checkTypeArgument(Body& body, Intrinsic intrinsic, const ast::Expr& argument) {
+  if (argument.is<ast::ObjectType>()) return kAnyObjectType;
+  const auto* identifier = argument.as<ast::Identifier>();
+  if (identifier == nullptr) {
+    if (!argument.is<ast::Error>()) reportMisuse(body, intrinsic, argument.span, "the name of a class or behavior");
+    return kErrorType;
+  }
+  Model& model = body.model();
+  if (intrinsic != Intrinsic::All) {
+    const ObjectTypeId type = resolveObjectType(model, body.home(), identifier->name);
+    return type == kNone ? kErrorType : model.objects[type].type;
+  }
+  const Symbol* symbol =
+      resolveGlobal(model, body.home(), identifier->name,
+                    {"class, behavior or enum", {SymbolKind::Class, SymbolKind::Behavior, SymbolKind::Enum}});
+  return symbol == nullptr ? kErrorType : symbol->type;
+}
+
+const Node* checkAll(Body& body, const ast::Expr& argument, Span span) {
+  const TypeId item = checkTypeArgument(body, Intrinsic::All, argument);
+  const TypeId list = body.model().intern.listOf(item);
+  const Type described = typeInfo(body.model(), item);
+  if (described.kind != TypeKind::Enum) return body.operation(Opcode::All, list, span, {}, {list});
+  const auto count = static_cast<uint32_t>(body.model().program.enums[described.declaration].values.size());
+  NodeList values;
+  for (uint32_t ordinal = 0; ordinal < count; ++ordinal) values.push_back(body.scalar(item, ordinal, span));
+  return body.operation(Opcode::MakeList, list, span, std::move(values), {list, count});
+}
+
+const Node* checkFamilyQuery(Body& body, Intrinsic intrinsic, const Node* receiver, const ast::Expr& argument,
+                             Span span) {
+  const TypeId type = checkTypeArgument(body, intrinsic, argument);
+  if (intrinsic == Intrinsic::Has) return body.operation(Opcode::Has, kBooleanType, span, {receiver}, {type});
+  if (intrinsic == Intrinsic::Enclosing) return body.operation(Opcode::Enclosing, type, span, {receiver}, {type});
+  const TypeId list = body.model().intern.listOf(type);
+  return body.operation(Opcode::Children, list, span, {receiver}, {list});
+}
+
+const Node* checkPending(Body& body, const ast::Expr& argument, Span span) {
+  const Node* read = checkValue(body, argument);
+  if (read->failed()) return read;
+  const Target target = splitTarget(read);
+  if (!target.root->is(Opcode::LoadAttribute)) {
+    return reportMisuse(body, Intrinsic::Pending, argument.span, "an attribute or a part of one", Code::NotAnAttribute);
+  }
+  return body.operation(Opcode::Pending, read->type, span, objectAndKeys(target), {placeOf(body, target)});
+}
+
+const Node* checkBase(Body& body, const ast::Expr& argument, Span span) {
+  const Node* read = checkValue(body, argument);
+  if (read->failed()) return read;
+  if (!read->is(Opcode::LoadAttribute))
+    return reportMisuse(body, Intrinsic::Base, argument.span, "a stat", Code::NotAnAttribute);
+  return body.operation(Opcode::LoadBase, read->type, span, read->children, {read->first});
+}
+
+void collectRanges(Body& body, const ast::Expr& expression, std::vector<Range>& ranges) {
+  const auto* both = expression.as<ast::Binary>();
+  const auto* identifier = expression.as<ast::Identifier>();
+  if (both != nullptr && both->op == ast::BinaryOp::BitOr) {
+    collectRanges(body, *both->left, ranges);
+    collectRanges(body, *both->right, ranges);
+  } else if (identifier == nullptr) {
+    if (expression.is<ast::Error>()) return;
+    body.report(Code::TypeMismatch, expression.span, "expected the name of a range")
+        .advise("write `Local`, `Player`, `World`, `To` or a class, and join several with `|`");
+  } else if (identifier->name.text == "To" && body.model().findGlobal(body.home(), "To") == kNone) {
+    ranges.push_back({RangeKind::To});
+  } else if (const std::optional<Range> range = resolveRange(body.model(), body.home(), identifier->name)) {
+    ranges.push_back(*range);
+  }
+}
+
+const Node* checkEffects(Body& body, const ast::ExprList& arguments, Span span) {
+  Model& model = body.model();
+  const Node* subject = checkValue(body, *arguments[0]);
+  EffectQuery query;
+  if (arguments.size() > 1) collectRanges(body, *arguments[1], query.ranges);
+  if (subject->failed()) return subject;
+  if (subject->is(Opcode::LoadAttribute) && attributeOf(model, subject->first).kind == FieldKind::Stat) {
+    query.stat = subject->first;
+    subject = subject->children[0];
+  } else if (objectOf(model, subject->type) == nullptr) {
+    return reportMisuse(body, Intrinsic::Effects, subject->span, "a stat or an object");
+  }
+  const TypeId list = model.intern.listOf(model.symbols[model.structSymbols.front()].type);
+  model.program.effectQueries.push_back(std::move(query));
+  return body.operation(Opcode::Effects, list, span, {subject},
+                        {static_cast<uint32_t>(model.program.effectQueries.size() - 1), list});
+}
+
+const Node* checkTable(Body& body, const ast::Expr& argument, Site site) {
+  const auto* path = argument.as<ast::StringLiteral>();
+  if (site.hint == kErrorType || argument.is<ast::Error>()) return body.error(site.span);
+  if (path == nullptr) return reportMisuse(body, Intrinsic::Table, argument.span, "a file's name as plain text");
+  const Type list = typeInfo(body.model(), site.hint);
+  if (list.kind != TypeKind::List || kindOf(body.model(), list.element) != TypeKind::Struct) {
+    body.report(Code::TypeMismatch, site.span, "`table` gives a list of structs, and must be told which")
+        .advise("write `const Row[] ROWS = table(…);`, with a struct whose fields are named like the columns");
+    return body.error(site.span);
+  }
+  const ConstantId rows = readTable(body.model(), body.files(), {path->value, argument.span}, site.hint);
+  return rows == kNone ? body.error(site.span) : body.constant(rows, site.span);
+}
+
+}  // namespace
+
+const Node* callIntrinsic(Body& body, Intrinsic intrinsic, const Node* receiver, const ast::ExprList& arguments,
+                          Site site) {
+  const bool takesTwo = intrinsic == Intrinsic::Effects;
+  if (arguments.empty() || arguments.size() > (takesTwo ? 2U : 1U)) {
+    return reportMisuse(body, intrinsic, site.span, takesTwo ? "one or two arguments" : "one argument");
+  }
+  switch (intrinsic) {
+    case Intrinsic::All: return checkAll(body, *arguments[0], site.span);
+    case Intrinsic::Pending: return checkPending(body, *arguments[0], site.span);
+    case Intrinsic::Base: return checkBase(body, *arguments[0], site.span);
+    case Intrinsic::Effects: return checkEffects(body, arguments, site.span);
+    case Intrinsic::Table: return checkTable(body, *arguments[0], site);
+    default: return checkFamilyQuery(body, intrinsic, receiver, *arguments[0], site.span);
+  }
+}
+
+}  // namespace pbml::sema

@@ -1,0 +1,51 @@
+#include <algorithm>
+#include <array>
+
+#include "compiler/sema/calls/calls.hpp"
+#include "core/library/natives.hpp"
+
+namespace pbml::sema {
+namespace {
+
+constexpr auto kCallbacks = std::to_array<Callback>({
+    {"visibleTo", kNone, "boolean visibleTo(Player)"},
+    {"rewriteOrder", kPlayerClass, "string rewriteOrder(string)"},
+    {"mustOrder", kPlayerClass, "boolean mustOrder()"},
+    {"botOrders", kPlayerClass, "string[] botOrders()", true},
+    {"turnName", kWorldClass, "string turnName()"},
+});
+
+bool callsNative(const Node& node, Conduct conduct) {
+  return node.is(Opcode::CallNative) && kNatives.at(node.first).conduct == conduct;
+}
+
+bool isAnyOf(const Node& node, std::initializer_list<Opcode> opcodes) {
+  return node.kind == NodeKind::Operation && std::find(opcodes.begin(), opcodes.end(), node.opcode) != opcodes.end();
+}
+
+}  // namespace
+
+bool changesWorld(const Node& node) {
+  return isAnyOf(node, {Opcode::Write, Opcode::StoreAttribute, Opcode::Goto, Opcode::New, Opcode::Destroy, Opcode::Emit,
+                        Opcode::Vote, Opcode::Pending}) ||
+         callsNative(node, Conduct::Changes) || drivesGame(node);
+}
+
+bool drawsRandom(const Node& node) { return callsNative(node, Conduct::Draws); }
+
+bool readsWorld(const Node& node) {
+  return isAnyOf(node, {Opcode::World, Opcode::LoadAttribute, Opcode::LoadBase, Opcode::LoadId, Opcode::All,
+                        Opcode::Children, Opcode::Has, Opcode::Enclosing, Opcode::Effects, Opcode::CallMethod}) ||
+         callsNative(node, Conduct::ReadsGame);
+}
+
+bool drivesGame(const Node& node) { return callsNative(node, Conduct::DrivesGame); }
+
+const Callback* findCallback(ClassId type, std::string_view name) {
+  for (const Callback& callback : kCallbacks) {
+    if (callback.name == name && (callback.type == kNone || callback.type == type)) return &callback;
+  }
+  return nullptr;
+}
+
+}  // namespace pbml::sema

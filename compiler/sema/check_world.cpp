@@ -1,0 +1,51 @@
+#include "compiler/sema/check_world.hpp"
+
+#include <algorithm>
+
+#include "compiler/sema/bodies/bodies.hpp"
+#include "compiler/sema/calls/calls.hpp"
+#include "compiler/sema/declare/declare.hpp"
+#include "compiler/sema/merge/merge.hpp"
+
+namespace pbml::sema {
+namespace {
+
+void declareAll(Model& model, const ParsedWorld& parsed) {
+  model.program.sources = parsed.sources;
+  model.files = parsed.files;
+  model.incomplete =
+      std::any_of(model.files.begin(), model.files.end(), [](const auto& file) { return file->incomplete; });
+  loadStandardFiles(model);
+  declareObjectTypes(model);
+  declareBuiltins(model);
+  declareGlobals(model);
+  declareMembers(model);
+  declareSchedule(model, parsed.phases);
+}
+
+void mergeAll(Model& model) {
+  traceLineages(model);
+  // Backward, so that behaviors come before the classes, which add to what is known of them.
+  for (auto type = static_cast<ObjectTypeId>(model.objects.size()); type-- > 0;) {
+    mergeAttributes(model, type);
+    mergeMethods(model, type);
+  }
+  resolveEffects(model);
+  resolveDevices(model);
+  checkListeners(model);
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed) {
+  const auto model = std::make_shared<Model>(indexed);
+  declareAll(*model, parsed);
+  mergeAll(*model);
+  checkBodies(*model, files);
+  const CallGraph calls(*model);
+  checkPurity(*model, calls);
+  checkConstantCycles(*model, calls);
+  return model;
+}
+
+}  // namespace pbml::sema

@@ -1,0 +1,176 @@
+#include <string>
+
+#include "compiler/sema/merge/merge.hpp"
+#include "compiler/sema/model/type_rules.hpp"
+
+namespace pbml::sema {
+namespace {
+
+class AttributeMerger {
+ public:
+  AttributeMerger(Model& model, ObjectTypeId type) : model_(model), type_(type), object_(model.objects[type]) {}
+
+  void run() {
+    for (const Attribute& builtin : model_.objects.back().own.attributes) append(builtin);
+    if (type_ == model_.anyObject()) return;
+    if (type_ == kPlayerClass) append(object_.own.attributes.front());
+    for (const Ancestor& ancestor : object_.lineage) mergeFrom(ancestor);
+    if (!object_.isClass) return;
+    for (FieldId field = 0; field < rivals_.size(); ++field) requireSettled(field);
+    for (const Attribute& attribute : object_.attributes) markDerivedInBehaviors(attribute);
+  }
+
+ private:
+  void mergeFrom(const Ancestor& ancestor) {
+    const OwnMembers& own = model_.objects[ancestor.type].own;
+    for (uint32_t position = 0; position < own.attributes.size(); ++position) {
+      const FieldId field = merge(own.attributes[position]);
+      if (field != kNone) addRival(model_, rivals_[field], {position, ancestor});
+    }
+    for (const Reveal& reveal : own.reveals) {
+      Attribute& revealed = object_.attributes[reveal.field];
+      revealed.visibility = reveal.visibility;
+      revealed.visibleWhen = reveal.visibleWhen;
+      revealed.span = reveal.span;
+    }
+  }
+
+  FieldId append(const Attribute& attribute) {
+    const auto field = static_cast<FieldId>(object_.attributes.size());
+    object_.attributes.push_back(attribute);
+    rivals_.emplace_back();
+    if (attribute.kind != FieldKind::Trigger) object_.attributeIndex.emplace(attribute.name, field);
+    return field;
+  }
+
+  /// Gives the field that the declaration competes for, or `kNone`.
+  FieldId merge(const Attribute& added) {
+    if (added.name == "id" || added.name == "parent" || added.name == "owner") {
+      model_.report(Code::DuplicateName, added.span, "every object already has `{}`", added.name)
+          .advise("remove this one, or give it another name");
+      return kNone;
+    }
+    const auto known = object_.attributeIndex.find(added.name);
+    if (known == object_.attributeIndex.end()) {
+      if (added.kind == FieldKind::State) requireSettable(added, added);
+      return append(added);
+    }
+    Attribute& merged = object_.attributes[known->second];
+    if (merged.symbol == added.symbol) return known->second;
+    if (merged.kind == FieldKind::State && added.kind == FieldKind::State) {
+      mergeState(merged, added);
+      return kNone;
+    }
+    return restate(merged, added, !rivals_[known->second].empty()) ? known->second : kNone;
+  }
+
+  /// `hasRivals` is false only for the `name` of players, which keeps its place before what behaviors say of it.
+  bool restate(Attribute& merged, const Attribute& added, bool hasRivals) {
+    if (merged.declaredIn == added.declaredIn || merged.kind == FieldKind::State || added.kind == FieldKind::State) {
+      model_.report.duplicate({added.name, added.span}, merged.span).advise("remove this one, or give it another name");
+      return false;
+    }
+    const bool sameType = merged.type == added.type || merged.type == kErrorType || added.type == kErrorType;
+    const bool sameKind =
+        merged.kind == added.kind || (merged.kind == FieldKind::Stat && added.kind == FieldKind::Plain);
+    if (!sameType || !sameKind) {
+      model_
+          .report(Code::TypeMismatch, added.span, "`{}` is `{}` here, but `{}` in `{}`", added.name, spelling(added),
+                  spelling(merged), model_.objects[merged.declaredIn].name)
+          .note(merged.span, "the other is here")
+          .advise("declare both alike, or give one another name");
+      return false;
+    }
+    model_.symbols.unite(merged.symbol, added.symbol);
+    if (!hasRivals) return false;
+    merged.span = added.span;
+    merged.symbol = added.symbol;
+    merged.declaredIn = added.declaredIn;
+    merged.initial = added.initial;
+    merged.device = added.device;
+    takeMarks(merged, added);
+    return true;
+  }
+
+  void mergeState(Attribute& merged, const Attribute& added) {
+    model_.symbols.unite(merged.symbol, added.symbol);
+    if (merged.outer != added.outer) {
+      model_
+          .report(Code::DuplicateName, added.span, "there is already a state `{}`, {}", added.name,
+                  merged.outer.empty() ? "outside any other" : fmt::format("inside `{}`", merged.outer))
+          .note(merged.span, "the first is here")
+          .advise("nest this one in the same way to add to it, or give it another name");
+      return;
+    }
+    if (merged.condition != kNone && added.condition != kNone) {
+      model_.report(Code::DuplicateName, added.span, "the state `{}` already has a condition", added.name)
+          .note(model_.routines[merged.condition].span, "the first is here")
+          .advise("give `when` in one part only");
+    } else if (added.condition != kNone) {
+      merged.condition = added.condition;
+      merged.isDerived = true;
+    }
+    merged.isInitial = merged.isInitial || added.isInitial;
+    takeMarks(merged, added);
+    if (added.isInitial || added.isDerived) requireSettable(merged, added);
+  }
+
+  void requireSettable(const Attribute& state, const Attribute& part) {
+    if (!state.isInitial || !state.isDerived) return;
+    model_
+        .report(Code::ReadOnly, part.span, "the state `{}` follows its condition, so it cannot be `initial`", part.name)
+        .advise("remove `initial`");
+  }
+
+  /// What a declaration leaves unsaid stays as it was.
+  static void takeMarks(Attribute& merged, const Attribute& added) {
+    if (!added.doc.empty()) merged.doc = added.doc;
+    if (!added.formerName.empty()) merged.formerName = added.formerName;
+    if (added.visibility == Visibility::Owner) return;
+    merged.visibility = added.visibility;
+    merged.visibleWhen = added.visibleWhen;
+  }
+
+  std::string spelling(const Attribute& attribute) const {
+    const std::string type = typeName(model_, attribute.type);
+    if (attribute.kind == FieldKind::Plain) return type;
+    return (attribute.kind == FieldKind::Stat ? "stat " : "device ") + type;
+  }
+
+  void requireSettled(FieldId field) {
+    const std::vector<Rival>& rivals = rivals_[field];
+    const Attribute& attribute = object_.attributes[field];
+    if (rivals.size() < 2 || object_.mayHave(attribute.name)) return;
+    const ObjectInfo& one = model_.objects[rivals[0].from.type];
+    const ObjectInfo& other = model_.objects[rivals[1].from.type];
+    model_
+        .report(Code::DuplicateName, rivals[1].from.span, "`{}` gets `{}` from both `{}` and `{}`", object_.name,
+                attribute.name, one.name, other.name)
+        .note(one.own.attributes[rivals[0].member].span, "one is here")
+        .note(other.own.attributes[rivals[1].member].span, "the other is here")
+        .advise("if they are one thing, restate it in `{}`: `{} {};`", object_.name, spelling(attribute),
+                attribute.name);
+  }
+
+  /// A behavior's code runs in all its classes, so it cannot set a state that one of them derives.
+  void markDerivedInBehaviors(const Attribute& attribute) {
+    if (!attribute.isDerived) return;
+    for (const Ancestor& ancestor : object_.lineage) {
+      ObjectInfo& behavior = model_.objects[ancestor.type];
+      const auto known = behavior.attributeIndex.find(attribute.name);
+      if (known != behavior.attributeIndex.end()) behavior.attributes[known->second].isDerived = true;
+    }
+  }
+
+  Model& model_;
+  ObjectTypeId type_;
+  ObjectInfo& object_;
+  /// Indexed by `FieldId`.
+  std::vector<std::vector<Rival>> rivals_;
+};
+
+}  // namespace
+
+void mergeAttributes(Model& model, ObjectTypeId type) { AttributeMerger(model, type).run(); }
+
+}  // namespace pbml::sema
