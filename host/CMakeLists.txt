@@ -1,2 +1,2 @@
 pbml_library(pbml_host PUBLIC pbml_compiler pbml_vm pbml_stdlib nlohmann_json::nlohmann_json
-             PRIVATE dep::sqlite3 dep::zstd dep::sodium)
+             PRIVATE dep::sqlite3 dep::zstd dep::sodium dep::csv TBB::tbb)

@@ -9,5 +9,6 @@ namespace pbml::cli {
 std::unique_ptr<Command> initCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> testCommand();
+std::unique_ptr<Command> simCommand();
 
 }  // namespace pbml::cli

@@ -3,6 +3,7 @@
 
 int main(int argc, char** argv) {
   using namespace pbml::cli;
-  const Application application("pbml", "Host and play games written in PbML", {initCommand, runCommand, testCommand});
+  const Application application("pbml", "Host and play games written in PbML",
+                                {initCommand, runCommand, testCommand, simCommand});
   return runApplication(application, argc, argv);
 }

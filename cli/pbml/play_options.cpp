@@ -114,15 +114,14 @@ std::string PlayOptions::limitFlags() const {
 
 void SeatingOptions::addPlayersTo(Command& command) { add(command, "--player", "Seat a player", false); }
 
-void SeatingOptions::addBotsTo(Command& command) {
-  add(command, "--bot", "Seat a player for whom `botOrders` plays", true);
+Option& SeatingOptions::addBotsTo(Command& command) {
+  return add(command, "--bot", "Seat a player for whom `botOrders` plays", true);
 }
 
-void SeatingOptions::add(Command& command, std::string flag, std::string help, bool bot) {
-  command.option(std::move(flag), "NAME", std::move(help), unused_).store = [this, bot](const Option&,
-                                                                                        const std::string& name) {
-    entrants_.push_back({name, bot});
-  };
+Option& SeatingOptions::add(Command& command, std::string flag, std::string help, bool bot) {
+  Option& option = command.option(std::move(flag), "NAME", std::move(help), unused_);
+  option.store = [this, bot](const Option&, const std::string& name) { entrants_.push_back({name, bot}); };
+  return option;
 }
 
 const std::vector<host::Entrant>& SeatingOptions::entrants(const host::Rules& rules) const {

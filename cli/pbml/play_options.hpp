@@ -42,14 +42,14 @@ class PlayOptions {
 class SeatingOptions {
  public:
   void addPlayersTo(Command& command);
-  void addBotsTo(Command& command);
+  Option& addBotsTo(Command& command);
 
   bool empty() const { return entrants_.empty(); }
   /// Throws `UsageError` at a bad name, or a bot in a world that has none.
   const std::vector<host::Entrant>& entrants(const host::Rules& rules) const;
 
  private:
-  void add(Command& command, std::string flag, std::string help, bool bot);
+  Option& add(Command& command, std::string flag, std::string help, bool bot);
 
   std::vector<std::string> unused_;
   std::vector<host::Entrant> entrants_;

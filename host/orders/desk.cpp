@@ -17,6 +17,7 @@ SeatId OrderDesk::seatOf(vm::Ref player) const {
 
 void OrderDesk::open() {
   office_.errors.clear();
+  office_.game.outbox().records.clear();
   inTurn_ = inTurn_ || office_.game.progress().waiting();
   if (!inTurn_) return;
   office_.names.forget();

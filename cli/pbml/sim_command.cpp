@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "cli/common/console.hpp"
+#include "cli/common/progress_bar.hpp"
+#include "cli/pbml/commands.hpp"
+#include "cli/pbml/load_program.hpp"
+#include "cli/pbml/play_options.hpp"
+#include "cli/pbml/shell_word.hpp"
+#include "core/io/file.hpp"
+#include "core/version.hpp"
+#include "host/orders/words.hpp"
+#include "host/sim/shard_file.hpp"
+#include "host/sim/simulate.hpp"
+
+namespace pbml::cli {
+namespace {
+
+/// The whole numbers on either side of a separator.
+std::optional<std::pair<int64_t, int64_t>> parseTwoCounts(std::string_view text, std::string_view separator) {
+  const size_t place = text.find(separator);
+  if (place == std::string_view::npos) return std::nullopt;
+  const std::optional<int64_t> first = host::parseCount(text.substr(0, place));
+  const std::optional<int64_t> second = host::parseCount(text.substr(place + separator.size()));
+  return first && second ? std::optional(std::pair(*first, *second)) : std::nullopt;
+}
+
+class SimCommand : public Command {
+ public:
+  SimCommand() : Command("sim", "Play many games between bots, and sum them up") {
+    argument("WORLD", "The world's folder, or a .pbc file", world_);
+    seating_.addBotsTo(*this).greedy();
+    option("--seeds", "A..B", "Play one game for each seed from A to B, both included", seeds_);
+    option("--turns", "N", "Leave a game unfinished after so many turns (default 1000)", turns_).atLeast(0);
+    option("--format", "FORMAT", "How to give the results (default table)", format_).oneOf({"table", "json", "csv"});
+    option("--out", "FILE", "Write the results, or the shard, to this file", out_);
+    option("--shard", "I/N", "Play only part I, from 1, of N; needs --out", shard_);
+    option("--merge", "FILE", "Join the shards of one run", shardFiles_).greedy();
+    option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+    play_.addTo(*this);
+  }
+
+  ExitStatus run() override { return shardFiles_.empty() ? play() : merge(); }
+
+ private:
+  static constexpr int64_t kDefaultTurns = 1000;
+
+  ExitStatus play() const {
+    if (!world_) throw UsageError("name a WORLD, before any --bot, or join shards with --merge");
+    sim::ShardFile part{"", std::string(kVersion), planWithoutRules(), "", chosenShard(), {}};
+    const vm::GameOptions options = play_.gameOptions();
+    const std::shared_ptr<const Program> program = loadProgram(*world_, phasesFile_);
+    // Find out now, not after hours of play, if the results cannot be kept.
+    if (out_) requireFolderOf(*out_);
+    try {
+      const host::Rules rules(program, play_.rulesOptions());
+      for (const host::Entrant& entrant : seating_.entrants(rules)) part.plan.bots.push_back(entrant.name);
+      part.plan.rules = sim::fingerprintOf(*program);
+      part.command = trialCommand(part.plan);
+      const int64_t games =
+          part.plan.blockStart(part.shard.endBlock(part.plan)) - part.plan.blockStart(part.shard.firstBlock(part.plan));
+      ProgressBar progress("games", static_cast<uint64_t>(games));
+      part.blocks = sim::simulate(rules, part.plan, part.shard, options, [&] { progress.advance(); });
+    } catch (const vm::Fault& fault) {
+      return reportFault(fault, *program);
+    }
+    if (!shard_) return give({part.plan, part.command, sim::totalOf(part.plan, part.blocks)});
+    writeFile(*out_, sim::encodeShard(part));
+    return ExitStatus::Done;
+  }
+
+  ExitStatus merge() const {
+    constexpr size_t kLargestShard = size_t{1} << 30U;
+    if (world_ || !seating_.empty() || seeds_ || turns_ || shard_ || phasesFile_) {
+      throw UsageError("--merge takes only --format and --out; the shards say what was played");
+    }
+    try {
+      std::vector<sim::ShardFile> files;
+      for (const std::string& path : shardFiles_)
+        files.push_back(sim::decodeShard(path, readFile(path, kLargestShard)));
+      return give(sim::mergeShards(std::move(files)));
+    } catch (const sim::BadShards& error) {
+      throw CommandError(ExitStatus::BadInput, error.what());
+    }
+  }
+
+  ExitStatus give(const sim::Results& results) const {
+    const auto render = format_ == "json"  ? sim::resultsAsJson
+                        : format_ == "csv" ? sim::resultsAsCsv
+                                           : sim::resultsAsTable;
+    if (out_) {
+      writeFile(*out_, render(results));
+    } else {
+      writeOutput(render(results));
+    }
+    if (format_ == "csv") writeMessage(sim::failuresAsText(results));
+    return results.tally.failed == 0 ? ExitStatus::Done : ExitStatus::RuntimeError;
+  }
+
+  sim::Plan planWithoutRules() const {
+    if (!seeds_) throw UsageError("say which games to play, as in --seeds 1..1000");
+    const auto seeds = parseTwoCounts(*seeds_, "..");
+    if (!seeds || seeds->first > seeds->second || seeds->second == INT64_MAX) {
+      throw UsageError(
+          fmt::format("--seeds takes two whole numbers, the lower first, as in 1..1000; not `{}`", *seeds_));
+    }
+    return {"", {}, seeds->first, seeds->second, turns_.value_or(kDefaultTurns), play_.limitFlags()};
+  }
+
+  sim::Shard chosenShard() const {
+    if (!shard_) return {};
+    const auto part = parseTwoCounts(*shard_, "/");
+    if (!part || part->first < 1 || part->first > part->second || part->second > sim::kMostShards) {
+      throw UsageError(fmt::format("--shard takes I/N with I from 1 to N, as in 3/8, and N up to {}; not `{}`",
+                                   sim::kMostShards, *shard_));
+    }
+    if (!out_) throw UsageError("--shard needs --out FILE");
+    return {part->first, part->second};
+  }
+
+  static void requireFolderOf(const std::filesystem::path& file) {
+    if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path())) {
+      throw FileError("write", file, "its folder does not exist");
+    }
+  }
+
+  std::string trialCommand(const sim::Plan& plan) const {
+    std::string command = "pbml run " + shellWord(world_->string());
+    if (phasesFile_) command += " --phases-file " + shellWord(phasesFile_->string());
+    for (const std::string& bot : plan.bots) command += " --bot " + shellWord(bot);
+    return command + plan.limits;
+  }
+
+  std::optional<std::filesystem::path> world_;
+  SeatingOptions seating_;
+  std::optional<std::string> seeds_;
+  std::optional<int64_t> turns_;
+  std::string format_ = "table";
+  std::optional<std::filesystem::path> out_;
+  std::optional<std::string> shard_;
+  std::vector<std::string> shardFiles_;
+  std::optional<std::filesystem::path> phasesFile_;
+  PlayOptions play_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> simCommand() { return std::make_unique<SimCommand>(); }
+
+}  // namespace pbml::cli
