@@ -11,6 +11,7 @@
 #include "cli/common/command_line.hpp"
 #include "cli/common/console.hpp"
 #include "core/io/file.hpp"
+#include "core/program/bytecode_file.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -38,6 +39,8 @@ ExitStatus runGuarded(const Application& application, const std::vector<std::str
     return status;
   } catch (const CommandError& error) {
     return failWith(application, error.status(), error.what());
+  } catch (const BytecodeError& error) {
+    return failWith(application, ExitStatus::BadInput, error.what());
   } catch (const FileError& error) {
     return failWith(application, ExitStatus::BadUsage, error.what());
   } catch (const std::filesystem::filesystem_error& error) {

@@ -6,7 +6,11 @@
 
 namespace pbml::cli {
 
+std::unique_ptr<Command> buildCommand();
 std::unique_ptr<Command> checkCommand();
+std::unique_ptr<Command> disasmCommand();
+std::unique_ptr<Command> docCommand();
+std::unique_ptr<Command> graphCommand();
 std::unique_ptr<Command> explainCommand();
 std::unique_ptr<Command> fmtCommand();
 

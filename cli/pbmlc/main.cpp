@@ -3,7 +3,8 @@
 
 int main(int argc, char** argv) {
   using namespace pbml::cli;
-  const Application application("pbmlc", "Check, compile and document worlds written in PbML",
-                                {checkCommand, fmtCommand, explainCommand});
+  const Application application(
+      "pbmlc", "Check, compile and document worlds written in PbML",
+      {checkCommand, buildCommand, disasmCommand, graphCommand, docCommand, fmtCommand, explainCommand});
   return runApplication(application, argc, argv);
 }

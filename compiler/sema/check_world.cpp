@@ -5,6 +5,7 @@
 #include "compiler/sema/bodies/bodies.hpp"
 #include "compiler/sema/calls/calls.hpp"
 #include "compiler/sema/declare/declare.hpp"
+#include "compiler/sema/lints/lints.hpp"
 #include "compiler/sema/merge/merge.hpp"
 
 namespace pbml::sema {
@@ -35,6 +36,15 @@ void mergeAll(Model& model) {
   checkListeners(model);
 }
 
+void lintAll(Model& model, const CallGraph& calls, bool hasErrors) {
+  lintStaleReads(model, calls);
+  lintDoubleSpends(model, calls);
+  lintStuckWhens(model, calls);
+  lintMissingVotes(model, calls);
+  lintUselessCode(model);
+  if (!hasErrors) lintUnusedNames(model);
+}
+
 }  // namespace
 
 std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed) {
@@ -45,6 +55,7 @@ std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& pa
   const CallGraph calls(*model);
   checkPurity(*model, calls);
   checkConstantCycles(*model, calls);
+  lintAll(*model, calls, model->report.errorCount() > 0 || !parsed.diagnostics().empty());
   return model;
 }
 

@@ -43,10 +43,6 @@ uint32_t CallGraph::calleeOf(const Node& node) const {
   return node.is(Opcode::Call) ? node.first : kNone;
 }
 
-std::vector<RoutineId> CallGraph::answersTo(uint32_t vertex) const {
-  return vertex < routineCount_ ? std::vector<RoutineId>{vertex} : callees_[vertex];
-}
-
 Reach::Reach(const Model& model, const CallGraph& calls, const Test& does)
     : model_(model), calls_(calls), does_(does), next_(calls.callees().size(), kNone) {
   std::vector<uint32_t> queue;
@@ -63,6 +59,11 @@ Reach::Reach(const Model& model, const CallGraph& calls, const Test& does)
       queue.push_back(caller);
     }
   }
+}
+
+bool Reach::operator[](const MergedMethod& method) const {
+  return (*this)[method.routine] ||
+         std::any_of(method.overrides.begin(), method.overrides.end(), [&](RoutineId id) { return (*this)[id]; });
 }
 
 bool Reach::through(const Node& node) const {

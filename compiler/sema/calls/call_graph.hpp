@@ -19,8 +19,6 @@ class CallGraph {
   const Graph& callers() const { return callers_; }
   /// The vertex that a node calls, or `kNone`.
   uint32_t calleeOf(const Node& node) const;
-  /// The routines that may run when a vertex is called.
-  std::vector<RoutineId> answersTo(uint32_t vertex) const;
 
  private:
   void addAnswers(const Model& model, ObjectTypeId type, MemberRefId member);
@@ -38,6 +36,8 @@ class Reach {
   Reach(const Model& model, const CallGraph& calls, const Test& does);
 
   bool operator[](uint32_t vertex) const { return next_[vertex] != kNone; }
+  /// Whether a method may, or one that a state puts in its place.
+  bool operator[](const MergedMethod& method) const;
   /// Whether a node does the thing, or calls what may.
   bool through(const Node& node) const;
   /// For a routine that may do it: the calls on a shortest way there, and last the node that does it.

@@ -16,6 +16,7 @@ bool changesWorld(const Node& node);
 bool drawsRandom(const Node& node);
 bool readsWorld(const Node& node);
 bool drivesGame(const Node& node);
+bool votesAgain(const Node& node);
 
 /// A method that the game calls by name.
 struct Callback {

@@ -41,6 +41,8 @@ bool readsWorld(const Node& node) {
 
 bool drivesGame(const Node& node) { return callsNative(node, Conduct::DrivesGame); }
 
+bool votesAgain(const Node& node) { return node.is(Opcode::Vote) && node.first == static_cast<uint32_t>(Vote::Again); }
+
 const Callback* findCallback(ClassId type, std::string_view name) {
   for (const Callback& callback : kCallbacks) {
     if (callback.name == name && (callback.type == kNone || callback.type == type)) return &callback;

@@ -1,0 +1,38 @@
+#include "compiler/sema/calls/calls.hpp"
+#include "compiler/sema/lints/lints.hpp"
+
+namespace pbml::sema {
+namespace {
+
+/// Calls `visit(handler, method, phase)` for each handler of each class.
+template <typename Visit>
+void forEachHandler(const Model& model, const Visit& visit) {
+  for (const ObjectInfo& object : model.objects) {
+    for (const MergedMethod& method : object.methods) {
+      const Routine& handler = model.routines[method.routine];
+      if (!object.isClass || handler.kind != RoutineKind::Handler || handler.step == kNone) continue;
+      visit(handler, method, model.program.steps[handler.step].phase);
+    }
+  }
+}
+
+}  // namespace
+
+void lintMissingVotes(Model& model, const CallGraph& calls) {
+  const Reach repeats(model, calls, votesAgain);
+  const Reach votes(model, calls, [](const Node& node) { return node.is(Opcode::Vote); });
+  std::vector<const Routine*> drivers(model.program.phases.size());
+  forEachHandler(model, [&](const Routine& handler, const MergedMethod& method, PhaseId phase) {
+    if (drivers[phase] == nullptr && repeats[method]) drivers[phase] = &handler;
+  });
+  forEachHandler(model, [&](const Routine& handler, const MergedMethod& method, PhaseId phase) {
+    if (drivers[phase] == nullptr || !isLintable(handler) || votes[method]) return;
+    model
+        .report(Code::MissingVote, handler.span, "`{}` never votes, so it runs only in the first round of {}",
+                handler.declaration->name.text, model.program.phases[phase].name)
+        .note(drivers[phase]->span, "this handler asks for more rounds")
+        .advise("add `vote follow;` to run in every round, or `vote done;` to say that once is right");
+  });
+}
+
+}  // namespace pbml::sema

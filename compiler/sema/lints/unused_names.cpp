@@ -1,0 +1,66 @@
+#include <unordered_set>
+
+#include "compiler/sema/calls/calls.hpp"
+#include "compiler/sema/lints/lints.hpp"
+
+namespace pbml::sema {
+namespace {
+
+/// The families of what is of use without being named: what the game calls or shows, and what a library offers.
+std::unordered_set<SymbolId> familiesUsedUnnamed(const Model& model) {
+  std::unordered_set<SymbolId> families;
+  const auto add = [&](SymbolId symbol) { families.insert(model.symbols.family(symbol)); };
+  for (ObjectTypeId type = 0; type < model.objects.size(); ++type) {
+    for (const MergedMethod& method : model.objects[type].methods) {
+      const Routine& routine = model.routines[method.routine];
+      if (routine.kind != RoutineKind::Method || method.shown || findCallback(type, method.key) != nullptr)
+        add(routine.symbol);
+    }
+    for (const Attribute& attribute : model.objects[type].attributes) {
+      if (attribute.symbol != kNone &&
+          (attribute.visibility != Visibility::Hidden || attribute.kind == FieldKind::Device))
+        add(attribute.symbol);
+    }
+  }
+  for (const auto& entry : model.scopes[kWorldScope].symbols) {
+    const Symbol& library = model.symbols[entry.second];
+    if (library.kind != SymbolKind::Library) continue;
+    for (const auto& member : model.scopes[library.members].symbols) add(member.second);
+  }
+  return families;
+}
+
+void warnOfUnused(Model& model, const Symbol& symbol) {
+  const auto warn = [&](std::string_view fault) {
+    return model.report(Code::Unused, symbol.span, "`{}` {}", symbol.name, fault);
+  };
+  switch (symbol.kind) {
+    case SymbolKind::Local: warn("is never read").advise("remove it, or begin its name with `_`"); break;
+    case SymbolKind::Method:
+      warn("is never called")
+          .advise("to run it each turn, add `handles` and a step; for set-up, call it from `enter`; else remove it");
+      break;
+    case SymbolKind::Function:
+      warn("is never called")
+          .advise("{}",
+                  symbol.name == "main" ? "a game starts in `class World { enter { … } }`" : "call it, or remove it");
+      break;
+    case SymbolKind::Attribute:
+    case SymbolKind::Constant:
+    case SymbolKind::Event: warn("is never used").advise("use it, or remove it"); break;
+    default: break;
+  }
+}
+
+}  // namespace
+
+void lintUnusedNames(Model& model) {
+  const std::unordered_set<SymbolId> exempt = familiesUsedUnnamed(model);
+  for (SymbolId id = 0; id < model.symbols.size(); ++id) {
+    const Symbol& symbol = model.symbols[id];
+    if (model.symbols.family(id) != id || model.symbols.isUsed(id) || exempt.contains(id)) continue;
+    if (model.isOwn(symbol.span) && !symbol.name.starts_with('_')) warnOfUnused(model, symbol);
+  }
+}
+
+}  // namespace pbml::sema
