@@ -84,7 +84,7 @@ std::optional<OrderRecord> Clerk::readAtStop(std::string text) {
     if (keyword == Keyword::Repeat || keyword == Keyword::Cancel) return std::nullopt;
     interpret(record);
     if (record.kind == OrderKind::Step) {
-      if (!resolver_.needsPriority(resolver_.parse(record), {})) return std::nullopt;
+      if (!resolver_.needsPriority(resolver_.parse(record))) return std::nullopt;
       record.kind = OrderKind::Priority;
     }
   } catch (const Refusal& refusal) {
@@ -135,7 +135,7 @@ void Clerk::repeat(OrderRecord& record) {
   }
   const Sentence sentence = resolver_.parse(order);
   resolver_.read(sentence);
-  record.subjects = resolver_.bind(sentence);
+  resolver_.bind(sentence, record);
   record.meaning = std::move(order);
   record.kind = OrderKind::Step;
   record.standing = true;
@@ -186,11 +186,8 @@ bool Clerk::isCancelled(size_t index) {
     // New rules may lack its command, and it can still be cancelled by its object.
     path.clear();
   }
-  const auto isCancelledFor = [&](int64_t id) {
-    return isMarkedAfter(cancelledByObject_, {id, ""}, index) || isMarkedAfter(cancelledByObject_, {id, path}, index);
-  };
-  return record.subjects.empty() ? isCancelledFor(seat_.playerId)
-                                 : std::ranges::any_of(record.subjects, isCancelledFor);
+  const int64_t id = record.subject.value_or(seat_.playerId);
+  return isMarkedAfter(cancelledByObject_, {id, ""}, index) || isMarkedAfter(cancelledByObject_, {id, path}, index);
 }
 
 void Clerk::finish() {

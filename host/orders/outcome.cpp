@@ -10,15 +10,13 @@
 namespace pbml::host {
 namespace {
 
-/// Of namesakes, a standing order stays with the one that has taken it, itself or through a device.
-void keepTaker(const vm::World& world, vm::Ref taker, std::vector<int64_t>& subjects) {
-  for (vm::Ref object = taker; object != vm::kNull;
-       object = world.isLive(object) ? world.parentOf(object) : vm::kNull) {
-    if (std::ranges::binary_search(subjects, world.idOf(object))) {
-      subjects = {world.idOf(object)};
-      return;
-    }
+/// The object that was named in an order which `taker` took: itself, or that whose nameless device it is.
+vm::Ref namedFor(const vm::World& world, vm::Ref taker) {
+  while (world.isLive(taker) && world.declarationOf(taker).findField("name") == kNone &&
+         world.parentOf(taker) != vm::kNull) {
+    taker = world.parentOf(taker);
   }
+  return taker;
 }
 
 /// A standing order, or one from a later batch, can share its line with another. A reply then goes to one that was not
@@ -72,7 +70,7 @@ void recordVerdict(const vm::World& world, vm::Order& order, const Seat& seat, O
   if (order.verdict == vm::Verdict::Accepted) {
     record.status = OrderStatus::Accepted;
     record.reason.clear();
-    if (record.subjects.size() > 1) keepTaker(world, order.subject, record.subjects);
+    if (record.openToNamesakes) record.subject = world.idOf(namedFor(world, order.subject));
   } else if (order.verdict == vm::Verdict::Waiting && !record.reason.empty()) {
     // It was refused in an earlier step, before the turn waited.
     record.status = OrderStatus::Refused;

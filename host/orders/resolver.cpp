@@ -36,7 +36,11 @@ Sentence Resolver::parse(std::string_view line) {
 Sentence Resolver::parse(const OrderRecord& record) {
   const std::string_view line = record.order();
   if (!record.standing) return parse(line);
-  return record.subjects.empty() ? parseWithoutSubject(line) : parseWithSubject(line, findSubjectColon(line));
+  const size_t colon = findSubjectColon(line);
+  if (!record.subject || colon == std::string_view::npos) return parseWithoutSubject(line);
+  Sentence sentence = parseWithSubject(line, colon);
+  if (!record.openToNamesakes) sentence.kept = record.subject;
+  return sentence;
 }
 
 Sentence Resolver::parseWithSubject(std::string_view line, size_t colon) const {
@@ -143,20 +147,19 @@ Resolver::Targets Resolver::targetsOfPlayer(const Verb& verb) {
   return found;
 }
 
-Resolver::Targets Resolver::targetsOfKept(const Sentence& sentence, std::span<const int64_t> subjects) {
-  std::vector<Listed> kept;
-  for (const int64_t id : subjects) {
-    if (const std::optional<Listed> listed = finder_.withId(id)) kept.push_back(*listed);
+Resolver::Targets Resolver::targetsOfKept(const Sentence& sentence) {
+  Targets found;
+  if (const std::optional<Listed> kept = finder_.withId(*sentence.kept)) {
+    found = targetsAmong({{&*kept, 1}, split(sentence.subject).path}, *sentence.verb);
+    if (found.empty()) found = targetsAmong({{&*kept, 1}, {}}, *sentence.verb);
   }
-  Targets found = targetsAmong({kept, split(sentence.subject).path}, *sentence.verb);
-  if (found.empty()) found = targetsAmong({kept, {}}, *sentence.verb);
   if (found.empty()) throw Refusal(fmt::format("{} can no longer be given this order", echo(sentence.subject)));
   return found;
 }
 
-Resolver::Targets Resolver::targets(const Sentence& sentence, std::span<const int64_t> subjects) {
+Resolver::Targets Resolver::targets(const Sentence& sentence) {
   if (sentence.subject.empty()) return targetsOfPlayer(*sentence.verb);
-  if (!subjects.empty()) return targetsOfKept(sentence, subjects);
+  if (sentence.kept) return targetsOfKept(sentence);
   const Subjects named = findSubjects(sentence.subject, *sentence.verb);
   Targets single;
   Targets& found = named.objects.size() > 1 ? known_[{sentence.verb, keyOf(sentence.subject)}] : single;
@@ -187,8 +190,8 @@ void Resolver::refuseUnseen(std::string_view name, const Finder::Classes& classe
   throw UnknownName(fmt::format("you see no object {}{}", echo(name), suggestion(finder_.nearest(name, classes))));
 }
 
-std::vector<vm::Reading> Resolver::read(const Sentence& sentence, std::span<const int64_t> subjects) {
-  std::vector<vm::Reading> readings = targets(sentence, subjects);
+std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {
+  std::vector<vm::Reading> readings = targets(sentence);
   // Namesakes of different classes may want different arguments. It is enough that one of them understands.
   std::exception_ptr firstRefusal;
   for (vm::Reading& reading : readings) {
@@ -206,25 +209,24 @@ std::vector<vm::Reading> Resolver::read(const Sentence& sentence, std::span<cons
   return readings;
 }
 
-bool Resolver::needsPriority(const Sentence& sentence, std::span<const int64_t> subjects) {
+bool Resolver::needsPriority(const Sentence& sentence) {
   if (!sentence.verb->forSteps || !sentence.verb->forPriority) return sentence.verb->forPriority;
   try {
-    return std::ranges::all_of(targets(sentence, subjects),
+    return std::ranges::all_of(targets(sentence),
                                [](const vm::Reading& reading) { return reading.command->step == kNone; });
   } catch (const UnknownName&) {
     return true;
   }
 }
 
-std::vector<int64_t> Resolver::bind(const Sentence& sentence) {
-  std::vector<int64_t> all;
-  std::vector<int64_t> own;
-  if (sentence.subject.empty()) return all;
-  for (const Listed& named : findSubjects(sentence.subject, *sentence.verb).objects) {
-    all.push_back(named.id);
-    if (named.object != vm::kNull && game_.world().ownerOf(named.object) == sender_.player) own.push_back(named.id);
-  }
-  return own.empty() ? all : own;
+void Resolver::bind(const Sentence& sentence, OrderRecord& record) {
+  if (sentence.subject.empty()) return;
+  const std::span<const Listed> named = findSubjects(sentence.subject, *sentence.verb).objects;
+  const auto own = std::ranges::find_if(named, [&](const Listed& listed) {
+    return listed.object != vm::kNull && game_.world().ownerOf(listed.object) == sender_.player;
+  });
+  record.subject = own == named.end() ? named.front().id : own->id;
+  record.openToNamesakes = named.size() > 1;
 }
 
 bool Resolver::ownsAny(std::span<const vm::Reading> readings) const {

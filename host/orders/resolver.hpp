@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +37,8 @@ struct Sentence {
   std::string_view subject;
   const Verb* verb = nullptr;
   std::string_view arguments;
+  /// The id of the subject that a standing order keeps.
+  std::optional<int64_t> kept = {};
 };
 
 /// Turns one player's clean lines into orders for the VM, while the world does not change. Its methods throw `Refusal`.
@@ -47,13 +50,12 @@ class Resolver {
   Sentence parse(std::string_view line);
   /// A standing order is read as it was when it was given, whatever has become of its subject's name.
   Sentence parse(const OrderRecord& record);
-  /// `subjects` are those that a standing order keeps.
-  std::vector<vm::Reading> read(const Sentence& sentence, std::span<const int64_t> subjects = {});
+  std::vector<vm::Reading> read(const Sentence& sentence);
   /// Whether it is an order for a command that handles priority.
-  bool needsPriority(const Sentence& sentence, std::span<const int64_t> subjects);
+  bool needsPriority(const Sentence& sentence);
 
-  /// The ids of the objects that a standing order is to keep: of namesakes the player's own, if there are any.
-  std::vector<int64_t> bind(const Sentence& sentence);
+  /// Gives a standing order that can be read its subject: of namesakes, for now, the first that is the player's.
+  void bind(const Sentence& sentence, OrderRecord& record);
   /// Takes a subject apart. `isName` says whether all of it is known to be a name, dots and all.
   Address split(std::string_view subject, bool isName = false) const;
   /// Of any class.
@@ -75,9 +77,9 @@ class Resolver {
   Sentence parseWithoutSubject(std::string_view line) const;
   [[noreturn]] void refuseVerb(std::string_view word, bool ofPlayer) const;
   Subjects findSubjects(std::string_view subject, const Verb& verb);
-  Targets targets(const Sentence& sentence, std::span<const int64_t> subjects);
+  Targets targets(const Sentence& sentence);
   Targets targetsOfPlayer(const Verb& verb);
-  Targets targetsOfKept(const Sentence& sentence, std::span<const int64_t> subjects);
+  Targets targetsOfKept(const Sentence& sentence);
   Targets targetsAmong(Subjects subjects, const Verb& verb) const;
   /// Its type is `kNone` if the object has no such device.
   Listed follow(Listed object, std::string_view path) const;

@@ -44,6 +44,7 @@ class SheetReader {
   std::optional<SheetHeader> headerIn(std::string_view line) {
     if (keywordOf(line) != Keyword::Orders) return std::nullopt;
     std::string_view words = afterKeyword(line);
+    words = words.substr(0, words.find_last_not_of(" ,") + 1);
     if (const auto seat = seatNamed(words)) return SheetHeader{*seat, ""};
     const size_t gap = words.find_last_of(" ,");
     const std::string_view name = words.substr(0, words.find_last_not_of(" ,", gap) + 1);
@@ -87,6 +88,8 @@ class SheetReader {
     if (!header || !sheet_.header) return false;
     if (header->seat != sheet_.header->seat) {
       closedBecause_ = fmt::format("it comes after another player's header, on line {}", line.number);
+    } else if (sheet_.header->token.empty()) {
+      sheet_.header->token = header->token;
     }
     return true;
   }

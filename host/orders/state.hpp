@@ -40,9 +40,10 @@ struct OrderRecord {
   std::vector<std::string> replies = {};
   /// Whether it is given again each turn.
   bool standing = false;
-  /// Of a standing order: the ids of the object that it was given to or, until one has accepted it, of its namesakes.
-  /// None if it is the player's own.
-  std::vector<int64_t> subjects = {};
+  /// Of a standing order that is not the player's own: the id of the object that it stays with.
+  std::optional<int64_t> subject = {};
+  /// Until the end of the turn in which it is given, it may yet go to a namesake of `subject`.
+  bool openToNamesakes = false;
 
   const std::string& order() const { return meaning.empty() ? text : meaning; }
   bool operator==(const OrderRecord&) const = default;

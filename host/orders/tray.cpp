@@ -89,11 +89,11 @@ void Tray::issueTickets(Resolver& resolver, bool ofBot) {
 void Tray::issueTicket(Resolver& resolver, OrderRecord& record, size_t index) {
   try {
     const Sentence sentence = resolver.parse(record);
-    if (resolver.needsPriority(sentence, record.subjects)) {
+    if (resolver.needsPriority(sentence)) {
       record.kind = OrderKind::Priority;
       return;
     }
-    std::vector<vm::Reading> readings = resolver.read(sentence, record.subjects);
+    std::vector<vm::Reading> readings = resolver.read(sentence);
     Ticket& ticket = tickets_.emplace_back();
     ticket.record = index;
     ticket.order.line = record.line;
@@ -158,15 +158,10 @@ void Tray::keepStandingOrders() {
   mine.standing.clear();
   for (const OrderRecord& record : mine.orders) {
     if (!record.standing) continue;
-    mine.standing.push_back({record.line,
-                             record.text,
-                             record.meaning,
-                             OrderKind::Step,
-                             OrderStatus::Waiting,
-                             "",
-                             {},
-                             true,
-                             record.subjects});
+    OrderRecord& kept =
+        mine.standing.emplace_back(OrderRecord{record.line, record.text, record.meaning, OrderKind::Step});
+    kept.standing = true;
+    kept.subject = record.subject;
   }
   dropLostSubjects();
 }
@@ -176,11 +171,9 @@ void Tray::dropLostSubjects() {
   std::vector<OrderRecord>& standing = seat().standing;
   if (standing.empty()) return;
   LiveDirectory directory(office_.game, office_.names, player());
-  for (OrderRecord& record : standing) {
-    const size_t lost = std::erase_if(record.subjects, [&](int64_t id) { return !directory.withId(id); });
-    record.standing = isPlaying() && (lost == 0 || !record.subjects.empty());
-  }
-  std::erase_if(standing, [](const OrderRecord& record) { return !record.standing; });
+  std::erase_if(standing, [&](const OrderRecord& record) {
+    return !isPlaying() || (record.subject && !directory.withId(*record.subject));
+  });
 }
 
 }  // namespace pbml::host

@@ -18,9 +18,9 @@ class Rehearsal {
     bool forPriority = false;
     try {
       const Sentence sentence = resolver.parse(record);
-      forPriority = resolver.needsPriority(sentence, record.subjects);
+      forPriority = resolver.needsPriority(sentence);
       if (forPriority) record.kind = OrderKind::Priority;
-      consider(resolver, (forPriority ? resolverForNow : resolver).read(sentence, record.subjects), record);
+      consider(resolver, (forPriority ? resolverForNow : resolver).read(sentence), record);
     } catch (const UnknownName& refusal) {
       record.reason = refusal.what();
       if (!forPriority) record.status = OrderStatus::Refused;

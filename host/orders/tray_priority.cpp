@@ -70,7 +70,7 @@ std::optional<vm::Decision> Tray::take(size_t index, StepId step) {
     office_.names.forget();
     LiveDirectory directory(office_.game, office_.names, player());
     Resolver resolver(office_.game, office_.vocabulary, sender_, directory);
-    std::vector<vm::Reading> readings = resolver.read(resolver.parse(record), record.subjects);
+    std::vector<vm::Reading> readings = resolver.read(resolver.parse(record));
     std::erase_if(readings, [](const vm::Reading& reading) { return reading.command->step != kNone; });
     if (readings.empty()) throw Refusal("it cannot be given while holding priority");
     Ticket& attempt = attempt_.emplace(Ticket{});

@@ -96,7 +96,7 @@ PBML_RECORD(ActivationRecord, object, state, moment)
 PBML_RECORD(HomelessRecord, sourceClass, stat, ordinal, sourceId, owner, anchor, moment)
 PBML_RECORD(CheckpointRecord, turn, nextId, progress, votes, latestMoment, activations, homelessEffects)
 
-PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replies, standing, subjects)
+PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replies, standing, subject, openToNamesakes)
 PBML_RECORD(host::Sighting, id, className, name)
 PBML_RECORD(host::Seat, name, bot, playerId, standing, stops, passUntil, passingSince, orders, sightings)
 PBML_RECORD(host::Message, playerId, heading, text)
