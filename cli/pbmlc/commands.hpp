@@ -13,5 +13,6 @@ std::unique_ptr<Command> docCommand();
 std::unique_ptr<Command> graphCommand();
 std::unique_ptr<Command> explainCommand();
 std::unique_ptr<Command> fmtCommand();
+std::unique_ptr<Command> lspCommand();
 
 }  // namespace pbml::cli

@@ -5,6 +5,6 @@ int main(int argc, char** argv) {
   using namespace pbml::cli;
   const Application application(
       "pbmlc", "Check, compile and document worlds written in PbML",
-      {checkCommand, buildCommand, disasmCommand, graphCommand, docCommand, fmtCommand, explainCommand});
+      {checkCommand, buildCommand, disasmCommand, graphCommand, docCommand, fmtCommand, explainCommand, lspCommand});
   return runApplication(application, argc, argv);
 }

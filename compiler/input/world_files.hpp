@@ -13,8 +13,6 @@ namespace pbml {
 inline constexpr std::string_view kPhasesFileName = "0.phases";
 inline constexpr size_t kMaxSourceBytes = size_t{16} << 20U;
 
-using InputError = FileError;
-
 /// Raw bytes by path, relative to the world's folder and with `/` separators. A map keeps them in bytewise order.
 using FileBytes = std::map<std::string, std::string>;
 

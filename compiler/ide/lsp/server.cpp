@@ -1,0 +1,181 @@
+#include "compiler/ide/lsp/server.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "compiler/ide/lsp/requests.hpp"
+#include "compiler/ide/queries/rename.hpp"
+#include "core/version.hpp"
+
+namespace pbml::lsp {
+namespace {
+
+/// For one file: an editor cannot usefully show more.
+constexpr size_t kMostDiagnostics = 1000;
+
+std::string textOfJson(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+/// Null if it is absent. Never a copy, which would recurse as deep as the client's JSON goes.
+const Json& partOf(const Json& whole, const char* pointer) {
+  static const Json kAbsent;
+  const Json::json_pointer path(pointer);
+  return whole.is_object() && whole.contains(path) ? whole.at(path) : kAbsent;
+}
+
+bool isTrue(const Json& value) { return value.is_boolean() && value.get<bool>(); }
+
+}  // namespace
+
+void Server::receive(std::string_view body) {
+  const Json message = Json::parse(body, nullptr, false);
+  if (message.is_discarded())
+    return fail(nullptr, ErrorCode::ParseError, "the message is not JSON, or has no usable Content-Length");
+  const Json& id = partOf(message, "/id");
+  const Json& method = partOf(message, "/method");
+  const bool hasId = id.is_number() || id.is_string();
+  if (method.is_null() && (message.contains("result") || message.contains("error"))) return;
+  if (!method.is_string() || (!hasId && !id.is_null())) {
+    return fail(hasId ? id : Json(), ErrorCode::InvalidRequest,
+                "a message needs a `method`, and a number or string as any `id`");
+  }
+  const auto& name = method.get_ref<const std::string&>();
+  const auto report = [&](ErrorCode code, const std::exception& error) {
+    hasId ? fail(id, code, error.what()) : log(fmt::format("{}: {}", name, error.what()));
+  };
+  try {
+    hasId ? request(id, name, partOf(message, "/params")) : notification(name, partOf(message, "/params"));
+  } catch (const Json::exception& error) {
+    report(ErrorCode::InvalidParams, error);
+  } catch (const ide::RenameRefused& error) {
+    report(ErrorCode::RequestFailed, error);
+  } catch (const std::exception& error) {
+    report(ErrorCode::InternalError, error);
+  }
+}
+
+void Server::request(const Json& id, const std::string& method, const Json& params) {
+  const auto succeed = [&](Json result) { send({{"id", id}, {"result", std::move(result)}}); };
+  if (stage_ == Stage::New) {
+    if (method != "initialize") return fail(id, ErrorCode::ServerNotInitialized, "`initialize` must come first");
+    return succeed(initialize(params));
+  }
+  if (stage_ == Stage::ShutDown) return fail(id, ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`");
+  if (method == "initialize") return fail(id, ErrorCode::InvalidRequest, "`initialize` may be sent only once");
+  idle();
+  if (method == "shutdown") {
+    stage_ = Stage::ShutDown;
+    return succeed(nullptr);
+  }
+  if (!isDocumentRequest(method)) return fail(id, ErrorCode::MethodNotFound, fmt::format("there is no `{}`", method));
+  succeed(answer(session_, method, params));
+}
+
+Json Server::initialize(const Json& params) {
+  const Json& document = partOf(params, "/capabilities/textDocument");
+  session_.client = {
+      .markdown = std::ranges::any_of(
+          partOf(document, "/hover/contentFormat"),
+          [](const Json& format) { return format.is_string() && format.get<std::string>() == "markdown"; }),
+      .nestedSymbols = isTrue(partOf(document, "/documentSymbol/hierarchicalDocumentSymbolSupport")),
+      .preparesRename = isTrue(partOf(document, "/rename/prepareSupport")),
+      .watchesFiles = isTrue(partOf(params, "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration"))};
+  stage_ = Stage::Running;
+  return {{"capabilities", serverCapabilities(session_.client)},
+          {"serverInfo", {{"name", "pbmlc"}, {"version", kVersion}}}};
+}
+
+void Server::notification(const std::string& method, const Json& params) {
+  if (method == "exit") exitedInOrder_ = stage_ == Stage::ShutDown;
+  if (stage_ != Stage::Running) return;
+  if (method == "initialized") {
+    if (session_.client.watchesFiles) watchFiles();
+  } else if (method == "textDocument/didSave" || method.starts_with("workspace/did")) {
+    session_.workspace.invalidate();
+    changed_ = true;
+  } else if (method.starts_with("textDocument/did")) {
+    documentNotification(method, params);
+  }
+}
+
+void Server::documentNotification(const std::string& method, const Json& params) {
+  const std::string document = documentOf(params);
+  const Json& item = params.at("textDocument");
+  const int64_t version = partOf(item, "/version").is_number_integer() ? item.at("version").get<int64_t>() : 0;
+  if (method == "textDocument/didOpen") {
+    session_.workspace.setText(document, item.at("text").get<std::string>());
+    session_.open[document] = {item.at("uri").get<std::string>(), version};
+  } else if (method == "textDocument/didChange" && session_.open.contains(document)) {
+    session_.change(document, params.at("contentChanges"));
+    session_.open[document].version = version;
+  } else if (method == "textDocument/didClose") {
+    session_.workspace.close(document);
+    session_.open.erase(document);
+  } else {
+    return;
+  }
+  edited_.insert(document);
+  changed_ = true;
+}
+
+void Server::watchFiles() {
+  const Json watchers = Json::array({Json{{"globPattern", "**/*.{[pP][bB][mM][lL],phases,[cCtT][sS][vV]}"}}});
+  const Json registration{
+      {"id", "files"}, {"method", "workspace/didChangeWatchedFiles"}, {"registerOptions", {{"watchers", watchers}}}};
+  send({{"id", "watch"},
+        {"method", "client/registerCapability"},
+        {"params", {{"registrations", Json::array({registration})}}}});
+}
+
+void Server::idle() {
+  if (!std::exchange(changed_, false) || stage_ != Stage::Running) return;
+  try {
+    publishDiagnostics();
+  } catch (const std::exception& error) {
+    log(fmt::format("checking failed: {}", error.what()));
+  }
+}
+
+void Server::publishDiagnostics() {
+  std::map<std::string, Json> lists;
+  for (const std::string& document : edited_) lists[document] = Json::array();
+  for (const auto& entry : shown_) lists[entry.first] = Json::array();
+  for (const auto& analysis : session_.workspace.openWorlds()) {
+    for (const Diagnostic& found : analysis->compilation.diagnostics) {
+      const std::optional<std::string> document = analysis->documentOf(found.span.file);
+      if (document && lists[*document].size() < kMostDiagnostics)
+        lists[*document].push_back(session_.diagnostic(*analysis, found));
+    }
+  }
+  for (const auto& [document, list] : lists) publish(document, list);
+  edited_.clear();
+}
+
+void Server::publish(const std::string& document, const Json& diagnostics) {
+  const std::string text = textOfJson(diagnostics);
+  const bool isSame = std::exchange(shown_[document], text) == text;
+  if (diagnostics.empty()) shown_.erase(document);
+  if (isSame && !edited_.contains(document)) return;
+  Json params{{"uri", session_.uriOf(document)}, {"diagnostics", diagnostics}};
+  if (const auto open = session_.open.find(document); open != session_.open.end())
+    params["version"] = open->second.version;
+  send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(params)}});
+}
+
+void Server::send(Json message) {
+  message["jsonrpc"] = "2.0";
+  send_(textOfJson(message));
+}
+
+void Server::fail(const Json& id, ErrorCode code, std::string_view message) {
+  send({{"id", id}, {"error", {{"code", code}, {"message", message}}}});
+}
+
+void Server::log(std::string_view message) {
+  send({{"method", "window/logMessage"}, {"params", {{"type", 1}, {"message", message}}}});
+}
+
+}  // namespace pbml::lsp

@@ -1,0 +1,2 @@
+autocmd BufRead,BufNewFile *.[pP][bB][mM][lL] set filetype=pbml
+autocmd BufRead,BufNewFile *.phases set filetype=pbmlphases
