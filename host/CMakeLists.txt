@@ -1,2 +1,3 @@
 pbml_library(pbml_host PUBLIC pbml_compiler pbml_vm pbml_stdlib nlohmann_json::nlohmann_json
              PRIVATE dep::sqlite3 dep::zstd dep::sodium dep::csv TBB::tbb)
+pbml_embed(pbml_host database_schema storage/schema)

@@ -86,4 +86,8 @@ void showStatusLine(std::string_view text) {
   statusLineShown = true;
 }
 
+void clearScreen() {
+  if (takesEscapeSequences(Stream::Error)) putAfterOutput("\x1b[H\x1b[2J\x1b[3J");
+}
+
 }  // namespace pbml::cli

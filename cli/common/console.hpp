@@ -27,5 +27,7 @@ void writeDiagnostics(std::span<const Diagnostic> diagnostics, const SourceSet& 
 
 /// Shows `text` on the terminal's last line until anything else is written. Empty text clears it.
 void showStatusLine(std::string_view text);
+/// Clears the terminal, and what has scrolled off it.
+void clearScreen();
 
 }  // namespace pbml::cli

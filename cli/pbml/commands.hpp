@@ -11,4 +11,17 @@ std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> testCommand();
 std::unique_ptr<Command> simCommand();
 
+// Those for a game in a folder.
+std::unique_ptr<Command> newCommand();
+std::unique_ptr<Command> submitCommand();
+std::unique_ptr<Command> reportCommand();
+std::unique_ptr<Command> statusCommand();
+std::unique_ptr<Command> joinCommand();
+std::unique_ptr<Command> dumpCommand();
+std::unique_ptr<Command> loadCommand();
+std::unique_ptr<Command> undoCommand();
+std::unique_ptr<Command> replayCommand();
+std::unique_ptr<Command> upgradeCommand();
+std::unique_ptr<Command> playCommand();
+
 }  // namespace pbml::cli

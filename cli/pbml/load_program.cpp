@@ -7,17 +7,21 @@
 
 namespace pbml::cli {
 
-std::shared_ptr<const Program> loadProgram(const std::filesystem::path& world,
-                                           const std::optional<std::filesystem::path>& phasesFile) {
-  if (isBytecodePath(world)) {
-    if (phasesFile) throw UsageError("a .pbc file has its phases built in: give --phases-file to `pbmlc build`");
-    return std::make_shared<const Program>(readBytecodeFile(world));
-  }
+CompiledWorld compileWorld(const std::filesystem::path& world, const std::optional<std::filesystem::path>& phasesFile) {
+  if (isBytecodePath(world))
+    throw UsageError("a game keeps the source of its rules: name the world's folder, not a .pbc");
   WorldFiles files = loadWorld(world, {phasesFile});
   const Compilation compilation = compile(files);
   writeDiagnostics(compilation.diagnostics, compilation.sources);
   if (!compilation.program) throw CommandError(ExitStatus::BadInput, "the world has errors, so nothing was run");
-  return compilation.program;
+  return {std::move(files), compilation.program};
+}
+
+std::shared_ptr<const Program> loadProgram(const std::filesystem::path& world,
+                                           const std::optional<std::filesystem::path>& phasesFile) {
+  if (!isBytecodePath(world)) return compileWorld(world, phasesFile).program;
+  if (phasesFile) throw UsageError("a .pbc file has its phases built in: give --phases-file to `pbmlc build`");
+  return std::make_shared<const Program>(readBytecodeFile(world));
 }
 
 ExitStatus reportFault(const vm::Fault& fault, const Program& program) {

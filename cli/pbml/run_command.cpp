@@ -1,4 +1,5 @@
 #include "cli/pbml/commands.hpp"
+#include "cli/pbml/game/game_run.hpp"
 #include "cli/pbml/play_options.hpp"
 #include "cli/pbml/trial_run.hpp"
 
@@ -15,7 +16,15 @@ class RunCommand : public Command {
     play_.addTo(*this);
   }
 
-  ExitStatus run() override { return runTrial(path_, turns_, trial_, play_); }
+  ExitStatus run() override {
+    if (!storage::GameFolder(path_).holdsGame()) return runTrial(path_, turns_, trial_, play_);
+    if (trial_.any()) {
+      throw UsageError(path_.string() +
+                       " is a game, which has its own players, seed and orders; the flags for a trial "
+                       "do not apply. See `pbml submit`, `pbml report` and `pbml dump`");
+    }
+    return runGame(path_, turns_, play_);
+  }
 
  private:
   std::filesystem::path path_;

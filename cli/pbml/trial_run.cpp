@@ -3,15 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <vector>
 
 #include "cli/common/console.hpp"
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/game_console.hpp"
 #include "cli/pbml/load_program.hpp"
-#include "core/io/file.hpp"
-#include "core/text/terminal_text.hpp"
+#include "cli/pbml/orders_folder.hpp"
 #include "host/orders/words.hpp"
 #include "host/report/render.hpp"
 #include "host/report/wording.hpp"
@@ -22,88 +20,6 @@ namespace pbml::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> entriesInOrder(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!entry.path().filename().string().starts_with('.')) entries.push_back(entry.path());
-  }
-  std::ranges::sort(entries);
-  return entries;
-}
-
-void warnOfUnread(const fs::path& path, std::string_view cause) {
-  writeMessage(fmt::format("pbml: warning: {} is not read: {}\n", escapeForTerminal(path.string()), cause));
-}
-
-/// `DIR/<turn>/<player>.txt`.
-class OrdersFolder {
- public:
-  explicit OrdersFolder(const std::optional<fs::path>& folder) {
-    if (!folder) return;
-    for (const fs::path& entry : entriesInOrder(*folder)) {
-      const std::optional<int64_t> turn = host::parseCount(entry.filename().string());
-      if (!turn || !fs::is_directory(entry)) {
-        warnOfUnread(entry, "orders belong in <turn>/<player>.txt");
-      } else if (!turns_.emplace(*turn, entry).second) {
-        warnOfUnread(entry, "another folder is for the same turn");
-      }
-    }
-  }
-
-  void handIn(host::Session& session) {
-    files_.clear();
-    const auto folder = turns_.find(session.turnToOrder());
-    if (folder == turns_.end()) return;
-    for (const fs::path& file : entriesInOrder(folder->second)) {
-      const std::optional<host::SeatId> seat = host::findSeat(session.seats(), file.stem().string());
-      if (!seat || !host::hasKey(file.extension().string(), ".txt")) {
-        warnOfUnread(file, "it is not <player>.txt for any player");
-      } else if (!files_.emplace(*seat, file).second) {
-        warnOfUnread(file, "another file is for the same player");
-      } else {
-        session.handIn(*seat, readOrdersFile(file, session));
-      }
-    }
-  }
-
-  /// Where a refusal of the latest turn points.
-  std::string placeOf(const host::Session& session, host::SeatId seat, const host::OrderRecord& order) const {
-    const auto file = files_.find(seat);
-    if (file == files_.end() || order.standing) {
-      return fmt::format("turn {}, {}, line {}", session.game().progress().turn, session.seats()[seat].name,
-                         order.line);
-    }
-    return order.line == 0 ? file->second.string() : fmt::format("{}:{}", file->second.string(), order.line);
-  }
-
- private:
-  static host::OrderSheet readOrdersFile(const fs::path& file, const host::Session& session) {
-    try {
-      return host::readSheet(readFile(file, host::kMaxOrderBytes), session.seats());
-    } catch (const FileError& error) {
-      if (error.kind() != FileError::Kind::TooLarge) throw;
-      return host::oversizeSheet();
-    }
-  }
-
-  std::map<int64_t, fs::path> turns_;
-  std::map<host::SeatId, fs::path> files_;
-};
-
-void listRefusals(const host::Session& session, const OrdersFolder& folder) {
-  std::string text;
-  for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
-    for (const host::OrderRecord& order : session.seats()[seat].orders) {
-      if (order.status != host::OrderStatus::Refused) continue;
-      text += escapeForTerminal(fmt::format("{}: refused{}: {}", folder.placeOf(session, seat, order),
-                                            order.text.empty() ? "" : ' ' + host::echo(order.text), order.reason));
-      text += '\n';
-    }
-  }
-  if (!text.empty()) writeMessage(text);
-  writeOrderErrors(session.orderErrors(), session.rules().program());
-}
 
 void playTurns(host::Session& session, int64_t turns, OrdersFolder& folder) {
   ProgressBar progress("turns", static_cast<uint64_t>(turns));

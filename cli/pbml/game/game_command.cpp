@@ -1,0 +1,89 @@
+#include "cli/pbml/game/game_command.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/common/console.hpp"
+#include "cli/pbml/load_program.hpp"
+#include "cli/pbml/shell_word.hpp"
+#include "core/io/file.hpp"
+
+namespace pbml::cli {
+
+ExitStatus guardGame(const std::function<ExitStatus()>& work) {
+  try {
+    return work();
+  } catch (const storage::StorageError& error) {
+    throw UsageError(error.what());
+  } catch (const storage::NotFound& error) {
+    throw UsageError(error.what());
+  } catch (const storage::Refusal& error) {
+    throw CommandError(ExitStatus::BadInput, error.what());
+  } catch (const storage::RulesFailure& failure) {
+    writeDiagnostics(failure.diagnostics(), failure.sources());
+    const bool running = failure.stage() == storage::RulesFailure::Stage::Running;
+    throw CommandError(running ? ExitStatus::RuntimeError : ExitStatus::BadInput, failure.what());
+  } catch (const vm::Fault& fault) {
+    throw CommandError(ExitStatus::RuntimeError, fault.what());
+  }
+}
+
+GameCommand::GameCommand(std::string name, std::string summary) : Command(std::move(name), std::move(summary)) {
+  argument("GAME", "The game's folder", folder_).required();
+}
+
+ExitStatus GameCommand::run() {
+  return guardGame([this] { return runOnGame(); });
+}
+
+void GameCommand::addTurnOption(std::optional<int64_t>& turn) {
+  option("--turn", "N", "An earlier turn (default: the latest)", turn).atLeast(0);
+}
+
+storage::PlaySettings GameCommand::quietly() const {
+  return {play_.rulesOptions(), [options = play_.gameOptions()](const host::Rules& /*rules*/) { return options; }};
+}
+
+storage::PlaySettings GameConsoles::settings() {
+  return {play_.rulesOptions(),
+          [this](const host::Rules& rules) { return consoles_.emplace_back(play_, rules.program()).gameOptions({}); },
+          [this](const vm::Game& game) {
+            latest().watch(game);
+            if (showsRounds_) latest().showRounds();
+          }};
+}
+
+void WorldOptions::addTo(Command& command, std::string help) {
+  command.option("--world", "WORLD", std::move(help), world_).required();
+  command.option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+}
+
+storage::Rulebook WorldOptions::compile(const PlayOptions& play) const {
+  CompiledWorld world = compileWorld(world_, phasesFile_);
+  try {
+    return {std::move(world.files), std::make_shared<const host::Rules>(world.program, play.rulesOptions())};
+  } catch (const vm::Fault& fault) {
+    throw storage::RulesFailure(storage::RulesFailure::Stage::Running, {fault.diagnostic()}, world.program->sources);
+  }
+}
+
+void publishAfter(storage::StoredGame& game, const std::string& done, std::optional<int64_t> turn) {
+  const auto failure = [&](const std::exception& error) {
+    return UsageError(
+        fmt::format("{}, but its reports are not all written: {}\nWhen that is mended, write them with: "
+                    "pbml report {} --write",
+                    done, error.what(), shellWord(game.folder().root().string())));
+  };
+  try {
+    writeWarnings(game.publish(turn));
+  } catch (const FileError& error) {
+    throw failure(error);
+  } catch (const storage::StorageError& error) {
+    throw failure(error);
+  }
+}
+
+void writeWarnings(const std::vector<std::string>& sentences) {
+  for (const std::string& sentence : sentences) writeMessage(fmt::format("pbml: warning: {}\n", sentence));
+}
+
+}  // namespace pbml::cli

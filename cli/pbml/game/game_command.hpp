@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "cli/common/command.hpp"
+#include "cli/pbml/game_console.hpp"
+#include "cli/pbml/play_options.hpp"
+#include "host/storage/stored_game.hpp"
+
+namespace pbml::cli {
+
+/// Runs `work`, and turns the failures of a stored game into messages and exit statuses.
+ExitStatus guardGame(const std::function<ExitStatus()>& work);
+
+/// A command whose first argument is a game's folder.
+class GameCommand : public Command {
+ public:
+  GameCommand(std::string name, std::string summary);
+
+  ExitStatus run() final;
+
+ protected:
+  virtual ExitStatus runOnGame() = 0;
+
+  /// `--turn N`.
+  void addTurnOption(std::optional<int64_t>& turn);
+  /// `--jobs` and the limits, for a command that runs the rules. Call it last, so that they end the help.
+  void addPlayOptions() { play_.addTo(*this); }
+
+  const std::filesystem::path& folder() const { return folder_; }
+  const PlayOptions& play() const { return play_; }
+  /// For games whose output and warnings are not shown.
+  storage::PlaySettings quietly() const;
+
+ private:
+  std::filesystem::path folder_;
+  PlayOptions play_;
+};
+
+/// Gives a console to each game that a `StoredGame` puts in memory. It must outlive that.
+class GameConsoles {
+ public:
+  explicit GameConsoles(const PlayOptions& play) : play_(play) {}
+
+  storage::PlaySettings settings();
+  void showRounds() { showsRounds_ = true; }
+  /// Of the latest game, which must still be in memory.
+  GameConsole& latest() { return consoles_.back(); }
+
+ private:
+  const PlayOptions& play_;
+  std::deque<GameConsole> consoles_;
+  bool showsRounds_ = false;
+};
+
+/// `--world` and `--phases-file`.
+class WorldOptions {
+ public:
+  void addTo(Command& command, std::string help);
+  /// Writes the compiler's errors and warnings to standard error.
+  storage::Rulebook compile(const PlayOptions& play) const;
+
+ private:
+  std::filesystem::path world_;
+  std::optional<std::filesystem::path> phasesFile_;
+};
+
+/// `StoredGame::publish`. If it fails, the message says that `done` stands all the same.
+void publishAfter(storage::StoredGame& game, const std::string& done, std::optional<int64_t> turn = {});
+
+void writeWarnings(const std::vector<std::string>& sentences);
+
+}  // namespace pbml::cli

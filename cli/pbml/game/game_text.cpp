@@ -1,0 +1,35 @@
+#include "cli/pbml/game/game_text.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text/terminal_text.hpp"
+#include "host/report/wording.hpp"
+
+namespace pbml::cli {
+
+std::string turnTitle(const storage::Entry& entry) {
+  if (entry.turnName.empty()) return fmt::format("Turn {}", entry.turn);
+  return fmt::format("Turn {} ({})", entry.turn, escapeForTerminal(entry.turnName));
+}
+
+std::string standingOf(storage::StoredGame& game, const storage::Entry& entry) {
+  if (!entry.over && !entry.waiting()) return "";
+  std::vector<std::string> names;
+  for (const storage::SeatRow& seat : game.database().seats(entry.id)) {
+    if (entry.over ? seat.winner : seat.mustOrder) names.push_back(seat.name);
+  }
+  const std::string who = names.empty() ? "nobody" : host::listInWords(names, "and");
+  if (entry.over) return fmt::format("The game is over: {} won.\n", who);
+  return fmt::format("The turn waits for {}, who holds priority in {}.\n", who, entry.waitingStep);
+}
+
+std::string verdictOn(const host::OrderRecord& line) {
+  if (line.status == host::OrderStatus::Accepted) return "ok";
+  return (line.status == host::OrderStatus::Refused ? "refused: " : "warning: ") + escapeForTerminal(line.reason);
+}
+
+std::string countOf(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace pbml::cli

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/common/console.hpp"
+#include "cli/pbml/commands.hpp"
+#include "cli/pbml/game/game_command.hpp"
+#include "cli/pbml/game/game_text.hpp"
+#include "core/io/file.hpp"
+#include "core/text/terminal_text.hpp"
+
+namespace pbml::cli {
+namespace {
+
+class SubmitCommand : public GameCommand {
+ public:
+  SubmitCommand() : GameCommand("submit", "Check a player's orders, and keep them for the next turn") {
+    argument("FILE", "The orders (default: standard input)", file_);
+    option("--player", "NAME", "Whose they are; without this, the header must have the player's token", player_);
+    flag("--check", "Answer, but keep nothing", checkOnly_);
+    addPlayOptions();
+  }
+
+ private:
+  ExitStatus runOnGame() override {
+    storage::StoredGame game(folder(), quietly());
+    const std::string bytes = readOrders();
+    const storage::Answer answer = game.submit({bytes, player_, checkOnly_});
+    for (const host::OrderRecord& line : answer.lines) {
+      writeOutput(fmt::format("line {}: {}  -- {}\n", line.line, escapeForTerminal(line.text), verdictOn(line)));
+    }
+    const auto refused =
+        static_cast<size_t>(std::ranges::count(answer.lines, host::OrderStatus::Refused, &host::OrderRecord::status));
+    writeMessage(fmt::format("{} {} from {} for turn {}{}{}.{}\n", checkOnly_ ? "Checked" : "Kept",
+                             countOf(answer.lines.size() - refused, "good order"), answer.player, answer.turn,
+                             answer.replacedEarlier ? ", in place of the earlier ones" : "",
+                             refused == 0 ? "" : fmt::format("; {} refused", refused),
+                             checkOnly_ ? " Nothing was stored." : ""));
+    return refused == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+  }
+
+  std::string readOrders() const {
+    try {
+      return !file_ || *file_ == "-" ? readStandardInput(host::kMaxOrderBytes) : readFile(*file_, host::kMaxOrderBytes);
+    } catch (const FileError& error) {
+      if (error.kind() == FileError::Kind::TooLarge) throw storage::Refusal(host::oversizeSheet().fault);
+      throw;
+    }
+  }
+
+  std::optional<std::filesystem::path> file_;
+  std::optional<std::string> player_;
+  bool checkOnly_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> submitCommand() { return std::make_unique<SubmitCommand>(); }
+
+}  // namespace pbml::cli

@@ -1,0 +1,110 @@
+#include "host/storage/history.hpp"
+
+#include "compiler/driver/compile.hpp"
+#include "host/snapshot/snapshot.hpp"
+
+namespace pbml::storage {
+namespace {
+
+std::shared_ptr<const host::Rules> compileStoredRules(WorldFiles files, const host::RulesOptions& options) {
+  Compilation compilation = compile(files);
+  try {
+    if (compilation.program) return std::make_shared<const host::Rules>(compilation.program, options);
+  } catch (const vm::Fault& fault) {
+    compilation.diagnostics = {fault.diagnostic()};
+  }
+  throw RulesFailure(RulesFailure::Stage::Compiling, std::move(compilation.diagnostics), compilation.sources);
+}
+
+std::vector<host::Entrant> entrantsOf(const std::vector<SeatRow>& seats) {
+  std::vector<host::Entrant> entrants;
+  entrants.reserve(seats.size());
+  for (const SeatRow& seat : seats) entrants.push_back({seat.name, seat.bot});
+  return entrants;
+}
+
+vm::GameOptions optionsOfPosition(const host::Rules& rules, const PlaySettings& settings, const vm::Seed& seed,
+                                  const std::optional<vm::Limits>& limits) {
+  vm::GameOptions options = settings.gameOptions ? settings.gameOptions(rules) : vm::GameOptions();
+  options.seed = seed;
+  options.limits = limits.value_or(options.limits);
+  return options;
+}
+
+}  // namespace
+
+Position::Position(std::shared_ptr<const host::Rules> rules, const PlaySettings& settings, const vm::Seed& seed,
+                   const std::optional<vm::Limits>& limits)
+    : rules_(std::move(rules)),
+      options_(optionsOfPosition(*rules_, settings, seed, limits)),
+      session_(*rules_, options_) {
+  if (settings.watch) settings.watch(session_.game());
+}
+
+std::shared_ptr<const host::Rules> History::rules(int64_t id) {
+  if (!compiled_ || compiledId_ != id) {
+    compiled_ = compileStoredRules(database_.rules(id), settings_.rules);
+    compiledId_ = id;
+  }
+  return compiled_;
+}
+
+std::unique_ptr<Position> History::begin(std::shared_ptr<const host::Rules> rules) const {
+  return std::make_unique<Position>(std::move(rules), settings_, database_.seed());
+}
+
+std::unique_ptr<Position> History::after(const Entry& entry) {
+  std::unique_ptr<Position> position = begin(rules(entry.rules));
+  restore(entry, *position);
+  return position;
+}
+
+std::unique_ptr<Position> History::before(const Entry& entry) {
+  auto position = std::make_unique<Position>(rules(entry.rules), settings_, database_.seed(), entry.limits);
+  if (entry.kind != EntryKind::New && entry.kind != EntryKind::Upgrade)
+    restore(database_.entryBefore(entry), *position);
+  return position;
+}
+
+void History::restore(const Entry& entry, Position& position) const {
+  try {
+    position.with([&](host::Session& session) { snapshot::restore(session, database_.snapshot(entry.id)); });
+    const host::Session& session = position.session();
+    if (session.turnToOrder() != entry.turnToOrder() || session.isOver() != entry.over ||
+        !std::ranges::equal(session.seats(), database_.seats(entry.id), {}, &host::Seat::name, &SeatRow::name)) {
+      throw snapshot::BadState("it is of another turn or other players");
+    }
+  } catch (const snapshot::BadState& error) {
+    database_.throwBadSnapshot(entry, error);
+  }
+}
+
+void History::reenact(const Entry& entry, Position& position) const {
+  if (entry.kind == EntryKind::Run) return runTurn(position, database_.ordersUsedBy(entry));
+  const std::vector<host::Entrant> entrants = entrantsOf(database_.seats(entry.id));
+  position.with([&](host::Session& session) {
+    if (entry.kind == EntryKind::New) session.setUp(entrants);
+    if (entry.kind == EntryKind::Join && !entrants.empty()) session.join(entrants.back());
+    if (entry.kind != EntryKind::Upgrade) return;
+    const Entry previous = database_.entryBefore(entry);
+    snapshot::Losses losses(entry.dropped);
+    try {
+      snapshot::upgrade(session, database_.snapshot(previous.id), losses);
+    } catch (const snapshot::BadState& error) {
+      database_.throwBadSnapshot(previous, error);
+    }
+  });
+}
+
+void History::runTurn(Position& position, std::span<const StoredOrders> orders) const {
+  position.with([&](host::Session& session) {
+    if (session.isOver()) database_.connection().throwDamaged("it has a turn after the end of the game");
+    for (const StoredOrders& sheet : orders) {
+      const std::optional<host::SeatId> seat = host::findSeat(session.seats(), sheet.player);
+      if (seat) session.handIn(*seat, host::readSheet(sheet.bytes, session.seats()));
+    }
+    session.runTurn();
+  });
+}
+
+}  // namespace pbml::storage

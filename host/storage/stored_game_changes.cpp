@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include "host/snapshot/dump.hpp"
+#include "host/snapshot/snapshot.hpp"
+#include "host/snapshot/stream.hpp"
+#include "host/storage/recording.hpp"
+#include "host/storage/secrets.hpp"
+#include "host/storage/stored_game.hpp"
+
+namespace pbml::storage {
+namespace {
+
+void checkEntrant(const host::Entrant& entrant, std::span<const host::Seat> seated, const host::Rules& rules) {
+  if (const std::string fault = host::faultOfPlayerName(entrant.name, seated); !fault.empty()) throw Refusal(fault);
+  if (entrant.bot && !rules.hasBot()) {
+    throw Refusal(fmt::format("{} cannot be a bot: the rules have no `string[] botOrders()` in Player", entrant.name));
+  }
+}
+
+}  // namespace
+
+void StoredGame::create(const std::filesystem::path& folder, const Rulebook& rulebook,
+                        std::span<const host::Entrant> entrants, const std::optional<vm::Seed>& seed,
+                        const PlaySettings& settings) {
+  const GameFolder place(folder);
+  place.requireRoomForGame();
+  std::vector<host::Seat> seated;
+  for (const host::Entrant& entrant : entrants) {
+    checkEntrant(entrant, seated, *rulebook.rules);
+    seated.push_back({entrant.name});
+  }
+  const vm::Seed gameSeed = seed ? *seed : randomSeed();
+  Position position(rulebook.rules, settings, gameSeed);
+  position.with([&](host::Session& session) { session.setUp(entrants); });
+
+  place.createDatabase([&](const std::filesystem::path& file) {
+    Database database(file, place.database());
+    const Transaction transaction(database.connection(), Transaction::Mode::Write);
+    database.createTables(gameSeed);
+    record(database, {.kind = EntryKind::New, .rules = database.addRules(rulebook.files)}, position);
+    transaction.commit();
+  });
+}
+
+void StoredGame::join(const host::Entrant& entrant) {
+  const Transaction transaction = beginChange();
+  const Entry head = database_.head();
+  if (head.over) throw Refusal("nobody can join: the game is over");
+  if (head.waiting()) throw Refusal(fmt::format("nobody can join until turn {} has ended", head.turn));
+  const std::unique_ptr<Position> position = takePosition(head);
+  position->with([&](host::Session& session) {
+    checkEntrant(entrant, session.seats(), session.rules());
+    session.join(entrant);
+  });
+  record(database_, {.kind = EntryKind::Join, .rules = head.rules}, *position);
+  transaction.commit();
+}
+
+void StoredGame::load(std::string_view dump) {
+  const Transaction transaction = beginChange();
+  const Entry head = database_.head();
+  const std::unique_ptr<Position> current = takePosition(head);
+  const std::unique_ptr<Position> corrected = history_.begin(history_.rules(head.rules));
+  try {
+    corrected->with([&](host::Session& session) { snapshot::load(session, dump, current->session()); });
+  } catch (const snapshot::BadState& error) {
+    throw Refusal(error.what());
+  }
+  record(database_, {.kind = EntryKind::Load, .rules = head.rules}, *corrected);
+  transaction.commit();
+}
+
+snapshot::Losses StoredGame::upgrade(const Rulebook& rulebook, const std::vector<std::string>& dropped) {
+  const Transaction transaction = beginChange();
+  const Entry head = database_.head();
+  for (const SeatRow& seat : database_.seats(head.id)) {
+    if (seat.playing) checkEntrant({seat.name, seat.bot}, {}, *rulebook.rules);
+  }
+  // The old rules are not compiled: they may be what no longer works.
+  const std::string bytes = database_.snapshot(head.id);
+  try {
+    snapshot::checkEnvelope(bytes);
+  } catch (const snapshot::BadState& error) {
+    database_.throwBadSnapshot(head, error);
+  }
+  const std::unique_ptr<Position> position = history_.begin(rulebook.rules);
+  snapshot::Losses losses(dropped);
+  try {
+    position->with([&](host::Session& session) { snapshot::upgrade(session, bytes, losses); });
+  } catch (const snapshot::BadState& error) {
+    throw Refusal(fmt::format("the game does not fit the new rules: {}", error.what()));
+  } catch (const snapshot::DataLoss& error) {
+    throw Refusal(error.what());
+  }
+  Entry cause{.kind = EntryKind::Upgrade, .rules = database_.addRules(rulebook.files)};
+  for (const auto& loss : losses.all()) cause.dropped.push_back(loss.first);
+  record(database_, cause, *position);
+  transaction.commit();
+  return losses;
+}
+
+}  // namespace pbml::storage
