@@ -9,6 +9,7 @@ namespace pbml::cli {
 std::unique_ptr<Command> initCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> testCommand();
+std::unique_ptr<Command> auditCommand();
 std::unique_ptr<Command> simCommand();
 
 // Those for a game in a folder.
@@ -23,5 +24,6 @@ std::unique_ptr<Command> undoCommand();
 std::unique_ptr<Command> replayCommand();
 std::unique_ptr<Command> upgradeCommand();
 std::unique_ptr<Command> playCommand();
+std::unique_ptr<Command> whyCommand();
 
 }  // namespace pbml::cli

@@ -4,6 +4,8 @@
 int main(int argc, char** argv) {
   using namespace pbml::cli;
   const Application application("pbml", "Host and play games written in PbML",
-                                {initCommand, runCommand, testCommand, simCommand, auditCommand, newCommand, submitCommand, reportCommand, statusCommand, joinCommand, dumpCommand, loadCommand, undoCommand, replayCommand, upgradeCommand, playCommand, whyCommand});
+                                {initCommand, runCommand, testCommand, simCommand, auditCommand, newCommand,
+                                 submitCommand, reportCommand, statusCommand, joinCommand, dumpCommand, loadCommand,
+                                 undoCommand, replayCommand, upgradeCommand, playCommand, whyCommand});
   return runApplication(application, argc, argv);
 }

@@ -5,26 +5,9 @@
 #include <array>
 
 #include "core/text/terminal_text.hpp"
-#include "vm/world/text.hpp"
+#include "host/inspect/deed_text.hpp"
 
 namespace pbml::host {
-namespace {
-
-std::string writeAsCode(const vm::WriteInfo& write, const std::string& place, const std::string& value) {
-  if (write.immediate) return fmt::format("{} = {}", place, value);
-  switch (write.kind) {
-    case WriteKind::Set: return fmt::format("set {} to {}", place, value);
-    case WriteKind::IncBy: return fmt::format("inc {} by {}", place, value);
-    case WriteKind::DecBy: return fmt::format("dec {} by {}", place, value);
-    case WriteKind::IncTo: return fmt::format("inc {} to {}", place, value);
-    case WriteKind::DecTo: return fmt::format("dec {} to {}", place, value);
-    case WriteKind::Remove: return fmt::format("remove {} from {}", value, place);
-    case WriteKind::Add: return fmt::format("add {} to {}", value, place);
-  }
-  return {};
-}
-
-}  // namespace
 
 void Tracer::actorBegins(const vm::ActorInfo& actor) {
   actor_ = actor;
@@ -41,11 +24,8 @@ void Tracer::waveUndone() {
 
 void Tracer::wrote(const vm::WriteInfo& write) {
   if (!topics_.writes) return;
-  const vm::World& world = game_->world();
-  const Field& field = world.declarationOf(write.object).fields[write.field];
-  const std::string place = (write.object == actor_.self ? "" : valueText(kAnyObjectType, write.object) + '.') +
-                            field.name + vm::pathText(world.program(), world.layout(), field.type, write.path);
-  actorLine(writeAsCode(write, place, valueText(write.valueType, write.value)), write.span);
+  const std::string holder = write.object == actor_.self ? "" : valueText(kAnyObjectType, write.object) + '.';
+  actorLine(writeAsCode(game_->world(), write, holder), write.span);
 }
 
 void Tracer::voted(Vote vote, Span span) {
@@ -89,12 +69,7 @@ void Tracer::effectChanged(vm::Ref source, const Effect& effect, vm::Ref anchor,
 }
 
 void Tracer::actorLine(std::string_view deed, Span span) {
-  std::string who = actor_.self == vm::kNull ? "" : game_->world().describe(actor_.self) + " in ";
-  if (actor_.function != kNone) who += game_->program().functions[actor_.function].name;
-  if (actor_.player != vm::kNull) {
-    who += fmt::format(" (order {} of {})", actor_.orderLine, game_->world().describe(actor_.player));
-  }
-  line(fmt::format("{}: {}", who, deed), span);
+  line(fmt::format("{}: {}", actorText(game_->world(), actor_), deed), span);
   actorHasLines_ = true;
 }
 
@@ -115,12 +90,7 @@ std::string Tracer::heading() const {
                      progress.round);
 }
 
-std::string Tracer::valueText(TypeId type, vm::Slot value) const {
-  constexpr size_t kLongestValue = 200;
-  const std::string text =
-      abbreviate(vm::valueText(game_->program(), game_->world().layout(), type, value), kLongestValue);
-  return type == kStringType ? '"' + text + '"' : text;
-}
+std::string Tracer::valueText(TypeId type, vm::Slot value) const { return shortValueText(game_->world(), type, value); }
 
 std::string Tracer::eventText(EventId event, std::span<const vm::Slot> arguments) const {
   const Event& declaration = game_->program().events[event];

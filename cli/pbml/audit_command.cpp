@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include "cli/common/console.hpp"
+#include "cli/pbml/commands.hpp"
+#include "cli/pbml/game/game_command.hpp"
+#include "cli/pbml/game/game_text.hpp"
+#include "cli/pbml/load_program.hpp"
+#include "cli/pbml/orders_folder.hpp"
+#include "host/inspect/audit.hpp"
+#include "host/session/seed.hpp"
+#include "host/snapshot/snapshot.hpp"
+
+namespace pbml::cli {
+namespace {
+
+using Sheets = std::map<host::SeatId, host::OrderSheet>;
+
+/// Audits the session's coming turn, and then runs it.
+void auditTurn(host::Auditor& auditor, host::Session& session, const Sheets& sheets) {
+  const auto playTurn = [&](host::Session& table) {
+    for (const auto& [seat, sheet] : sheets) table.handIn(seat, sheet);
+    table.runTurn();
+  };
+  const std::string start = snapshot::save(session);
+  auditor.examine([&](host::Session& copy) {
+    snapshot::restore(copy, start);
+    playTurn(copy);
+  });
+  playTurn(session);
+}
+
+class AuditCommand : public Command {
+ public:
+  AuditCommand() : Command("audit", "Find rules whose result depends on who runs first") {
+    argument("PATH", "A world's folder, or a game's, whose next turn is tried", path_).required();
+    option("--turns", "N", "How many turns to try (default 1)", turns_).atLeast(0);
+    seating_.addPlayersTo(*this);
+    seating_.addBotsTo(*this);
+    option("--seed", "S", "Any text, which decides the random numbers (default 0)", seed_);
+    option("--orders", "DIR", "Take orders from DIR/<turn>/<player>.txt", orders_);
+    option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+    play_.addTo(*this);
+  }
+
+  ExitStatus run() override {
+    return storage::GameFolder(path_).holdsGame() ? guardGame([this] { return auditGame(); }) : auditWorld();
+  }
+
+ private:
+  ExitStatus auditWorld() {
+    const std::shared_ptr<const Program> program = loadProgram(path_, phasesFile_);
+    vm::GameOptions options = play_.gameOptions();
+    options.seed = host::seedFromText(seed_.value_or("0"));
+    try {
+      const host::Rules rules(program, {.observable = true});
+      const std::vector<host::Entrant>& entrants = seating_.entrants(rules);
+      host::Auditor auditor(rules, options);
+      auditor.examine([&](host::Session& session) { session.setUp(entrants); });
+      host::Session session(rules, options);
+      session.setUp(entrants);
+      OrdersFolder folder(orders_);
+      return auditTurns(auditor, session, [&](int64_t /*index*/) { return folder.read(session); });
+    } catch (const vm::Fault& fault) {
+      return reportFault(fault, *program);
+    }
+  }
+
+  ExitStatus auditGame() {
+    if (!seating_.empty() || seed_ || orders_ || phasesFile_) {
+      throw UsageError(path_.string() + " is a game, which has its own players, seed, orders and phases");
+    }
+    vm::GameOptions options = play_.gameOptions();
+    storage::StoredGame game(path_, {{.observable = true}, [options](const host::Rules&) { return options; }});
+    options.seed = game.database().seed();
+    const std::vector<storage::StoredOrders> orders = game.comingOrders();
+    return game.history().after(game.entry())->with([&](host::Session& session) {
+      Sheets sheets;
+      for (const storage::StoredOrders& sheet : orders) {
+        const std::optional<host::SeatId> seat = host::findSeat(session.seats(), sheet.player);
+        if (seat) sheets[*seat] = host::readSheet(sheet.bytes, session.seats());
+      }
+      host::Auditor auditor(session.rules(), options);
+      return auditTurns(auditor, session, [&](int64_t index) { return index == 0 ? sheets : Sheets(); });
+    });
+  }
+
+  ExitStatus auditTurns(host::Auditor& auditor, host::Session& session,
+                        const std::function<Sheets(int64_t)>& ordersFor) const {
+    int64_t tried = 0;
+    while (tried < turns_ && !session.isOver() && (tried == 0 || !session.waitingFor())) {
+      auditTurn(auditor, session, ordersFor(tried++));
+    }
+    const std::vector<host::Race> findings = auditor.findings();
+    for (const host::Race& finding : findings)
+      writeOutput(host::findingAsText(finding, session.rules().program().sources) + '\n');
+    writeMessage(
+        fmt::format("Tried {} with actors in other orders: {}.\n", countOf(static_cast<size_t>(tried), "turn"),
+                    findings.empty() ? "who runs first changed nothing" : countOf(findings.size(), "finding")));
+    return findings.empty() ? ExitStatus::Done : ExitStatus::BadInput;
+  }
+
+  std::filesystem::path path_;
+  int64_t turns_ = 1;
+  SeatingOptions seating_;
+  std::optional<std::string> seed_;
+  std::optional<std::filesystem::path> orders_;
+  std::optional<std::filesystem::path> phasesFile_;
+  PlayOptions play_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> auditCommand() { return std::make_unique<AuditCommand>(); }
+
+}  // namespace pbml::cli

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "cli/common/console.hpp"
+#include "cli/pbml/commands.hpp"
+#include "cli/pbml/game/game_command.hpp"
+#include "host/inspect/biographer.hpp"
+#include "host/orders/words.hpp"
+
+namespace pbml::cli {
+namespace {
+
+class WhyCommand : public GameCommand {
+ public:
+  WhyCommand() : GameCommand("why", "Show every write and effect behind a value") {
+    argument("OBJECT.ATTRIBUTE", "Such as Argo.hull; the object is a name, an id or `world`", address_).required();
+    addTurnOption(turn_);
+    addPlayOptions();
+  }
+
+ private:
+  ExitStatus runOnGame() override {
+    storage::StoredGame game(folder(), quietly());
+    const int64_t turn = game.entry(turn_).turn;
+    host::Biographer biographer(findAddress(game, turn));
+    storage::History history(game.database(), watchedBy(biographer));
+
+    std::unique_ptr<storage::Position> position;
+    for (const storage::Entry& entry : game.database().entriesFromTurn(turn)) {
+      if (entry.turn != turn) break;
+      if (entry.kind == storage::EntryKind::Load || entry.kind == storage::EntryKind::Upgrade) {
+        position = history.after(entry);
+        biographer.look(fmt::format("`pbml {}`", nameOf(entry.kind)));
+        continue;
+      }
+      position = history.before(entry);
+      biographer.look();
+      history.reenact(entry, *position);
+    }
+    const std::string story = position->with([&](host::Session& session) { return biographer.finish(session.game()); });
+    writeOutput(fmt::format("Turn {}: {}", turn, story));
+    return ExitStatus::Done;
+  }
+
+  host::AttributeAddress findAddress(storage::StoredGame& game, int64_t turn) const {
+    std::optional<host::AttributeAddress> found;
+    const auto search = [&](host::Session& session) { found = host::findAttribute(session, address_); };
+    try {
+      game.inspect(search, turn);
+      // The question may be why it was destroyed.
+      if (!found && turn > 0) game.inspect(search, turn - 1);
+    } catch (const host::BadAddress& error) {
+      throw UsageError(error.what());
+    }
+    if (found) return *found;
+    throw UsageError(fmt::format("there is no object {} in turn {}; give its name, its id or `world`",
+                                 host::echo(address_.substr(0, address_.find('.'))), turn));
+  }
+
+  storage::PlaySettings watchedBy(host::Biographer& biographer) const {
+    vm::GameOptions options = play().gameOptions();
+    options.observer = &biographer;
+    return {{.observable = true},
+            [options](const host::Rules& /*rules*/) { return options; },
+            [&biographer](const vm::Game& game) { biographer.watch(game); }};
+  }
+
+  std::string address_;
+  std::optional<int64_t> turn_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> whyCommand() { return std::make_unique<WhyCommand>(); }
+
+}  // namespace pbml::cli
