@@ -18,7 +18,7 @@ std::string dotString(std::string_view text) {
 
 std::string dotHeader(std::string_view name) {
   return fmt::format(R"(digraph {} {{
-  graph [fontname=Helvetica, fontsize=12, compound=true, style=rounded, color=gray50, labeljust=l];
+  graph [fontname=Helvetica, fontsize=12, style=rounded, color=gray50, labeljust=l];
   node [fontname=Helvetica, fontsize=12, shape=box, style="rounded,filled", fillcolor=aliceblue];
   edge [fontname=Helvetica, fontsize=10];
 )",

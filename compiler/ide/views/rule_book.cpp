@@ -170,6 +170,10 @@ class RuleBook {
   /// As a player would write it, where the source allows: a constant by its value, an enum's value by its bare name.
   std::string valueText(const ast::Expr& value) const {
     if (const auto* scoped = value.as<ast::Scoped>()) return codeSpan(scoped->name.text);
+    if (const auto* unary = value.as<ast::Unary>();
+        unary != nullptr && unary->op == ast::UnaryOp::Negate && unary->operand->is<ast::Identifier>()) {
+      return "minus " + valueText(*unary->operand);
+    }
     const auto* identifier = value.as<ast::Identifier>();
     const sema::SymbolId symbol = identifier == nullptr ? kNone : model_.findGlobal({}, identifier->name.text);
     if (symbol == kNone) return codeSpan(excerpt(model_, value.span));

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -10,7 +9,8 @@
 namespace pbml {
 namespace {
 
-/// A state with inner ones is a cluster, whose arrows Graphviz ties to a node inside it.
+/// A state with inner ones shares a frame with them, but keeps a box for its arrows: Graphviz lays those of a frame out
+/// badly.
 class StateDiagram {
  public:
   StateDiagram(const sema::Model& model, const sema::ObjectInfo& object) : model_(model), object_(object) {
@@ -20,7 +20,8 @@ class StateDiagram {
   }
 
   std::string draw() && {
-    text_ = dotHeader(object_.name) + fmt::format("  label={}; labelloc=t; rankdir=LR;\n", dotString(object_.name));
+    text_ = dotHeader(object_.name) +
+            fmt::format("  label={}; labelloc=t; rankdir=LR; newrank=true;\n", dotString(object_.name));
     drawStatesIn("", "  ");
     findTransitions();
     for (const auto& [ends, causes] : transitions_) drawTransition(ends, causes);
@@ -37,8 +38,6 @@ class StateDiagram {
     auto operator<=>(const Ends&) const = default;
   };
 
-  static std::string clusterOf(std::string_view state) { return dotString(fmt::format("cluster {}", state)); }
-
   std::string labelOf(const sema::Attribute& state) const {
     if (state.condition == kNone) return dotString(state.name);
     return dotString(
@@ -49,22 +48,27 @@ class StateDiagram {
     const auto states = inner_.find(outer);
     if (states == inner_.end()) return;
     for (const sema::Attribute* state : states->second) {
-      const std::string node = dotString(state->name);
-      const std::string_view dashes = state->condition == kNone ? "" : ",dashed";
       if (inner_.contains(state->name)) {
-        text_ += fmt::format(
-            "{0}subgraph {1} {{\n{0}  label={2}; style=\"rounded{3}\";\n{0}  {4} [shape=point, style=invis];\n", indent,
-            clusterOf(state->name), labelOf(*state), dashes, node);
+        text_ += fmt::format("{0}subgraph {1} {{\n{0}  label={2};\n", indent,
+                             dotString(fmt::format("cluster {}", state->name)),
+                             dotString(fmt::format("while {}", state->name)));
+        drawBox(*state, indent + "  ");
         drawStatesIn(state->name, indent + "  ");
         text_ += indent + "}\n";
       } else {
-        text_ += fmt::format("{}{} [label={}, style=\"rounded,filled{}\"];\n", indent, node, labelOf(*state), dashes);
+        drawBox(*state, indent);
       }
       if (!state->isInitial) continue;
       const std::string start = dotString(fmt::format("start {}", state->name));
-      text_ += fmt::format("{0}{1} [shape=point, width=0.12, fillcolor=black];\n{0}{1} -> {2}", indent, start, node);
-      text_ += inner_.contains(state->name) ? fmt::format(" [lhead={}];\n", clusterOf(state->name)) : ";\n";
+      text_ += fmt::format("{0}{1} [shape=point, width=0.12, fillcolor=black];\n{0}{1} -> {2};\n", indent, start,
+                           dotString(state->name));
     }
+  }
+
+  void drawBox(const sema::Attribute& state, const std::string& indent) {
+    text_ += fmt::format("{}{} [label={}{}{}];\n", indent, dotString(state.name), labelOf(state),
+                         state.condition == kNone ? "" : ", style=\"rounded,filled,dashed\"",
+                         inner_.contains(state.name) ? ", penwidth=2" : "");
   }
 
   void findTransitions() {
@@ -95,19 +99,11 @@ class StateDiagram {
     });
   }
 
-  bool isWithin(std::string_view state, std::string_view outer) const {
-    const std::vector<std::string_view> path = object_.statePath(state);
-    return std::find(path.begin(), path.end(), outer) != path.end();
-  }
-
   void drawTransition(const Ends& ends, const std::set<std::string>& causes) {
     std::string label;
     for (const std::string& cause : causes) label += cause + "\n";
     std::string attributes = "label=" + dotString(label);
     if (!ends.isGoto) attributes += ", style=dashed";
-    if (!ends.from.empty() && inner_.contains(ends.from) && !isWithin(ends.to, ends.from))
-      attributes += ", ltail=" + clusterOf(ends.from);
-    if (inner_.contains(ends.to) && !isWithin(ends.from, ends.to)) attributes += ", lhead=" + clusterOf(ends.to);
     if (ends.from.empty() && !std::exchange(hasBodyNode_, true))
       text_ += "  \"any state\" [shape=plaintext, style=\"\"];\n";
     text_ += fmt::format("  {} -> {} [{}];\n", dotString(ends.from.empty() ? "any state" : ends.from),

@@ -62,7 +62,8 @@ void checkRoutine(Model& model, Routine& routine, WorldFiles& files) {
 }  // namespace
 
 void checkBodies(Model& model, WorldFiles& files) {
-  // Constants come first, so that a `switch` knows which are literals. Tables add routines, which need no checking.
+  // Constants come first, so that a `switch` knows which are literals. Routines that are added on the way need no
+  // checking.
   const size_t count = model.routines.size();
   for (const bool initializers : {true, false}) {
     for (size_t id = 0; id < count; ++id) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "compiler/input/world_files.hpp"
@@ -57,6 +58,9 @@ class Body {
   const Symbol* symbolOfLocal(uint32_t local) const;
   const std::vector<SymbolId>& localsInScope() const { return inScope_; }
   bool inLoop() const { return inLoop_; }
+  /// Notes a name that was assigned as if that declared it, and has been reported.
+  void excuse(std::string_view name) { excused_.insert(name); }
+  bool isExcused(std::string_view name) const { return excused_.contains(name); }
 
   const Node* error(Span span);
   const Node* node(NodeKind kind, TypeId type, Span span, NodeList children = {});
@@ -81,6 +85,7 @@ class Body {
   std::vector<SymbolId> inScope_;
   /// Indexed like the routine's locals.
   std::vector<SymbolId> localSymbols_;
+  std::unordered_set<std::string_view> excused_;
   Span blockSpan_;
   bool inLoop_ = false;
 };

@@ -36,15 +36,29 @@ TypeId checkTypeArgument(Body& body, Intrinsic intrinsic, const ast::Expr& argum
   return symbol == nullptr ? kErrorType : symbol->type;
 }
 
+/// One constant serves every `all` of an enum.
+ConstantId valuesOfEnum(Body& caller, TypeId type, Span span) {
+  Model& model = caller.model();
+  const auto [known, isNew] = model.enumValues.try_emplace(type);
+  if (!isNew) return known->second;
+  const TypeId list = model.intern.listOf(type);
+  const Enum& declared = model.program.enums[typeInfo(model, type).declaration];
+  known->second = model.addInitializer(fmt::format("all({})", declared.name), span, {}, list, nullptr);
+  Body body(model, model.routines.back(), caller.files());
+  const auto count = static_cast<uint32_t>(declared.values.size());
+  NodeList values;
+  for (uint32_t ordinal = 0; ordinal < count; ++ordinal) values.push_back(body.scalar(type, ordinal, span));
+  const Node* made = body.operation(Opcode::MakeList, list, span, std::move(values), {list, count});
+  body.routine().tree = body.operation(Opcode::ReturnValue, kVoidType, span, {made});
+  return known->second;
+}
+
 const Node* checkAll(Body& body, const ast::Expr& argument, Span span) {
   const TypeId item = checkTypeArgument(body, Intrinsic::All, argument);
   const TypeId list = body.model().intern.listOf(item);
   const Type described = typeInfo(body.model(), item);
   if (described.kind != TypeKind::Enum) return body.operation(Opcode::All, list, span, {}, {list});
-  const auto count = static_cast<uint32_t>(body.model().program.enums[described.declaration].values.size());
-  NodeList values;
-  for (uint32_t ordinal = 0; ordinal < count; ++ordinal) values.push_back(body.scalar(item, ordinal, span));
-  return body.operation(Opcode::MakeList, list, span, std::move(values), {list, count});
+  return body.constant(valuesOfEnum(body, item, span), span);
 }
 
 const Node* checkFamilyQuery(Body& body, Intrinsic intrinsic, const Node* receiver, const ast::Expr& argument,

@@ -114,6 +114,9 @@ const Node* check(Body& body, const ast::Scoped& scoped, Site site) {
 const Node* checkReceiver(Body& body, const ast::Access& access) {
   const ast::Name* scope = scopeBeforeDot(body, access);
   if (scope == nullptr) return checkValue(body, *access.object);
+  const Symbol& container = body.model().symbols[body.model().findGlobal(body.home(), scope->text)];
+  if (access.name.text.empty() || resolveMember(body.model(), container, access.name) == nullptr)
+    return body.error(access.object->span);
   const Span whole{scope->span.file, scope->span.begin, access.name.span.end};
   body.report(Code::TypeMismatch, whole, "`{}` is no object, so `::` follows it instead of a dot", scope->text)
       .replace(whole, fmt::format("{}::{}", scope->text, access.name.text));

@@ -94,7 +94,7 @@ SymbolId methodNamed(const Model& model, TypeId receiver, std::string_view name)
 }  // namespace
 
 void reportUnknownValue(Body& body, const ast::Name& name, TypeId hint) {
-  if (mayBeHidden(body, name.text)) return;
+  if (mayBeHidden(body, name.text) || body.isExcused(name.text)) return;
   const Model& model = body.model();
   const ObjectInfo* object = body.object();
   if (const MergedMethod* method = object == nullptr ? nullptr : object->findMethodFrom(body.home().state, name.text)) {

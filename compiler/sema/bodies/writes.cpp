@@ -13,7 +13,11 @@ namespace {
 const Node* checkAssignee(Body& body, const ast::Expr& target) {
   const auto* identifier = target.as<ast::Identifier>();
   const SymbolId local = identifier == nullptr ? kNone : body.findLocal(identifier->name.text);
-  if (local == kNone) return checkValue(body, target);
+  if (local == kNone) {
+    const Node* read = checkValue(body, target);
+    if (identifier != nullptr && read->failed()) body.excuse(identifier->name.text);
+    return read;
+  }
   const Symbol& symbol = body.model().symbols[local];
   body.model().symbols.mention(local, identifier->name.span);
   return symbol.type == kErrorType ? body.error(target.span) : body.load(symbol.index, target.span);

@@ -64,6 +64,7 @@ const Symbol* resolveMember(Model& model, const Symbol& container, const ast::Na
   }
   if (!scope.lost.contains(name.text)) {
     Remarks remarks = model.report(Code::UnknownName, name.span, "`{}` has no `{}`", container.name, name.text);
+    if (container.kind == SymbolKind::Library) adviseOnForeignName(remarks, Usage::Function, name);
     remarks.note(container.span, "it is declared here").suggest(name, [&] { return scope.names(); });
     adviseOnNames(remarks, scope);
   }

@@ -30,16 +30,24 @@ std::unordered_set<SymbolId> familiesUsedUnnamed(const Model& model) {
   return families;
 }
 
+std::string_view adviceOnUncalled(const Model& model, const Symbol& method) {
+  const std::string_view name = method.name;
+  if (name == model.objects[model.routines[method.index].home.type].name || name == "__init__" ||
+      name == "constructor") {
+    return "there are no constructors: `new` gives the first values, and an `enter { … }` block then runs";
+  }
+  if (name == "toString" || name == "__str__")
+    return "an object's text is always like `Ship#7`: call this where you want more";
+  return "to run it each turn, add `handles` and a step; for set-up, call it from `enter`; else remove it";
+}
+
 void warnOfUnused(Model& model, const Symbol& symbol) {
   const auto warn = [&](std::string_view fault) {
     return model.report(Code::Unused, symbol.span, "`{}` {}", symbol.name, fault);
   };
   switch (symbol.kind) {
     case SymbolKind::Local: warn("is never read").advise("remove it, or begin its name with `_`"); break;
-    case SymbolKind::Method:
-      warn("is never called")
-          .advise("to run it each turn, add `handles` and a step; for set-up, call it from `enter`; else remove it");
-      break;
+    case SymbolKind::Method: warn("is never called").advise("{}", adviceOnUncalled(model, symbol)); break;
     case SymbolKind::Function:
       warn("is never called")
           .advise("{}",
@@ -59,7 +67,8 @@ void lintUnusedNames(Model& model) {
   for (SymbolId id = 0; id < model.symbols.size(); ++id) {
     const Symbol& symbol = model.symbols[id];
     if (model.symbols.family(id) != id || model.symbols.isUsed(id) || exempt.contains(id)) continue;
-    if (model.isOwn(symbol.span) && !symbol.name.starts_with('_')) warnOfUnused(model, symbol);
+    const bool isMeant = symbol.name.starts_with('_') && !symbol.name.ends_with("__");
+    if (model.isOwn(symbol.span) && !isMeant) warnOfUnused(model, symbol);
   }
 }
 

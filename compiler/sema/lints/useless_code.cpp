@@ -12,7 +12,7 @@ bool jumpsAway(const Node& statement) {
          statement.is(Opcode::ReturnValue);
 }
 
-void lintStatement(Model& model, const Node& node) {
+void lintUnreachable(Model& model, const Node& node) {
   if (node.kind == NodeKind::Sequence && node.children.size() > 1) {
     const auto last = node.children.end() - 1;
     const auto jump = std::find_if(node.children.begin(), last, [](const Node* child) { return jumpsAway(*child); });
@@ -21,6 +21,19 @@ void lintStatement(Model& model, const Node& node) {
           .note((*jump)->span, "this comes first")
           .advise("remove it");
   }
+}
+
+void lintStraySemicolon(Model& model, const Node& node) {
+  if (node.kind == NodeKind::Choice || node.kind == NodeKind::Loop || node.kind == NodeKind::ForEach) {
+    for (const Node* child : node.children) {
+      if (child->kind != NodeKind::Sequence || model.source(child->span) != ";") continue;
+      model.report(Code::Unused, child->span, "this `;` is the whole body, so what follows runs regardless")
+          .fix({"remove it; for an empty body, write `{}`", "", child->span});
+    }
+  }
+}
+
+void lintDroppedResult(Model& model, const Node& node) {
   if (!node.is(Opcode::Pop) || !node.children[0]->is(Opcode::CallNative)) return;
   const NativeInfo& native = kNatives.at(node.children[0]->first);
   if (native.conduct != Conduct::Pure) return;
@@ -50,7 +63,11 @@ void lintUselessCode(Model& model) {
       model.phasesIncomplete || std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.priority; });
   for (const Routine& routine : model.routines) {
     if (!isLintable(routine)) continue;
-    forEachNode(*routine.tree, [&](const Node& node) { lintStatement(model, node); });
+    forEachNode(*routine.tree, [&](const Node& node) {
+      lintUnreachable(model, node);
+      lintStraySemicolon(model, node);
+      lintDroppedResult(model, node);
+    });
     const bool waitsForPriority = routine.kind == RoutineKind::Command && routine.step == kNone &&
                                   routine.declaration->handles &&
                                   routine.declaration->handles->phase.text == "priority";

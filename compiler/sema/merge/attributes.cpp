@@ -23,9 +23,9 @@ class AttributeMerger {
  private:
   void mergeFrom(const Ancestor& ancestor) {
     const OwnMembers& own = model_.objects[ancestor.type].own;
-    for (uint32_t position = 0; position < own.attributes.size(); ++position) {
-      const FieldId field = merge(own.attributes[position]);
-      if (field != kNone) addRival(model_, rivals_[field], {position, ancestor});
+    for (const Attribute& attribute : own.attributes) {
+      const Rival rival{attribute.span, ancestor};
+      if (const FieldId field = merge(attribute, rival); field != kNone) addRival(model_, rivals_[field], rival);
     }
     for (const Reveal& reveal : own.reveals) {
       Attribute& revealed = object_.attributes[reveal.field];
@@ -44,7 +44,7 @@ class AttributeMerger {
   }
 
   /// Gives the field that the declaration competes for, or `kNone`.
-  FieldId merge(const Attribute& added) {
+  FieldId merge(const Attribute& added, const Rival& rival) {
     if (added.name == "id" || added.name == "parent" || added.name == "owner") {
       model_.report(Code::DuplicateName, added.span, "every object already has `{}`", added.name)
           .advise("remove this one, or give it another name");
@@ -61,11 +61,15 @@ class AttributeMerger {
       mergeState(merged, added);
       return kNone;
     }
-    return restate(merged, added, !rivals_[known->second].empty()) ? known->second : kNone;
+    if (!requireAlike(merged, added, rival)) return kNone;
+    model_.symbols.unite(merged.symbol, added.symbol);
+    // The `name` of players is there before their behaviors, and yet replaces theirs.
+    if (merged.declaredIn == type_) return kNone;
+    restate(merged, added);
+    return known->second;
   }
 
-  /// `hasRivals` is false only for the `name` of players, which keeps its place before what behaviors say of it.
-  bool restate(Attribute& merged, const Attribute& added, bool hasRivals) {
+  bool requireAlike(const Attribute& merged, const Attribute& added, const Rival& rival) {
     if (merged.declaredIn == added.declaredIn || merged.kind == FieldKind::State || added.kind == FieldKind::State) {
       model_.report.duplicate({added.name, added.span}, merged.span).advise("remove this one, or give it another name");
       return false;
@@ -73,23 +77,27 @@ class AttributeMerger {
     const bool sameType = merged.type == added.type || merged.type == kErrorType || added.type == kErrorType;
     const bool sameKind =
         merged.kind == added.kind || (merged.kind == FieldKind::Stat && added.kind == FieldKind::Plain);
-    if (!sameType || !sameKind) {
+    if (sameType && sameKind) return true;
+    if (implements(model_, added.declaredIn, merged.declaredIn)) {
       model_
           .report(Code::TypeMismatch, added.span, "`{}` is `{}` here, but `{}` in `{}`", added.name, spelling(added),
                   spelling(merged), model_.objects[merged.declaredIn].name)
           .note(merged.span, "the other is here")
           .advise("declare both alike, or give one another name");
-      return false;
+    } else {
+      reportClash(model_, object_, added.name, {merged.span, {merged.declaredIn, {}}}, rival)
+          .advise("one is `{}` and the other `{}`: rename one", spelling(merged), spelling(added));
     }
-    model_.symbols.unite(merged.symbol, added.symbol);
-    if (!hasRivals) return false;
+    return false;
+  }
+
+  static void restate(Attribute& merged, const Attribute& added) {
     merged.span = added.span;
     merged.symbol = added.symbol;
     merged.declaredIn = added.declaredIn;
     merged.initial = added.initial;
     merged.device = added.device;
     takeMarks(merged, added);
-    return true;
   }
 
   void mergeState(Attribute& merged, const Attribute& added) {
@@ -141,13 +149,7 @@ class AttributeMerger {
     const std::vector<Rival>& rivals = rivals_[field];
     const Attribute& attribute = object_.attributes[field];
     if (rivals.size() < 2 || object_.mayHave(attribute.name)) return;
-    const ObjectInfo& one = model_.objects[rivals[0].from.type];
-    const ObjectInfo& other = model_.objects[rivals[1].from.type];
-    model_
-        .report(Code::DuplicateName, rivals[1].from.span, "`{}` gets `{}` from both `{}` and `{}`", object_.name,
-                attribute.name, one.name, other.name)
-        .note(one.own.attributes[rivals[0].member].span, "one is here")
-        .note(other.own.attributes[rivals[1].member].span, "the other is here")
+    reportClash(model_, object_, attribute.name, rivals[0], rivals[1])
         .advise("if they are one thing, restate it in `{}`: `{} {};`", object_.name, spelling(attribute),
                 attribute.name);
   }

@@ -9,6 +9,9 @@
 namespace pbml::sema {
 namespace {
 
+/// Each class gets a copy of its behaviors' members, so that a small world could ask for very many.
+constexpr size_t kMaxInheritedMembers = 1'000'000;
+
 std::vector<Ancestor> directBehaviors(Model& model, ObjectInfo& object) {
   std::vector<Ancestor> behaviors;
   for (const ast::Decl* part : object.parts) {
@@ -63,6 +66,29 @@ void joinLineages(Model& model, ObjectTypeId type, const std::vector<Ancestor>& 
   object.lineage.push_back({type, name});
 }
 
+size_t memberCount(const OwnMembers& own) {
+  return own.attributes.size() + own.methods.size() + own.hooks.size() + own.listeners.size() + own.effects.size();
+}
+
+void limitInheritance(Model& model) {
+  size_t inherited = 0;
+  for (ObjectInfo& object : model.objects) {
+    const bool wasWithinLimit = inherited <= kMaxInheritedMembers;
+    const auto itself = object.lineage.end() - 1;
+    for (auto each = object.lineage.begin(); each != itself; ++each)
+      inherited += memberCount(model.objects[each->type].own);
+    if (inherited <= kMaxInheritedMembers) continue;
+    if (wasWithinLimit) {
+      model
+          .report(Code::Limit, itself->span, "with `{}`, classes and behaviors inherit more than {} members in all",
+                  object.name, kMaxInheritedMembers)
+          .advise("let fewer classes differ by their attributes' values, perhaps read with `table`");
+    }
+    object.lineage.erase(object.lineage.begin(), itself);
+    object.incomplete = true;
+  }
+}
+
 }  // namespace
 
 void traceLineages(Model& model) {
@@ -77,11 +103,21 @@ void traceLineages(Model& model) {
     if (component.isCycle) reportCircularBehaviors(model, component);
     for (const ObjectTypeId type : component.vertices) joinLineages(model, type, behaviors[type]);
   }
+  limitInheritance(model);
   for (ClassId type = 0; model.objects[type].isClass; ++type) {
     for (const Ancestor& each : model.objects[type].lineage)
       model.program.objectTypes[each.type].classes.push_back(type);
     model.program.objectTypes.back().classes.push_back(type);
   }
+}
+
+Remarks reportClash(Model& model, const ObjectInfo& object, std::string_view name, const Rival& one,
+                    const Rival& other) {
+  return model
+      .report(Code::DuplicateName, other.from.span, "`{}` gets `{}` from both `{}` and `{}`", object.name, name,
+              model.objects[one.from.type].name, model.objects[other.from.type].name)
+      .note(one.span, "one is here")
+      .note(other.span, "the other is here");
 }
 
 void addRival(const Model& model, std::vector<Rival>& rivals, const Rival& added) {

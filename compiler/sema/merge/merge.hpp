@@ -21,11 +21,15 @@ void checkListeners(Model& model);
 
 /// One of several declarations of a name in the lineage of a type.
 struct Rival {
-  /// The attribute's position in its declarer, or the method's routine.
-  uint32_t member;
+  Span span;
   Ancestor from;
+  /// Of a method.
+  RoutineId routine = kNone;
 };
 
+/// Reports that a type gets a name from two unrelated behaviors. The caller says how that can be settled.
+Remarks reportClash(Model& model, const ObjectInfo& object, std::string_view name, const Rival& one,
+                    const Rival& other);
 /// Adds a declaration to those of its name that still count, and drops those that it replaces.
 void addRival(const Model& model, std::vector<Rival>& rivals, const Rival& added);
 

@@ -27,10 +27,11 @@ class MethodMerger {
 
   void run() {
     for (const Ancestor& ancestor : object_.lineage) {
-      for (const RoutineId method : model_.objects[ancestor.type].own.methods) enter({method, ancestor});
+      for (const RoutineId method : model_.objects[ancestor.type].own.methods)
+        enter({model_.routines[method].span, ancestor, method});
     }
     for (const Entrant& entrant : entrants_) {
-      if (winnerOf(*entrant.contest).member == entrant.method) accept(*entrant.contest);
+      if (winnerOf(*entrant.contest).routine == entrant.method) accept(*entrant.contest);
     }
     for (const MergedMethod& method : object_.methods) replaceOuterMethods(method.routine);
     for (MergedMethod& method : object_.methods) orderOverrides(method);
@@ -55,15 +56,19 @@ class MethodMerger {
   }
 
   void enter(const Rival& added) {
-    const Routine& method = model_.routines[added.member];
+    const Routine& method = model_.routines[added.routine];
     const ast::Name name = nameOfMethod(method);
     const std::string_view key =
         method.home.state.empty() ? name.text : model_.keep(methodKey(method.home.state, name.text));
     const auto [entry, isNew] = contests_.try_emplace(key, Contest{key, added});
     Contest& contest = entry->second;
-    const Routine& earlier = model_.routines[contest.latest.member];
+    const Routine& earlier = model_.routines[contest.latest.routine];
     if (!isNew && contest.latest.from.type == added.from.type) {
       model_.report.duplicate(name, earlier.span).advise("there is no overloading: give this one another name");
+      return;
+    }
+    if (!isNew && !implements(model_, added.from.type, contest.latest.from.type) && !sameSignature(method, earlier)) {
+      reportClash(model_, object_, name.text, contest.latest, added).advise("their signatures differ: rename one");
       return;
     }
     if (!isNew) requireSameSignature(method, earlier);
@@ -71,7 +76,7 @@ class MethodMerger {
     contest.shown = contest.shown || method.declaration->visibility.kind == ast::Visibility::Public;
     if (method.declaration->visibility.kind == ast::Visibility::Hidden) contest.shown = false;
     if (method.body != nullptr) addRival(model_, contest.bodies, added);
-    entrants_.push_back({added.member, &contest});
+    entrants_.push_back({added.routine, &contest});
   }
 
   void requireSameSignature(const Routine& method, const Routine& replaced) {
@@ -85,12 +90,15 @@ class MethodMerger {
 
   void accept(const Contest& contest) {
     const Rival& winner = winnerOf(contest);
-    const Routine& method = model_.routines[winner.member];
+    const Routine& method = model_.routines[winner.routine];
     object_.methodIndex.emplace(contest.key, static_cast<uint32_t>(object_.methods.size()));
-    object_.methods.push_back({contest.key, winner.member, contest.shown});
+    object_.methods.push_back({contest.key, winner.routine, contest.shown});
     requireNoAttributeNamed(method);
     if (!object_.isClass || object_.mayHave(nameOfMethod(method).text)) return;
-    if (contest.bodies.size() > 1) reportUnsettled(contest.bodies.front(), winner);
+    if (contest.bodies.size() > 1) {
+      reportClash(model_, object_, nameOfMethod(method).text, contest.bodies.front(), winner)
+          .advise("give `{}` its own `{}`, or rename one", object_.name, signatureOf(model_, method));
+    }
     if (method.body == nullptr && method.kind == RoutineKind::Method && !model_.objects[winner.from.type].isClass) {
       model_
           .report(Code::MissingMethod, winner.from.span, "`{}` does not supply `{}`, which `{}` needs", object_.name,
@@ -112,16 +120,6 @@ class MethodMerger {
     model_.report
         .duplicate({name.text, blameMethod ? name.span : attribute->span}, blameMethod ? attribute->span : name.span)
         .advise("a method and an attribute cannot share a name: rename one");
-  }
-
-  void reportUnsettled(const Rival& one, const Rival& other) {
-    const Routine& method = model_.routines[other.member];
-    model_
-        .report(Code::DuplicateName, other.from.span, "`{}` gets `{}` from both `{}` and `{}`", object_.name,
-                nameOfMethod(method).text, model_.objects[one.from.type].name, model_.objects[other.from.type].name)
-        .note(model_.routines[one.member].span, "one is here")
-        .note(method.span, "the other is here")
-        .advise("give `{}` its own `{}`, or rename one", object_.name, signatureOf(model_, method));
   }
 
   void replaceOuterMethods(RoutineId id) {

@@ -61,6 +61,8 @@ struct Model {
   std::vector<std::vector<RoutineParameter>> eventParameters;
   /// What `table` has read, by path and type; `kNone` after a fault.
   std::map<std::pair<std::string_view, TypeId>, ConstantId> tables;
+  /// What `all` has listed, by the enum's type.
+  std::map<TypeId, ConstantId> enumValues;
   /// The phases file's steps and phases, by their whole names.
   Scope steps;
 

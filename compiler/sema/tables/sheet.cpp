@@ -34,6 +34,8 @@ class SheetSplitter {
     cellBegin_ = start;
     for (offset_ = start; offset_ < text.size() && sheet_.rows.size() < maxRows; ++offset_) {
       if (csv_parse(&parser_, &text[offset_], 1, endCell, endRow, this) != 1) throw std::bad_alloc();
+      sheet_.isTooLarge = cellCount_ + row_.cells.size() > kMaxTableCells;
+      if (sheet_.isTooLarge) return std::move(sheet_);
     }
     csv_set_opts(&parser_, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     sheet_.endsInsideQuote = csv_fini(&parser_, endCell, endRow, this) != 0;
@@ -61,7 +63,9 @@ class SheetSplitter {
     SheetRow row = std::exchange(self.row_, {});
     row.number = ++self.rowCount_;
     const auto isFilled = [](const Cell& cell) { return !cell.text.empty(); };
-    if (std::any_of(row.cells.begin(), row.cells.end(), isFilled)) self.sheet_.rows.push_back(std::move(row));
+    if (std::none_of(row.cells.begin(), row.cells.end(), isFilled)) return;
+    self.cellCount_ += row.cells.size();
+    self.sheet_.rows.push_back(std::move(row));
   }
 
   csv_parser parser_{};
@@ -69,6 +73,7 @@ class SheetSplitter {
   size_t offset_ = 0;
   size_t cellBegin_ = 0;
   size_t rowCount_ = 0;
+  size_t cellCount_ = 0;
   SheetRow row_;
   Sheet sheet_;
 };

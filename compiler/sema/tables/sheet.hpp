@@ -10,6 +10,8 @@
 
 namespace pbml::sema {
 
+inline constexpr size_t kMaxTableCells = 1'000'000;
+
 struct Cell {
   /// Without the white space around it, unless that is quoted.
   std::string text;
@@ -31,6 +33,8 @@ struct Sheet {
   std::vector<SheetRow> rows;
   /// The last cell of the last row, if its quote is never closed.
   bool endsInsideQuote = false;
+  /// It has more than `kMaxTableCells`, and was not read to its end.
+  bool isTooLarge = false;
 };
 
 /// Splits UTF-8 text at whichever separator gives the best header: of the first rows, that with the most cells for

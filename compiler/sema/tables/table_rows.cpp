@@ -104,6 +104,11 @@ class TableBuilder {
                   row_.fields.empty() ? "" : ", such as `" + row_.fields[0].name + "`");
       return false;
     }
+    if (sheet_.isTooLarge || (sheet_.rows.size() - 1) * row_.fields.size() > kMaxTableCells) {
+      model_.report(Code::Limit, path_.span, "{} has or fills more than {} cells", path_.text, kMaxTableCells)
+          .advise("remove the columns that are not needed, or split it");
+      return false;
+    }
     if (sheet_.endsInsideQuote) {
       fault(sheet_.rows.back(), sheet_.rows.back().cells.size() - 1, "a quote is never closed")
           .advise("end the cell with `\"`, and double any quote inside it");
