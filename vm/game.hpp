@@ -7,20 +7,13 @@
 
 #include "vm/link/image.hpp"
 #include "vm/options.hpp"
-#include "vm/rules/effect_records.hpp"
 #include "vm/schedule/order.hpp"
 #include "vm/schedule/profile.hpp"
+#include "vm/test_driver.hpp"
+#include "vm/world/effect_records.hpp"
 #include "vm/world/world.hpp"
 
 namespace pbml::vm {
-
-/// The vote of one object's handler in the phase in which a game waits.
-struct SavedVote {
-  Ref object = kNull;
-  /// Among its class's handlers.
-  uint32_t handler = 0;
-  Vote vote = Vote::Done;
-};
 
 /// All that a game must keep besides its objects and their fields. Lists are in an order that equal games share.
 struct Checkpoint {
@@ -28,17 +21,6 @@ struct Checkpoint {
   int64_t nextId = 0;
   std::vector<SavedVote> votes;
   EffectRecords effects;
-};
-
-/// Carries out the library's `Test` functions. It calls `Game::settle` and so on while the test is under way.
-class TestDriver {
- public:
-  virtual ~TestDriver() = default;
-  virtual void orders(Ref player, std::string_view lines) = 0;
-  virtual void phase(PhaseId phase) = 0;
-  virtual void turn() = 0;
-  virtual std::vector<std::string> refusals(Ref player) = 0;
-  virtual std::vector<std::string> messages(Ref player) = 0;
 };
 
 /// A game in memory. Whatever runs code throws `Fault` on a run-time error; unless the code was pure, the game is then

@@ -30,6 +30,7 @@ class Buffer {
   T* begin() const { return begin_; }
   T* end() const { return end_; }
   size_t size() const { return static_cast<size_t>(end_ - begin_); }
+  size_t capacity() const { return static_cast<size_t>(limit_ - begin_); }
   bool empty() const { return begin_ == end_; }
   bool full() const { return end_ == limit_; }
   T& operator[](size_t index) const { return begin_[index]; }
@@ -77,7 +78,6 @@ class Buffer {
   }
 
  private:
-  size_t capacity() const { return static_cast<size_t>(limit_ - begin_); }
   static size_t bytes(size_t count) {
     return count * sizeof(T);
   }  // NOLINT(bugprone-sizeof-expression): T may be a pointer

@@ -43,7 +43,7 @@ inline uint32_t sizeOf(Slot slot) { return slot == 0 ? 0 : asCell(slot)->size; }
 
 /// A local cell with one holder and no contents yet.
 Cell* allocateCell(CellKind kind, size_t capacity);
-/// Gives a string or list at least that capacity; it may move.
+/// Gives a cell at least that capacity; it may move.
 Cell* growCell(Cell* cell, size_t capacity);
 /// Frees the cell alone, not what it holds.
 void freeCell(Cell* cell);

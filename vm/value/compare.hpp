@@ -15,4 +15,12 @@ int compareValues(const Program& program, TypeId type, Slot left, Slot right, in
 
 bool equalValues(const Program& program, TypeId type, Slot left, Slot right);
 
+/// Calls `use` with the `<` of a type, chosen once rather than at each comparison.
+template <typename Use>
+auto withOrdering(const Program& program, TypeId type, Use use) {
+  if (type == kFloatType) return use([](Slot a, Slot b) { return asFloat(a) < asFloat(b); });
+  if (!program.types[type].onHeap()) return use([](Slot a, Slot b) { return a < b; });
+  return use([&](Slot a, Slot b) { return compareValues(program, type, a, b) < 0; });
+}
+
 }  // namespace pbml::vm

@@ -20,6 +20,7 @@ class Fault : public std::exception {
 
   /// Running out of memory stops the turn even inside an order.
   bool outOfMemory = false;
+  bool outOfSteps = false;
 
  private:
   Diagnostic diagnostic_;

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/source/span.hpp"
 #include "vm/value/cell.hpp"
 
 namespace pbml::vm {
@@ -21,9 +22,9 @@ Cell* reserveItems(Slot& list, size_t extra, bool holdsCells);
 void pushItem(Slot& list, Slot item, bool holdsCells);
 void appendItems(Slot& list, std::span<const Slot> items, bool holdsCells);
 
-/// Appends to a list that is known to have one holder, local or frozen, without counting the item.
+/// Appends to a list that is known to have one holder, without counting the item. An empty one becomes a frozen one.
 void pushRaw(Slot& list, Slot item, bool holdsCells = false);
 
-[[noreturn]] void throwIndexRange(int64_t index, size_t size);
+[[noreturn]] void throwIndexRange(int64_t index, size_t size, Span span = {});
 
 }  // namespace pbml::vm

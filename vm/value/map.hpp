@@ -37,6 +37,8 @@ struct MapShape {
   static MapShape of(const Program& program, TypeId map);
 };
 
+/// A new local map.
+Slot makeEmptyMap(MapShape shape);
 /// An equal map whose entries are in key order.
 Local inKeyOrder(Slot map);
 /// Null if the key is missing.

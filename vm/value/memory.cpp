@@ -6,8 +6,6 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "vm/value/fault.hpp"
-
 namespace pbml::vm::memory {
 namespace {
 
@@ -32,16 +30,16 @@ void charge(size_t bytes) {
   exhausted();
 }
 
-[[noreturn]] void refused(std::string message, std::string advice) {
+Fault refusal(std::string message, std::string advice) {
   Fault fault(Diagnostic{Code::Limit, {}, std::move(message), {}, Fix{std::move(advice)}});
   fault.outOfMemory = true;
-  throw Fault(std::move(fault));
+  return fault;
 }
 
 void* checked(void* block, size_t charged) {
   if (block != nullptr) return block;
   refund(charged);
-  refused("the machine has no more memory for the game", "look for something that grows without end");
+  throw machineIsFull();
 }
 
 }  // namespace
@@ -49,8 +47,12 @@ void* checked(void* block, size_t charged) {
 void setLimit(size_t bytes) { limit = static_cast<int64_t>(std::min<size_t>(bytes, INT64_MAX / 2)); }
 
 void exhausted() {
-  refused(fmt::format("the game needs more than {} MiB of memory", limit.load() >> 20),
-          "look for something that grows without end, or raise --max-memory");
+  throw refusal(fmt::format("the game needs more than {} MiB of memory", limit.load() >> 20),
+                "look for something that grows without end, or raise --max-memory");
+}
+
+Fault machineIsFull() {
+  return refusal("the machine has no more memory for the game", "look for something that grows without end");
 }
 
 void* allocate(size_t bytes) {

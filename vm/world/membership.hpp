@@ -8,6 +8,13 @@
 
 namespace pbml::vm {
 
+/// Puts objects in the order of their ids, each once.
+inline std::span<const Ref> sortedAndUnique(Buffer<Ref>& objects) {
+  if (!std::is_sorted(objects.begin(), objects.end())) std::sort(objects.begin(), objects.end());
+  objects.truncate(static_cast<size_t>(std::unique(objects.begin(), objects.end()) - objects.begin()));
+  return objects.from(0);
+}
+
 /// A set of objects that is listed by id. Joining and leaving cost nothing until the list is next wanted.
 class Membership {
  public:

@@ -4,10 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "core/program/ids.hpp"
+#include "core/program/code.hpp"
 #include "vm/value/slot.hpp"
 
 namespace pbml::vm {
+
+struct Order;
 
 using Seed = std::array<uint8_t, 32>;
 
@@ -46,6 +48,14 @@ struct Progress {
   bool over() const { return ending && step == kNone; }
 };
 
+/// The vote of one object's handler in the phase in which a game waits.
+struct SavedVote {
+  Ref object = kNull;
+  /// Among its class's handlers.
+  uint32_t handler = 0;
+  Vote vote = Vote::Done;
+};
+
 /// What the rules have said to the players and to `pbml sim`, in canonical order. The host empties it.
 struct Outbox {
   struct Message {
@@ -58,6 +68,8 @@ struct Outbox {
     Ref player = kNull;
     int64_t line = 0;
     std::string text;
+    /// The order that was running, if any. It tells a standing order from a new one on the same line.
+    const Order* order = nullptr;
   };
   struct Record {
     std::string name;

@@ -105,6 +105,7 @@ class World {
   struct Table {
     Buffer<Stage> stages;
     Buffer<uint32_t> vacancies;
+    /// Rows that every column has room for.
     uint32_t capacity = 0;
     std::vector<Membership> members;
   };

@@ -1,0 +1,39 @@
+#include "stdlib/functions.hpp"
+#include "vm/value/map.hpp"
+
+namespace pbml::stdlib {
+namespace {
+
+Slot listOfParts(Slot map, Slot vm::Entry::*part) {
+  if (sizeOf(map) == 0) return 0;
+  const Local ordered = vm::inKeyOrder(map);
+  const bool holdsCells = part == &vm::Entry::key ? vm::asCell(map)->stringKeys : vm::asCell(map)->holdsCells;
+  Local list(vm::makeEmptyList(sizeOf(map), holdsCells));
+  for (const vm::Entry& entry : vm::entriesOf(*ordered)) vm::pushItem(*list, entry.*part, holdsCells);
+  return list.take();
+}
+
+}  // namespace
+
+Slot mapSize(const NativeCall& call) { return listSize(call); }
+Slot mapIsEmpty(const NativeCall& call) { return listIsEmpty(call); }
+Slot mapContains(const NativeCall& call) { return static_cast<Slot>(vm::findEntry(call[0], call[1]) != nullptr); }
+Slot mapKeys(const NativeCall& call) { return listOfParts(call[0], &vm::Entry::key); }
+Slot mapValues(const NativeCall& call) { return listOfParts(call[0], &vm::Entry::value); }
+Slot mapClear(const NativeCall& call) { return listClear(call); }
+
+Slot mapErase(const NativeCall& call) {
+  Slot& map = *call.target;
+  vm::Entry* entry = vm::findEntry(map, call[0]);
+  if (entry == nullptr) return 0;
+  const ptrdiff_t position = entry - vm::entriesOf(map).data();
+  const vm::Cell* cell = vm::unshare(map);
+  entry = vm::entriesOf(map).data() + position;
+  const vm::Entry erased = *entry;
+  vm::eraseRaw(map, entry);
+  if (cell->stringKeys) vm::release(erased.key);
+  if (cell->holdsCells) vm::release(erased.value);
+  return 0;
+}
+
+}  // namespace pbml::stdlib

@@ -1,0 +1,142 @@
+#include "vm/commit/merge.hpp"
+
+#include <algorithm>
+
+#include "vm/commit/tree_merge.hpp"
+
+namespace pbml::vm {
+namespace {
+
+/// Fewer writes than this are merged sooner than another thread can be woken.
+constexpr size_t kWritesWorthSharing = 8192;
+
+template <typename T>
+void sortUnique(std::vector<T>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+}  // namespace
+
+Merge::Merge(GameState& state, Threads& threads)
+    : state_(state),
+      threads_(threads),
+      transitions_(state.linked),
+      mergers_(state.linked.columns.size()),
+      referee_(state) {}
+
+LaneMerge& Merge::mergerOf(ColumnId column) {
+  if (!mergers_[column]) mergers_[column] = std::make_unique<LaneMerge>(state_, column);
+  return *mergers_[column];
+}
+
+std::optional<CommitFailure> Merge::run(Journals journals, bool undoable) {
+  changes_.clear();
+  journals_.assign(journals.begin(), journals.end());
+  for (Journal* journal : journals) journal->freezeCells();
+  state_.immediates.seal();
+
+  resolveGotos();
+  std::optional<CommitFailure> failure = mergeLanes(undoable);
+  if (!failure) failure = mergeDeepWrites(undoable);
+  failure ? undo() : keep();
+  transitions_.clear();
+  return failure;
+}
+
+void Merge::resolveGotos() {
+  written_.clear();
+  for (const Journal* journal : journals_) {
+    for (const LaneId lane : journal->lanesInUse) {
+      if (state_.linked.lanes[lane].kind == LaneKind::Goto) written_.push_back(state_.linked.lanes[lane].column);
+    }
+  }
+  if (written_.empty()) return;
+  sortUnique(written_);
+  for (const ColumnId column : written_) mergerOf(column).resolveGotos(journals_, transitions_);
+  journals_.push_back(&transitions_);
+}
+
+std::optional<CommitFailure> Merge::mergeLanes(bool undoable) {
+  size_t writes = 0;
+  for (const Journal* journal : journals_) {
+    for (const LaneId lane : journal->lanesInUse) {
+      written_.push_back(state_.linked.lanes[lane].column);
+      writes += journal->lanes[lane].entries().size();
+    }
+  }
+  sortUnique(written_);
+  for (const ColumnId column : written_) mergerOf(column);
+  const auto mergeColumn = [&](size_t index, size_t /*thread*/) {
+    const ColumnId column = written_[index];
+    mergers_[column]->run(journals_, undoable || state_.linked.columns[column].tracked);
+  };
+  if (threads_.count() > 1 && written_.size() > 1 && (writes >= kWritesWorthSharing || state_.options.chunkSize != 0)) {
+    threads_.forEach(written_.size(), mergeColumn);
+  } else {
+    for (size_t index = 0; index < written_.size(); ++index) mergeColumn(index, 0);
+  }
+  for (const ColumnId column : written_) {
+    if (mergers_[column]->failure) return mergers_[column]->failure;
+  }
+  return std::nullopt;
+}
+
+std::optional<CommitFailure> Merge::mergeDeepWrites(bool undoable) {
+  for (const Journal* journal : journals_) {
+    for (const DeepWrite& write : journal->deepWrites) {
+      const std::span<const Slot> path(journal->operands.begin() + write.keys, write.site->path->steps.size());
+      tree_.add({write.column, write.object, path}, *write.site, write.value, write.actor);
+    }
+  }
+  if (tree_.empty()) return std::nullopt;
+
+  std::optional<CommitFailure> failure;
+  TreeMerge merge(state_, tree_, &referee_);
+  for (const WriteTree::NodeId root : tree_.roots()) {
+    const ColumnId column = tree_[root].parent & ~WriteTree::kRoot;
+    const Ref object = tree_[root].key;
+    Slot& value = state_.world.at(column, object);
+    // A second holder makes the merge copy what it changes.
+    if (undoable || state_.world.pinned) replacedCells_.push({column, object, freeze(value)});
+    try {
+      if (merge.mergeRoot(root, value) && state_.linked.columns[column].tracked) changes_.push({column, object, 0});
+    } catch (const Fault& fault) {
+      failure = CommitFailure{fault, column, object, merge.culprit()};
+      break;
+    }
+  }
+  tree_.clear();
+  return failure;
+}
+
+void Merge::keep() {
+  for (const ColumnId column : written_) {
+    LaneMerge& merger = *mergers_[column];
+    const ColumnPlan& plan = state_.linked.columns[column];
+    merger.referee.report(state_);
+    for (const Change& change : plan.tracked ? merger.changes.from(0) : std::span<Change>()) {
+      if (plan.state != kNone || state_.world.at(column, change.object) != change.old) changes_.push(change);
+    }
+    merger.changes.clear();
+  }
+  referee_.report(state_);
+  while (!replacedCells_.empty()) state_.world.retire(replacedCells_.pop().old);
+}
+
+void Merge::undo() {
+  for (const ColumnId column : written_) {
+    LaneMerge& merger = *mergers_[column];
+    merger.referee.forget();
+    for (const Change& change : merger.changes) state_.world.at(column, change.object) = change.old;
+    merger.changes.clear();
+  }
+  referee_.forget();
+  while (!replacedCells_.empty()) {
+    const Change change = replacedCells_.pop();
+    state_.world.retire(std::exchange(state_.world.at(change.column, change.object), change.old));
+  }
+  changes_.clear();
+}
+
+}  // namespace pbml::vm

@@ -1,0 +1,216 @@
+#include "vm/commit/tree_merge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "vm/value/compare.hpp"
+#include "vm/value/list.hpp"
+#include "vm/value/map.hpp"
+
+namespace pbml::vm {
+
+Fault totalTooLarge(const GameState& state, const Target& target, bool isFloat, Span span) {
+  return {isFloat ? Code::NotANumber : Code::Overflow,
+          fmt::format("the writes to `{}` add up to more than {} can hold", describe(state, target),
+                      isFloat ? "a float" : "an int"),
+          span};
+}
+
+bool TreeMerge::mergeRoot(NodeId root, Slot& value) {
+  column_ = tree_[root].parent & ~WriteTree::kRoot;
+  object_ = tree_[root].key;
+  path_.clear();
+  return merge(root, state_.linked.layout.columns()[column_].type, value);
+}
+
+Cell* TreeMerge::own(Slot& value, TypeId type) const {
+  if (value != 0) return referee_ != nullptr ? unshareFrozen(value) : unshare(value);
+  const Program& program = state_.program;
+  value = program.types[type].kind == TypeKind::Map
+              ? makeEmptyMap(MapShape::of(program, type))
+              : makeEmptyList(1, program.types[program.types[type].element].onHeap());
+  return asCell(referee_ != nullptr ? freeze(value) : value);
+}
+
+Slot TreeMerge::winningSet(NodeId node, TypeId type) {
+  if (!tree_[node].severalSets) return tree_.item(tree_[node].lastSet).value;
+  std::vector<Contender> contenders;
+  uint64_t actor = 0;
+  forEachItem(node, WriteKind::Set, [&](const WriteTree::Item& item) {
+    if (std::exchange(actor, item.actor) != item.actor) contenders.emplace_back();
+    contenders.back() = {item.value, item.site->span};
+  });
+  return referee_->choose(target(), type, contenders);
+}
+
+bool TreeMerge::mergeNumber(NodeId id, TypeId type, Slot& value) {
+  WriteTree::Node& node = tree_[id];
+  const Slot start = node.lastSet == kNone ? value : winningSet(id, type);
+  if (node.tallied == kNone || !node.tally.restartAt(start)) {
+    node.tally = Tally(start, type == kFloatType);
+    node.tallied = kNone;
+  }
+  for (uint32_t at = node.tallied == kNone ? node.firstItem : tree_.item(node.tallied).next; at != kNone;
+       at = tree_.item(at).next) {
+    node.tally.take(tree_.item(at).site->kind, tree_.item(at).value);
+    node.tallied = at;
+  }
+  const std::optional<Slot> result = node.tally.result();
+  if (!result) {
+    culprit_ = node.latest;
+    throw totalTooLarge(state_, target(), type == kFloatType, tree_.item(node.latest).site->span);
+  }
+  return std::exchange(value, *result) != *result;
+}
+
+bool TreeMerge::mergePart(NodeId child, TypeId type, Slot& value) {
+  const Program& program = state_.program;
+  const Slot key = tree_[child].key;
+  const TypeKind kind = program.types[type].kind;
+  const TypeId partType = program.partType(type, static_cast<uint32_t>(key));
+  if (kind == TypeKind::List && static_cast<uint64_t>(key) >= sizeOf(value)) {
+    culprit_ = tree_[child].latest;
+    throw Fault(
+        Code::IndexRange,
+        fmt::format("index {} is outside `{}`, whose size is {}", key, describe(state_, target()), sizeOf(value)),
+        tree_.item(culprit_).site->span);
+  }
+  Cell* cell = own(value, type);
+  Slot* part = nullptr;
+  bool inserted = false;
+  if (kind != TypeKind::Map) {
+    part = cell->slots() + key;
+  } else if (Entry* entry = findEntry(value, key)) {
+    part = &entry->value;
+  } else {
+    const bool stringKey = cell->stringKeys;
+    part = &insertRaw(value, {}, {key, state_.linked.zeroValue(partType)}).value;
+    if (stringKey) hold(key);
+    inserted = true;
+  }
+  path_.push_back(key);
+  const bool changed = merge(child, partType, *part);
+  path_.pop_back();
+  return changed || inserted;
+}
+
+bool TreeMerge::removeKeys(NodeId node, Slot& map) {
+  bool changed = false;
+  forEachItem(node, WriteKind::Remove, [&](const WriteTree::Item& item) {
+    if (findEntry(map, item.value) == nullptr) return;
+    const Cell* cell = own(map, kNone);
+    Entry* entry = findEntry(map, item.value);
+    const Entry removed = *entry;
+    eraseRaw(map, entry);
+    if (cell->stringKeys) letGo(removed.key);
+    if (cell->holdsCells) letGo(removed.value);
+    changed = true;
+  });
+  return changed;
+}
+
+bool TreeMerge::removeItems(NodeId node, TypeId element, Slot& list) {
+  // Sorted, with how many of each are still to go, so that many removes cost one pass.
+  std::vector<std::pair<Slot, size_t>> wanted;
+  forEachItem(node, WriteKind::Remove, [&](const WriteTree::Item& item) { wanted.emplace_back(item.value, 0); });
+  if (wanted.empty() || sizeOf(list) == 0) return false;
+  const auto less = [&](const auto& a, const auto& b) {
+    return compareValues(state_.program, element, a.first, b.first) < 0;
+  };
+  std::sort(wanted.begin(), wanted.end(), less);
+  for (const auto& removal : wanted) ++std::lower_bound(wanted.begin(), wanted.end(), removal, less)->second;
+
+  std::vector<uint32_t> positions;
+  for (uint32_t i = 0; i < sizeOf(list) && positions.size() < wanted.size(); ++i) {
+    const std::pair<Slot, size_t> item{itemsOf(list)[i], 0};
+    const auto found = std::lower_bound(wanted.begin(), wanted.end(), item, less);
+    if (found == wanted.end() || found->second == 0 || less(item, *found)) continue;
+    --found->second;
+    positions.push_back(i);
+  }
+  if (positions.empty()) return false;
+
+  Cell* cell = own(list, kNone);
+  Slot* kept = cell->slots() + positions.front();
+  for (size_t i = 0; i < positions.size(); ++i) {
+    if (cell->holdsCells) letGo(cell->slots()[positions[i]]);
+    const uint32_t end = i + 1 < positions.size() ? positions[i + 1] : cell->size;
+    kept = std::copy(cell->slots() + positions[i] + 1, cell->slots() + end, kept);
+  }
+  cell->size -= static_cast<uint32_t>(positions.size());
+  return true;
+}
+
+bool TreeMerge::addItems(NodeId node, TypeId type, Slot& list) {
+  bool changed = false;
+  forEachItem(node, WriteKind::Add, [&](const WriteTree::Item& item) {
+    const bool holdsCells = own(list, type)->holdsCells;
+    pushRaw(list, item.value);
+    if (holdsCells) hold(item.value);
+    changed = true;
+  });
+  return changed;
+}
+
+bool TreeMerge::merge(NodeId node, TypeId type, Slot& value) {
+  const Type& described = state_.program.types[type];
+  if (!described.onHeap()) return mergeNumber(node, type, value);
+  bool changed = false;
+  if (tree_[node].lastSet != kNone) {
+    const Slot winner = winningSet(node, type);
+    const bool watched = referee_ != nullptr && state_.linked.columns[column_].tracked;
+    changed = !watched || !equalValues(state_.program, type, value, winner);
+    letGo(std::exchange(value, hold(winner)));
+  }
+  for (NodeId child = tree_[node].firstChild; child != kNone; child = tree_[child].nextSibling) {
+    if (tree_[child].latest != kNone) changed = mergePart(child, type, value) || changed;
+  }
+  if (described.kind == TypeKind::List) {
+    changed = removeItems(node, described.element, value) || changed;
+    changed = addItems(node, type, value) || changed;
+  } else if (described.kind == TypeKind::Map && value != 0) {
+    changed = removeKeys(node, value) || changed;
+    if (referee_ != nullptr && asCell(value)->holders == Cell::kFrozen + 1) sortIfWorthwhile(asMapCell(value));
+  }
+  return changed;
+}
+
+Slot TreeMerge::partOf(Slot value, const PathStep& step, Slot key) const {
+  if (step.kind == TypeKind::Map) {
+    const Entry* entry = findEntry(value, key);
+    return entry != nullptr ? entry->value : state_.linked.zeroValue(state_.program.types[step.container].element);
+  }
+  if (static_cast<uint64_t>(key) >= sizeOf(value)) throwIndexRange(key, sizeOf(value));
+  return itemsOf(value)[static_cast<size_t>(key)];
+}
+
+Slot TreeMerge::pending(const Target& wanted, const PathPlan& path) {
+  column_ = wanted.column;
+  object_ = wanted.object;
+  NodeId node = tree_.root(column_, object_);
+  Slot value = state_.world.at(column_, object_);
+  Local merged;
+  for (size_t depth = 0; depth < path.steps.size(); ++depth) {
+    const PathStep& step = path.steps[depth];
+    // Only a write to the whole of a container can change what is found in it.
+    if (node != kNone && tree_[node].firstItem != kNone) {
+      merged = Local(retain(value));
+      merge(std::exchange(node, kNone), step.container, *merged);
+      value = *merged;
+    }
+    value = partOf(value, step, wanted.path[depth]);
+    if (node == kNone) continue;
+    node = tree_.find(node, wanted.path[depth], step.stringKey);
+    path_.push_back(wanted.path[depth]);
+  }
+  if (!state_.program.types[path.type].onHeap()) {
+    if (node != kNone) mergeNumber(node, path.type, value);
+    return value;
+  }
+  Local result(retain(value));
+  if (node != kNone) merge(node, path.type, *result);
+  return result.take();
+}
+
+}  // namespace pbml::vm

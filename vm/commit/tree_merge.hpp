@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "vm/commit/write_tree.hpp"
+#include "vm/value/fault.hpp"
+
+namespace pbml::vm {
+
+/// The error of a sum of writes that does not fit its type.
+Fault totalTooLarge(const GameState& state, const Target& target, bool isFloat, Span span);
+
+/// Applies the writes in a tree to a value: its `set`, then the writes to its parts, then removes, then adds.
+class TreeMerge {
+ public:
+  /// With a referee it merges into the world's frozen values, in place where it can. Without one the tree must be one
+  /// actor's, and it works on local values.
+  TreeMerge(const GameState& state, WriteTree& tree, Referee* referee)
+      : state_(state), tree_(tree), referee_(referee) {}
+
+  /// Merges a root into the attribute's value, and says whether that may have changed.
+  bool mergeRoot(WriteTree::NodeId root, Slot& value);
+  /// What the target would become; it holds a local count if it is a cell.
+  Slot pending(const Target& target, const PathPlan& path);
+
+  /// After a fault: the number of the last write to the part that failed.
+  uint32_t culprit() const { return culprit_; }
+
+ private:
+  using NodeId = WriteTree::NodeId;
+
+  bool merge(NodeId node, TypeId type, Slot& value);
+  bool mergeNumber(NodeId node, TypeId type, Slot& value);
+  bool mergePart(NodeId child, TypeId type, Slot& value);
+  bool removeKeys(NodeId node, Slot& map);
+  bool removeItems(NodeId node, TypeId element, Slot& list);
+  bool addItems(NodeId node, TypeId type, Slot& list);
+  Slot winningSet(NodeId node, TypeId type);
+  Slot partOf(Slot value, const PathStep& step, Slot key) const;
+
+  template <typename Visit>
+  void forEachItem(NodeId node, WriteKind kind, Visit visit) const {
+    for (uint32_t at = tree_[node].firstItem; at != kNone; at = tree_.item(at).next) {
+      if (tree_.item(at).site->kind == kind) visit(tree_.item(at));
+    }
+  }
+
+  // Counting, by the world or locally.
+  Slot hold(Slot cell) const { return referee_ != nullptr ? freeze(cell) : retain(cell); }
+  void letGo(Slot cell) const { referee_ != nullptr ? drop(cell) : release(cell); }
+  Cell* own(Slot& value, TypeId type) const;
+
+  Target target() const { return {column_, object_, path_}; }
+
+  const GameState& state_;
+  WriteTree& tree_;
+  Referee* referee_;
+  ColumnId column_ = kNone;
+  Ref object_ = kNull;
+  std::vector<Slot> path_;
+  uint32_t culprit_ = kNone;
+};
+
+}  // namespace pbml::vm

@@ -1,0 +1,226 @@
+#include "vm/game.hpp"
+
+#include <fmt/format.h>
+
+#include <new>
+
+#include "vm/interp/stats.hpp"
+#include "vm/interp/visibility.hpp"
+#include "vm/schedule/table.hpp"
+#include "vm/schedule/turn.hpp"
+#include "vm/value/string.hpp"
+
+namespace pbml::vm {
+
+struct Game::Parts {
+  Parts(const Image& loaded, const GameOptions& options)
+      : image(loaded),
+        state(loaded, options),
+        threads(options.observer != nullptr || options.actorOrder != 0 ? 1 : options.jobs),
+        votes(state),
+        wave(state, threads, votes, profiled()),
+        settler(state, threads, votes, wave, profiled()),
+        orders(state, wave, profiled()),
+        turn(state, votes, wave, settler, orders) {}
+
+  Profile* profiled() { return state.options.profile ? &profile : nullptr; }
+
+  /// Runs what changes the game. On a fault it sends on what was printed before, and says when in the game it was.
+  template <typename Work>
+  auto play(Work work) {
+    try {
+      try {
+        return work();
+      } catch (const std::bad_alloc&) {
+        throw memory::machineIsFull();
+      }
+    } catch (Fault& fault) {
+      wave.flushOutput();
+      fault.diagnostic().notes.push_back({{}, when()});
+      throw;
+    }
+  }
+
+  std::string when() const {
+    const Progress& now = state.progress;
+    if (now.step == kNone) return now.turn == 0 ? "in set-up" : fmt::format("after turn {}", now.turn);
+    return fmt::format("in turn {}, step {}, round {}", now.turn, state.program.steps[now.step].name, now.round);
+  }
+
+  Ref createPlayer(std::string_view name) {
+    const Value text = Value::cell(makeString(name));
+    const Slot value = text.slot();
+    return state.immediates.create(kPlayerClass, std::array{kPlayerNameField}, &value);
+  }
+
+  void settleBetweenTurns() {
+    if (state.progress.waiting()) return settler.settle();
+    seatPlayers(state);
+    settler.settle();
+    turn.comeToRest();
+  }
+
+  ColumnId columnOf(Ref object, FieldId field) const {
+    return state.linked.layout[state.world.classOf(object)].column(field);
+  }
+
+  const Image& image;
+  GameState state;
+  Profile profile;
+  Threads threads;
+  Votes votes;
+  Wave wave;
+  Settler settler;
+  OrderRunner orders;
+  Turn turn;
+};
+
+Game::Game(const Image& image, const GameOptions& options) : parts_(std::make_unique<Parts>(image, options)) {}
+Game::~Game() = default;
+
+void Game::setUp(std::span<const std::string> playerNames) {
+  parts_->play([&] {
+    Immediates& immediates = parts_->state.immediates;
+    parts_->state.effects.observe(parts_->state.options.observer);
+    immediates.create(kWorldClass, {}, nullptr);
+    for (const std::string& name : playerNames) parts_->createPlayer(name);
+    for (size_t i = 0; i <= playerNames.size(); ++i) immediates.createDevices(immediates.born[i]);
+    parts_->settleBetweenTurns();
+  });
+}
+
+bool Game::runTurn(Desk& desk) {
+  if (parts_->state.testDriver != nullptr) return parts_->turn.run(desk);
+  return parts_->play([&] { return parts_->turn.run(desk); });
+}
+
+void Game::runPhase(PhaseId phase, Desk& desk) { parts_->turn.runOnePhase(phase, desk); }
+
+Ref Game::join(std::string_view name) {
+  return parts_->play([&] {
+    const Ref player = parts_->createPlayer(name);
+    parts_->state.immediates.createDevices(player);
+    parts_->settleBetweenTurns();
+    return player;
+  });
+}
+
+void Game::preview(Ref player, std::span<Order* const> orders) {
+  OrderRunner& runner = parts_->orders;
+  runner.beginWave(OrderRunner::kAnyStep);
+  runner.add(player, orders);
+  parts_->wave.begin();
+  runner.run();
+  parts_->wave.end();
+  runner.undoWave();
+}
+
+const Program& Game::program() const { return parts_->state.program; }
+const Image& Game::image() const { return parts_->image; }
+const World& Game::world() const { return parts_->state.world; }
+const Progress& Game::progress() const { return parts_->state.progress; }
+Outbox& Game::outbox() { return parts_->state.outbox; }
+const Profile& Game::profile() const { return parts_->profile; }
+std::span<const Ref> Game::players() const { return playersIn(parts_->state); }
+
+Slot Game::read(Ref object, FieldId field) {
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return readField(machine, parts_->columnOf(object, field), object); });
+}
+
+std::vector<FeltEffect> Game::effectsOn(Ref object, FieldId stat) {
+  Machine& machine = parts_->wave.machine();
+  std::vector<FeltEffect> effects;
+  machine.withCalls([&] { listEffects(machine, parts_->columnOf(object, stat), object, effects); });
+  sortEffects(effects);
+  return effects;
+}
+
+bool Game::sees(Ref player, Ref object) {
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return vm::sees(machine, player, object); });
+}
+
+bool Game::seesField(Ref player, Ref object, FieldId field) {
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return vm::seesField(machine, player, object, field); });
+}
+
+Value Game::call(Ref object, const Method& method, std::span<const Value> arguments, uint64_t ordinal) {
+  const GameState& state = parts_->state;
+  const Routine& routine =
+      state.linked.dispatchOf(state.world.classOf(object), method).select(state.world.columns(), object);
+  fmt::basic_memory_buffer<Slot, 4> values;
+  values.push_back(object);
+  for (const Value& argument : arguments) values.push_back(argument.slot());
+  Machine& machine = parts_->wave.machine();
+  machine.nameActors(method.name, ordinal);
+  return Value::of(machine.evaluate(routine, {values.data(), values.size()}),
+                   state.program.types[routine.source->result].onHeap());
+}
+
+Checkpoint Game::checkpoint() const {
+  const GameState& state = parts_->state;
+  return {state.progress, state.world.nextId, parts_->votes.save(), state.effects.save()};
+}
+
+World& Game::worldToRestore() { return parts_->state.world; }
+
+void Game::restore(Checkpoint checkpoint) {
+  GameState& state = parts_->state;
+  const std::span<const Ref> worlds = state.world.live(kWorldClass);
+  if (worlds.size() != 1 || worlds.front() != state.linked.layout.worldRef()) {
+    throw Fault(Code::UnknownName, "a game must have exactly one World, with id 0");
+  }
+  state.progress = std::move(checkpoint.progress);
+  state.world.nextId = checkpoint.nextId;
+  // Those who are leaving are in until the phase ends.
+  std::vector<Ref> leaving = std::exchange(state.progress.leaving, {});
+  seatPlayers(state);
+  state.progress.leaving = std::move(leaving);
+  parts_->settler.resume();
+  state.effects.restore(checkpoint.effects);
+  state.effects.observe(state.options.observer);
+  parts_->votes.restore(checkpoint.votes);
+}
+
+void Game::reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices) {
+  parts_->play([&] {
+    for (const auto& [parent, field] : missingDevices) {
+      for (const Device& device : world().declarationOf(parent).devices) {
+        if (device.field == field) parts_->state.immediates.createDevice(parent, device);
+      }
+    }
+    parts_->settleBetweenTurns();
+  });
+}
+
+void Game::runTest(const Test& test, TestDriver& driver) {
+  GameState& state = parts_->state;
+  Wave& wave = parts_->wave;
+  // The test waits in the middle of a call while the game's own machine runs the turn.
+  Machine tester(state);
+  uint64_t stretch = 0;
+  const auto beginStretch = [&] {
+    tester.useJournal(&wave.journal());
+    tester.nameActors(test.name, stretch++);
+    tester.beginActor(state.linked.layout.worldRef(), Ballot::NotAllowed);
+  };
+  state.world.pinned = true;
+  state.testDriver = &driver;
+  state.settleForTest = [&] {
+    tester.useJournal(nullptr);
+    parts_->settler.settle();
+    beginStretch();
+  };
+  beginStretch();
+  const bool failed = tester.run(state.linked.routines[test.function], state.options.limits.steps) == kFailed;
+  state.settleForTest = nullptr;
+  wave.flushOutput();
+  if (!failed) return;
+  Fault fault = tester.takeFault();
+  if (state.progress.step != kNone) fault.diagnostic().notes.push_back({{}, parts_->when()});
+  throw Fault(std::move(fault));
+}
+
+}  // namespace pbml::vm

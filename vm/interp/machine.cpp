@@ -1,0 +1,143 @@
+#include "vm/interp/machine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pbml::vm {
+
+Machine::Machine(GameState& game)
+    : columns(game.world.columns()),
+      depthLeft(game.options.limits.callDepth),
+      state(game),
+      linked(game.linked),
+      world(game.world),
+      stack_(game.options.limits.callDepth) {}
+
+void Machine::useJournal(Journal* into) {
+  if (!pendingWrites_.empty()) pendingWrites_.clear();
+  journal = into;
+  lanes = into == nullptr ? nullptr : into->lanes.data();
+}
+
+Slot Machine::evaluate(const Routine& routine, std::span<const Slot> values) {
+  std::copy(values.begin(), values.end(), arguments());
+  beginActor(values.empty() ? kNull : values.front(), Ballot::NotAllowed);
+  if (run(routine, state.options.limits.steps) == kFailed) throw takeFault();
+  return *arguments();
+}
+
+Slot Machine::call(const Routine& routine, std::initializer_list<Slot> values) {
+  if (--budget < 0) throw outOfSteps();
+  if (depthLeft == 0) throw tooDeep();
+  Slot* const frame = top;
+  std::copy(values.begin(), values.end(), frame);
+  --depthLeft;
+  budget = execute(routine.entry, frame, budget);
+  ++depthLeft;
+  top = frame;
+  if (budget == kFailed) throw NestedFailure{};
+  return *frame;
+}
+
+RandomStream& Machine::random() {
+  if (std::exchange(randomActor_, actor) != actor) {
+    random_ = RandomStream(state.options.seed, state.program, state.progress, {world.idOf(self), member_, ordinal_});
+  }
+  return random_;
+}
+
+WriteTree& Machine::pendingWrites() {
+  if (std::exchange(pendingActor_, actor) != actor) pendingWrites_.clear();
+  return pendingWrites_;
+}
+
+void Machine::beginOrder() {
+  randomBeforeOrder_ = {random_, randomActor_};
+  pendingWrites().beginUndoable();
+}
+
+void Machine::undoOrder() {
+  std::tie(random_, randomActor_) = randomBeforeOrder_;
+  pendingWrites_.undo();
+}
+
+Span Machine::spanOf(const Op* op, size_t part) const {
+  const Routine& routine = linked.routineAt(op);
+  return routine.spans[static_cast<size_t>(op - routine.ops.data())][part];
+}
+
+int64_t Machine::fail(const Op* op, Slot* frame, Fault fault) {
+  if (!fault.diagnostic().span.valid()) fault.diagnostic().span = spanOf(op);
+  fault_ = std::move(fault);
+  refused_ = false;
+  trace_.clear();
+  return unwind(op, frame);
+}
+
+int64_t Machine::refuse(const Op* op, Slot* frame, std::string_view message) {
+  fail(op, frame, {Code::Assertion, std::string(message)});
+  refused_ = true;
+  return kFailed;
+}
+
+int64_t Machine::unwind(const Op* op, Slot* frame) {
+  const Routine& routine = linked.routineAt(op);
+  const auto at = static_cast<uint32_t>(op - routine.ops.data());
+  for (const Hold& hold : routine.holds) {
+    if (hold.begin <= at && at < hold.end) release(frame[hold.slot]);
+  }
+  for (const uint32_t local : routine.cellLocals) {
+    // If the prologue fails, only the parameters have values.
+    if (at != 0 || local < routine.source->parameterCount) release(frame[local]);
+  }
+  trace_.push_back({&routine, routine.spans[at][0]});
+  return kFailed;
+}
+
+std::optional<std::string> Machine::takeRefusal() {
+  if (!refused_) return std::nullopt;
+  return std::move(fault_->diagnostic().message);
+}
+
+Fault Machine::takeFault() {
+  // Of a deep recursion, the two ends say all that there is to say.
+  constexpr size_t kFramesAtEachEnd = 5;
+  Fault fault = std::move(*fault_);
+  Diagnostic& diagnostic = fault.diagnostic();
+  if (refused_)
+    diagnostic.message = diagnostic.message.empty() ? "`require` failed" : "`require` failed: " + diagnostic.message;
+  for (size_t i = 0; i < trace_.size(); ++i) {
+    const std::string& name = trace_[i].routine->source->name;
+    if (i == 0) {
+      diagnostic.notes.push_back({{}, fmt::format("in `{}`", name)});
+    } else if (i < kFramesAtEachEnd || trace_.size() - i <= kFramesAtEachEnd) {
+      diagnostic.notes.push_back({trace_[i].span, fmt::format("called from `{}`", name)});
+    } else if (i == kFramesAtEachEnd) {
+      diagnostic.notes.push_back({{}, fmt::format("… {} more calls", trace_.size() - 2 * kFramesAtEachEnd)});
+    }
+  }
+  return fault;
+}
+
+Fault Machine::outOfSteps() const {
+  Fault fault(
+      {Code::Limit,
+       {},
+       fmt::format("this code has made too many loop passes and calls: the limit is {}", state.options.limits.steps),
+       {},
+       Fix{"look for a loop that never ends (an attribute keeps its old value until the commit), or raise "
+           "--max-steps"}});
+  fault.outOfSteps = true;
+  return fault;
+}
+
+Fault Machine::tooDeep() const {
+  return Fault({Code::Limit,
+                {},
+                fmt::format("calls nest too deep: the limit is {}", state.options.limits.callDepth),
+                {},
+                Fix{"look for a recursion that never ends, or raise --max-depth"}});
+}
+
+}  // namespace pbml::vm

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "vm/commit/journal.hpp"
+#include "vm/commit/write_tree.hpp"
+#include "vm/interp/stack.hpp"
+#include "vm/value/fault.hpp"
+#include "vm/world/game_state.hpp"
+#include "vm/world/random.hpp"
+
+#if __has_cpp_attribute(clang::musttail)
+#define PBML_HAS_TAIL_CALLS 1
+#else
+#define PBML_HAS_TAIL_CALLS 0
+#endif
+
+namespace pbml::vm {
+
+/// An actor's vote so far. The first three are those of `Vote`.
+enum class Ballot : uint8_t { Done, Follow, Again, NotAllowed };
+
+/// Thrown through C++ code that has called back into PbML, when that has failed. The machine has the fault.
+struct NestedFailure {};
+
+/// Runs actors, one at a time, on one thread.
+class alignas(kCacheLine) Machine {
+ public:
+  explicit Machine(GameState& game);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine() { pendingWrites_.clear(); }
+
+  // Running actors.
+
+  /// The following actors write to this journal. Null, for pure code, also ends the use of the last one.
+  void useJournal(Journal* into);
+  /// Names the random streams of the following actors.
+  void nameActors(std::string_view member, uint64_t ordinal = 0) {
+    member_ = member;
+    ordinal_ = ordinal;
+  }
+  void beginActor(Ref object, Ballot ballot) {
+    ++actor;
+    self = object;
+    vote = ballot;
+  }
+  /// Where the arguments of `run` go, and then its result.
+  Slot* arguments() const { return stack_.begin(); }
+  /// Gives how much of `allowance` is left, or `kFailed`.
+  int64_t run(const Routine& routine, int64_t allowance) { return execute(routine.entry, stack_.begin(), allowance); }
+  /// Runs pure code or a bot as an actor of its own. The arguments are borrowed and frozen. Throws on failure.
+  Slot evaluate(const Routine& routine, std::span<const Slot> values);
+  /// Prepares for C++ code that may use `call`, runs it, and throws if it fails.
+  template <typename Work>
+  auto withCalls(Work work) {
+    top = stack_.begin();
+    budget = state.options.limits.steps;
+    try {
+      return work();
+    } catch (const NestedFailure&) {
+      throw takeFault();
+    }
+  }
+
+  /// After a failure: the fault, with its stack trace.
+  Fault takeFault();
+  /// After a failure: the message of the `require` that it was, if it was one. Either this or `takeFault` ends it.
+  std::optional<std::string> takeRefusal();
+
+  // An order's draws and `pending` writes are undone with it.
+  void beginOrder();
+  void undoOrder();
+
+  // For ops and natives.
+
+  /// Runs from `op` to the end of its routine.
+  int64_t execute(const Op* op, Slot* frame, int64_t allowance) {
+#if PBML_HAS_TAIL_CALLS
+    return op->run(op, frame, *this, allowance);
+#else
+    for (; op != nullptr; op = std::exchange(next, nullptr)) allowance = op->run(op, frame, *this, allowance);
+    return allowance;
+#endif
+  }
+  /// Calls back into pure PbML above `top`. Cells among the arguments must be frozen. Throws `NestedFailure`.
+  Slot call(const Routine& routine, std::initializer_list<Slot> values);
+  RandomStream& random();
+  WriteTree& pendingWrites();
+
+  /// Ends the op's routine with a new fault, which points at the op if it has no place. Gives `kFailed`.
+  int64_t fail(const Op* op, Slot* frame, Fault fault);
+  int64_t refuse(const Op* op, Slot* frame, std::string_view message);
+  /// Ends the op's routine because something that it called has failed. Gives `kFailed`.
+  int64_t unwind(const Op* op, Slot* frame);
+  /// Where an op points: itself for 0, or its operand `a` or `b` for 1 or 2.
+  Span spanOf(const Op* op, size_t part = 0) const;
+  Fault outOfSteps() const;
+  Fault tooDeep() const;
+  bool hasRoom(const Slot* frame, uint32_t size) const { return stack_.hasRoom(frame, size, depthLeft); }
+
+  Slot* const* columns;
+  Lane* lanes = nullptr;
+  int64_t depthLeft;
+  /// Tells this actor from all others of the wave.
+  uint64_t actor = 0;
+  Ref self = kNull;
+  Ballot vote = Ballot::NotAllowed;
+  Journal* journal = nullptr;
+  /// While a slow op runs: what is left of the actor's budget, and the first free slot.
+  int64_t budget = 0;
+  Slot* top = nullptr;
+  /// The running order and its line, or null and 0.
+  const Order* order = nullptr;
+  int64_t orderLine = 0;
+  /// The stats whose effects are being computed, outermost first: each a column and an object.
+  Buffer<std::array<Slot, 2>> statsInProgress;
+  /// Where a compiler has no guaranteed tail calls, each op leaves the next here.
+  const Op* next = nullptr;
+
+  GameState& state;
+  const Linked& linked;
+  World& world;
+
+ private:
+  struct Frame {
+    const Routine* routine;
+    Span span;
+  };
+
+  Stack stack_;
+  std::string_view member_;
+  uint64_t ordinal_ = 0;
+  RandomStream random_;
+  uint64_t randomActor_ = 0;
+  std::pair<RandomStream, uint64_t> randomBeforeOrder_;
+  WriteTree pendingWrites_;
+  uint64_t pendingActor_ = 0;
+  std::optional<Fault> fault_;
+  bool refused_ = false;
+  std::vector<Frame> trace_;
+};
+
+}  // namespace pbml::vm

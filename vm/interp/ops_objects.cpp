@@ -1,0 +1,133 @@
+#include <algorithm>
+
+#include "vm/interp/ops.hpp"
+#include "vm/interp/stats.hpp"
+#include "vm/value/string.hpp"
+#include "vm/value/struct.hpp"
+#include "vm/world/scrubber.hpp"
+
+namespace pbml::vm::ops {
+namespace {
+
+Ref readFrom(const Op& op, const Slot* frame, const Machine& machine) {
+  const Ref object = frame[op.a.first];
+  if (object == kNull) throw nullReference("read", machine.state.program.members[op.b.first].name);
+  return object;
+}
+
+void explainRead(const Op& op, Slot* frame, Machine& machine) { readFrom(op, frame, machine); }
+
+ColumnId columnRead(const Op& op, Ref object, const Machine& machine) {
+  return machine.linked.members[op.b.first].columnOf(machine.world.classOf(object));
+}
+
+/// An `Effect` of the library.
+Slot effectRecord(const Program& program, const FeltEffect& felt) {
+  const Effect& effect = *felt.effect;
+  const Local stat(makeString(program.members[effect.stat].name));
+  const Local range(makeString(program.rangeName(effect.range)));
+  const Local symbol(makeString(effect.op == EffectOp::Assign ? "=" : effect.op == EffectOp::Add ? "+" : "%"));
+  return vm::makeStruct(program, program.structs.front(), std::array{felt.source, *stat, *range, *symbol, felt.amount});
+}
+
+}  // namespace
+
+PBML_OP(loadMember) {
+  const Ref object = frame[op->a.first];
+  if (object == kNull) [[unlikely]]
+    PBML_HAND_OVER(slow<explainRead>);
+  frame[op->slot] = machine.columns[columnRead(*op, object, machine)][rowOf(object)];
+  PBML_NEXT;
+}
+
+PBML_OP(loadOwner) {
+  const Ref object = frame[op->a.first];
+  if (object == kNull) [[unlikely]]
+    PBML_HAND_OVER(slow<explainRead>);
+  frame[op->slot] = machine.world.ownerOf(object);
+  PBML_NEXT;
+}
+
+void loadStat(const Op& op, Slot* frame, Machine& machine) {
+  const Ref object = readFrom(op, frame, machine);
+  machine.top = frame + op.extra;
+  frame[op.slot] = readStat(machine, columnRead(op, object, machine), object);
+}
+
+void noteRead(const Op& op, Slot* frame, Machine& machine) {
+  const Ref object = readFrom(op, frame, machine);
+  if (Observer* observer = machine.state.options.observer; observer != nullptr && machine.journal != nullptr) {
+    observer->readAssignable(object, machine.linked.layout.columns()[columnRead(op, object, machine)].field,
+                             machine.spanOf(&op));
+  }
+}
+
+void loadId(const Op& op, Slot* frame, Machine& machine) {
+  requireObject(frame[op.a.first], "read", "id");
+  frame[op.slot] = machine.world.idOf(frame[op.a.first]);
+}
+
+PBML_OP(round) {
+  frame[op->slot] = machine.state.progress.round;
+  PBML_NEXT;
+}
+
+void all(const Op& op, Slot* frame, Machine& machine) { frame[op.slot] = machine.state.census.all(op.b.first); }
+
+void children(const Op& op, Slot* frame, Machine& machine) {
+  requireObject(frame[op.a.first], "call", "children");
+  Local found;
+  for (const Ref child : machine.world.childrenOf(frame[op.a.first])) {
+    if (machine.state.program.isA(machine.world.classOf(child), op.b.first)) vm::pushItem(*found, child, false);
+  }
+  frame[op.slot] = found.take();
+}
+
+void has(const Op& op, Slot* frame, Machine& machine) {
+  requireObject(frame[op.a.first], "call", "has");
+  const std::span<const Ref> candidates = machine.world.childrenOf(frame[op.a.first]);
+  frame[op.slot] = static_cast<Slot>(std::any_of(candidates.begin(), candidates.end(), [&](Ref child) {
+    return machine.state.program.isA(machine.world.classOf(child), op.b.first);
+  }));
+}
+
+void enclosing(const Op& op, Slot* frame, Machine& machine) {
+  requireObject(frame[op.a.first], "call", "enclosing");
+  frame[op.slot] = machine.world.enclosing(frame[op.a.first], op.b.first);
+}
+
+PBML_OP(cast) {
+  const Ref object = frame[op->a.first];
+  frame[op->slot] = machine.state.program.isA(machine.world.classOf(object), op->b.first) ? object : kNull;
+  PBML_NEXT;
+}
+
+void effects(const Op& op, Slot* frame, Machine& machine) {
+  const Ref object = frame[op.a.first];
+  requireObject(object, "list", "effects");
+  const EffectQuery& query = op.b.pointee<EffectQuery>();
+  const ClassId type = machine.world.classOf(object);
+  machine.top = frame + op.extra;
+  std::vector<FeltEffect> felt;
+  if (query.stat != kNone) {
+    listEffects(machine, machine.linked.members[query.stat].columnOf(type), object, felt);
+  } else {
+    for (const ColumnId column : machine.linked.layout[type].columns) listEffects(machine, column, object, felt);
+  }
+  sortEffects(felt);
+  Local records;
+  for (const FeltEffect& effect : felt) {
+    const bool wanted = query.ranges.empty() ||
+                        std::find(query.ranges.begin(), query.ranges.end(), effect.effect->range) != query.ranges.end();
+    if (effect.active && wanted) vm::pushItem(*records, *Local(effectRecord(machine.state.program, effect)), true);
+  }
+  frame[op.slot] = records.take();
+}
+
+void scrubLocals(const Op& op, Slot* frame, Machine& machine) {
+  const Routine& routine = op.a.pointee<Routine>();
+  Scrubber scrubber(machine.linked, machine.world);
+  for (const uint32_t local : routine.localsToScrub) scrubber.scrub(routine.source->locals[local], frame[local]);
+}
+
+}  // namespace pbml::vm::ops

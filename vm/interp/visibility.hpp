@@ -1,0 +1,13 @@
+#pragma once
+
+#include "vm/interp/machine.hpp"
+
+namespace pbml::vm {
+
+// What a player may know. These may run code, through `Machine::call`.
+
+bool sees(Machine& machine, Ref player, Ref object);
+/// Of an object that the player sees.
+bool seesField(Machine& machine, Ref player, Ref object, FieldId field);
+
+}  // namespace pbml::vm

@@ -1,0 +1,172 @@
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+#include "vm/link/linked.hpp"
+
+namespace pbml::vm {
+namespace {
+
+struct MemberNames {
+  std::unordered_map<std::string_view, FieldId> fields;
+  std::unordered_map<std::string_view, const Method*> methods;
+};
+
+std::vector<MemberNames> indexMemberNames(const Program& program) {
+  std::vector<MemberNames> names(program.classes.size());
+  for (ClassId type = 0; type < names.size(); ++type) {
+    const Class& declaration = program.classes[type];
+    for (FieldId field = 0; field < declaration.fields.size(); ++field) {
+      names[type].fields.emplace(declaration.fields[field].name, field);
+    }
+    for (const Method& method : declaration.methods) names[type].methods.emplace(method.name, &method);
+  }
+  return names;
+}
+
+MemberPlan resolveMember(const Linked& linked, const std::vector<MemberNames>& names, const MemberRef& member) {
+  MemberPlan plan;
+  const std::vector<ClassId>& receivers = linked.program.objectTypes[member.receiver].classes;
+  if (receivers.empty()) return plan;
+  plan.firstClass = receivers.front();
+  const size_t span = receivers.back() - receivers.front() + 1;
+  if (member.parameterCount == 0) {
+    plan.columns.assign(span, kNone);
+    for (const ClassId type : receivers) {
+      plan.columns[type - plan.firstClass] = linked.layout[type].column(names[type].fields.at(member.name));
+    }
+    if (span == 1) plan.soleColumn = plan.columns.front();
+    return plan;
+  }
+  plan.methods.resize(span);
+  bool uniform = true;
+  for (const ClassId type : receivers) {
+    Dispatch& dispatch = plan.methods[type - plan.firstClass];
+    dispatch = linked.dispatchOf(type, *names[type].methods.at(member.name));
+    uniform = uniform && dispatch.overrides.empty() && dispatch.routine == plan.methods.front().routine;
+  }
+  if (uniform) plan.soleRoutine = plan.methods.front().routine;
+  return plan;
+}
+
+void collectReferents(const Program& program, TypeId id, std::vector<TypeId>& seen, std::vector<ObjectTypeId>& found) {
+  if (std::find(seen.begin(), seen.end(), id) != seen.end()) return;
+  seen.push_back(id);
+  const Type& type = program.types[id];
+  if (type.kind == TypeKind::Object) found.push_back(type.declaration);
+  if (type.kind == TypeKind::Map) collectReferents(program, type.key, seen, found);
+  if (type.kind == TypeKind::Map || type.kind == TypeKind::List) collectReferents(program, type.element, seen, found);
+  if (type.kind != TypeKind::Struct) return;
+  for (const StructField& field : program.structs[type.declaration].fields) {
+    collectReferents(program, field.type, seen, found);
+  }
+}
+
+/// Whether `inner` stands, at any depth, in `outer`.
+bool standsIn(const Class& declaration, StateId inner, StateId outer) {
+  while (inner != kNone) {
+    inner = declaration.states[inner].outer;
+    if (inner == outer) return true;
+  }
+  return false;
+}
+
+/// Keeps the blocks in canonical order, except that each waits for those that must precede it.
+template <typename Precedes>
+std::vector<Block> inRunningOrder(const std::vector<Block>& blocks, Precedes precedes) {
+  std::vector<Block> ordered;
+  std::vector<bool> placed(blocks.size());
+  const auto place = [&](size_t block, auto& again) -> void {
+    placed[block] = true;
+    for (size_t other = 0; other < blocks.size(); ++other) {
+      if (!placed[other] && precedes(blocks[other].state, blocks[block].state)) again(other, again);
+    }
+    ordered.push_back(blocks[block]);
+  };
+  for (size_t block = 0; block < blocks.size(); ++block) {
+    if (!placed[block]) place(block, place);
+  }
+  return ordered;
+}
+
+void planStates(Linked& linked, ClassId type) {
+  const Class& declaration = linked.program.classes[type];
+  ClassPlan& plan = linked.classes[type];
+  plan.scopes.resize(declaration.states.size() + 1);
+  for (StateId id = 0; id < declaration.states.size(); ++id) {
+    const State& state = declaration.states[id];
+    ScopePlan& scope = plan.scope(id);
+    scope.column = linked.layout[type].column(state.field);
+    scope.announced = linked.layout.addColumn(type);
+    plan.scope(state.outer).inner.push_back(id);
+    if (state.condition == kNone) continue;
+    scope.condition = static_cast<uint32_t>(linked.conditions.size());
+    linked.conditions.push_back({type, id, &linked.routines[state.condition]});
+    plan.scope(state.outer).listed = true;
+  }
+  plan.enters = inRunningOrder(declaration.enters, [&](StateId a, StateId b) { return standsIn(declaration, b, a); });
+  plan.exits = inRunningOrder(declaration.exits, [&](StateId a, StateId b) { return standsIn(declaration, a, b); });
+}
+
+void planActors(Linked& linked, ClassId type) {
+  const Class& declaration = linked.program.classes[type];
+  ClassPlan& plan = linked.classes[type];
+  for (uint32_t index = 0; index < declaration.handlers.size(); ++index) {
+    const Handler& handler = declaration.handlers[index];
+    linked.handlers.push_back({static_cast<uint32_t>(linked.handlers.size()), type, index, handler.state, handler.step,
+                               linked.dispatchOf(type, handler.method)});
+    linked.steps[handler.step].handlers.push_back(&linked.handlers.back());
+    plan.scope(handler.state).handlers.push_back(&linked.handlers.back());
+    plan.scope(handler.state).listed = true;
+  }
+  for (const Listener& listener : declaration.listeners) {
+    linked.listeners.push_back({type, listener.state, listener.event, &linked.routines[listener.function], {}});
+    linked.listenersByEvent[listener.event].push_back(&linked.listeners.back());
+    plan.scope(listener.state).listeners.push_back(&linked.listeners.back());
+    plan.scope(listener.state).listed = true;
+  }
+  for (const Command& command : declaration.commands) {
+    if (command.step != kNone) linked.steps[command.step].hasCommands = true;
+  }
+}
+
+void planFields(Linked& linked, ClassId type) {
+  const Class& declaration = linked.program.classes[type];
+  ClassPlan& plan = linked.classes[type];
+  if (const Method* method = declaration.findMethod("visibleTo")) plan.visibleTo = linked.dispatchOf(type, *method);
+  plan.alwaysVisible = std::any_of(declaration.methods.begin(), declaration.methods.end(),
+                                   [](const Method& method) { return method.shown; });
+  for (FieldId id = 0; id < declaration.fields.size(); ++id) {
+    const Field& field = declaration.fields[id];
+    if (field.visibility == Visibility::PublicWhen) plan.revealedWhen.push_back(field.visibleWhen);
+    if (id == kParentField || id == kOwnerField) continue;
+    if (field.visibility == Visibility::Public) plan.alwaysVisible = true;
+    if (!linked.referents[field.type].empty()) plan.referenceColumns.push_back(linked.layout[type].column(id));
+  }
+}
+
+}  // namespace
+
+void planClasses(Linked& linked) {
+  const Program& program = linked.program;
+  const std::vector<MemberNames> names = indexMemberNames(program);
+  for (const MemberRef& member : program.members) linked.members.push_back(resolveMember(linked, names, member));
+
+  linked.referents.resize(program.types.size());
+  for (TypeId type = 0; type < program.types.size(); ++type) {
+    std::vector<TypeId> seen;
+    collectReferents(program, type, seen, linked.referents[type]);
+  }
+
+  linked.classes.resize(program.classes.size());
+  linked.steps.resize(program.steps.size());
+  linked.listenersByEvent.resize(program.events.size());
+  for (ClassId type = 0; type < program.classes.size(); ++type) {
+    planStates(linked, type);
+    planActors(linked, type);
+    planFields(linked, type);
+  }
+  for (ColumnId& clock : linked.clocks) clock = linked.layout.addColumn(kWorldClass);
+}
+
+}  // namespace pbml::vm

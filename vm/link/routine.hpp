@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "core/program/program.hpp"
+#include "vm/value/slot.hpp"
+
+namespace pbml::vm {
+
+class Machine;
+struct Op;
+
+/// Carries out one op and goes on to the next. It takes the loop passes and calls that the actor has left, and when
+/// the routine ends gives back what then remains, or `kFailed`.
+using OpHandler = int64_t (*)(const Op* op, Slot* frame, Machine& machine, int64_t budget);
+inline constexpr int64_t kFailed = -1;
+
+/// Where a fused op finds an operand.
+enum class Mode : uint8_t {
+  /// The frame's slot `first`.
+  Frame,
+  /// The operand's own bits.
+  Constant,
+  /// The column `second` of the object in slot `first`.
+  Attribute,
+  /// Of the list in slot `first`, the item whose index is in slot `second`.
+  Item
+};
+
+struct Operand {
+  uint32_t first = 0;
+  uint32_t second = 0;
+
+  static Operand ofBits(Slot bits) { return std::bit_cast<Operand>(bits); }
+  static Operand ofPointer(const void* pointer) { return std::bit_cast<Operand>(pointer); }
+  Slot bits() const { return std::bit_cast<Slot>(*this); }
+  template <typename T>
+  const T& pointee() const {
+    return *std::bit_cast<const T*>(*this);
+  }
+};
+
+/// A superinstruction: one stack instruction, fused with the pushes before it and the store or branch after it.
+/// The stack's depth is known at every instruction, so its places are slots of the frame, after the locals.
+struct Op {
+  OpHandler run = nullptr;
+  /// Usually the slot that takes the result.
+  uint32_t slot = 0;
+  /// A jump's distance in bytes, or whatever else the handler needs.
+  int32_t extra = 0;
+  Operand a = {};
+  Operand b = {};
+};
+
+/// Where an op's failures point: its own, and those of fetching `a` and `b`.
+using OpSpans = std::array<Span, 3>;
+
+/// A stack slot holds a count on a cell while the ops from `begin` up to `end` run.
+struct Hold {
+  uint32_t slot = 0;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+};
+
+/// What a function may do, itself or through any that it calls.
+struct Reach {
+  /// An immediate assignment or a `new`, which later actors can see. Its place; invalid if there is none.
+  Span keptInOrderBy;
+  bool inOrder = false;
+  bool draws = false;
+  bool drivesGame = false;
+};
+
+/// A function, ready to run. It owns its arguments, and leaves its result in its frame's first slot.
+struct Routine {
+  const Op* entry = nullptr;
+  uint32_t frameSize = 0;
+  /// The locals that hold a count, and those that must be emptied before anything else runs.
+  std::vector<uint32_t> cellLocals;
+  std::vector<uint32_t> localsToEmpty;
+  /// Of a routine that drives a test's game: the locals in which destroyed objects become null.
+  std::vector<uint32_t> localsToScrub;
+
+  FunctionId id = kNone;
+  const Function* source = nullptr;
+  Reach reach;
+  /// Set if the function does nothing but return this.
+  std::optional<Slot> constantResult;
+
+  std::vector<Op> ops;
+  std::vector<OpSpans> spans;
+  std::vector<Hold> holds;
+};
+
+}  // namespace pbml::vm

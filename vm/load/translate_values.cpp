@@ -1,0 +1,222 @@
+#include "vm/load/translator.hpp"
+
+namespace pbml::vm {
+namespace {
+
+/// The comparison that holds exactly when this one does not. There is no NaN to spoil it.
+Opcode opposite(Opcode comparison) {
+  constexpr std::array<std::pair<Opcode, Opcode>, 6> kOpposites{{{Opcode::IntEqual, Opcode::IntNotEqual},
+                                                                 {Opcode::IntLess, Opcode::IntGreaterEqual},
+                                                                 {Opcode::IntGreater, Opcode::IntLessEqual},
+                                                                 {Opcode::FloatEqual, Opcode::FloatNotEqual},
+                                                                 {Opcode::FloatLess, Opcode::FloatGreaterEqual},
+                                                                 {Opcode::FloatGreater, Opcode::FloatLessEqual}}};
+  for (const auto& [one, other] : kOpposites) {
+    if (comparison == one) return other;
+    if (comparison == other) return one;
+  }
+  return comparison;
+}
+
+}  // namespace
+
+void Translator::loadLocal() {
+  const uint32_t local = current().first;
+  const TypeId type = function_.locals[local];
+  stack_.push(
+      {Mode::Frame, slotOperand(local), type, stack_.onHeap(type) ? Keeping::Borrowed : Keeping::Needless, local});
+}
+
+void Translator::binary(Opcode opcode, TypeId result) {
+  const StackEntry& a = stack_[stack_.top(2)];
+  const StackEntry& b = stack_[stack_.top()];
+  if (a.mode == Mode::Constant && b.mode == Mode::Constant) {
+    if (const std::optional<Slot> folded = ops::fold(opcode, a.operand.bits(), b.operand.bits())) {
+      stack_.pop(2);
+      return stack_.pushConstant(result, *folded);
+    }
+  }
+  if (opposite(opcode) != opcode) stack_.toSlot(stack_.top(2));
+  stack_.produce({ops::binary(opcode, a.mode, b.mode), 0, 0, a.operand, b.operand}, 2, result);
+}
+
+void Translator::binaryWith(Opcode opcode, Slot constant) {
+  const TypeId type = stack_[stack_.top()].type;
+  stack_.pushConstant(type, constant);
+  binary(opcode, type);
+}
+
+void Translator::comparison(Opcode opcode) {
+  while (fuse(Opcode::Not)) opcode = opposite(opcode);
+  if (fuse(Opcode::JumpIfTrue)) return compareAndBranch(opcode);
+  if (fuse(Opcode::JumpIfFalse)) return compareAndBranch(opposite(opcode));
+  binary(opcode, kBooleanType);
+}
+
+void Translator::unary(OpHandler handler, TypeId result, Operand b, int32_t extra, Keeping keeping) {
+  stack_.produce({handler, 0, extra, slotOperand(stack_.toSlot(stack_.top())), b}, 1, result, keeping);
+}
+
+void Translator::onTwoSlots(OpHandler handler, TypeId extra, TypeId result) {
+  const uint32_t a = stack_.toSlot(stack_.top(2));
+  const uint32_t b = stack_.toSlot(stack_.top());
+  stack_.produce({handler, 0, static_cast<int32_t>(extra), slotOperand(a), slotOperand(b)}, 2, result);
+}
+
+void Translator::onPlaces(Op op, size_t count, TypeId result) {
+  op.extra = stack_.toPlaces(count);
+  stack_.produce(op, count, result);
+}
+
+void Translator::intToFloat() {
+  const StackEntry number = stack_[stack_.top()];
+  if (number.mode != Mode::Constant) return unary(ops::intToFloat, kFloatType);
+  stack_.pop();
+  stack_.pushConstant(kFloatType, fromFloat(static_cast<double>(number.operand.bits())));
+}
+
+void Translator::negate() {
+  const StackEntry number = stack_[stack_.top()];
+  if (number.mode != Mode::Constant || number.operand.bits() == INT64_MIN) return unary(ops::negate, kIntType);
+  stack_.pop();
+  stack_.pushConstant(kIntType, -number.operand.bits());
+}
+
+void Translator::concatenate() {
+  const TypeId type = current().first;
+  if (type == kStringType) return interpolate(2);
+  const size_t left = stack_.top(2);
+  stack_.toSlot(left);
+  const uint32_t right = stack_.toSlot(left + 1);
+  stack_.own(left);
+  // Fused even without optimisation, since it keeps a growing list linear.
+  if (!targets_[at_ + 1] && function_.code[at_ + 1].opcode == Opcode::StoreAttribute) {
+    advanceTo(at_ + 1);
+    return onPlaces({slow<ops::assignJoined>, 0, 0, slotOperand(current().first)}, 3, kVoidType);
+  }
+  stack_.emit({slow<ops::appendList>, stack_.placeOf(left), static_cast<int32_t>(type), slotOperand(right)});
+  stack_.discard(1);
+}
+
+void Translator::interpolate(size_t count) {
+  // The text grows in the first piece if that is a string, and so in place if this is the last use of a local.
+  const size_t first = stack_.top(count);
+  for (size_t piece = first; piece < first + count; ++piece) stack_.toSlot(piece);
+  const bool growsFirst = count > 0 && stack_[first].type == kStringType;
+  if (!growsFirst) stack_.pushConstant(kStringType, 0);
+  const size_t text = growsFirst ? first : stack_.top();
+  stack_.own(text);
+  for (size_t piece = growsFirst ? first + 1 : first; piece < first + count; ++piece) {
+    stack_.emit({slow<ops::appendAsText>, stack_.placeOf(text), static_cast<int32_t>(stack_[piece].type),
+                 stack_[piece].operand});
+  }
+  if (growsFirst) return stack_.discard(count - 1);
+  if (count > 0) stack_.collapse(count);
+}
+
+void Translator::listItem() {
+  const uint32_t list = stack_.toSlot(stack_.top(2));
+  const Operand item{list, stack_.toSlot(stack_.top())};
+  const StackEntry whole = stack_[stack_.top(2)];
+  const TypeId type = program_.types[whole.type].element;
+  if (whole.keeping == Keeping::Counted) {
+    stack_.setSpan(stack_.top(2), current().span);
+    return stack_.produce({ops::move(Mode::Item), 0, 0, item}, 2, type, Keeping::Borrowed);
+  }
+  stack_.pop(2);
+  stack_.push(
+      {Mode::Item, item, type, stack_.onHeap(type) ? whole.keeping : Keeping::Needless, whole.lender, current().span});
+}
+
+void Translator::mapValue() {
+  const TypeId type = program_.types[stack_[stack_.top(2)].type].element;
+  const uint32_t map = stack_.toSlot(stack_.top(2));
+  const Operand key{stack_.toSlot(stack_.top()), program_.types[type].kind == TypeKind::Struct ? 1U : 0U};
+  stack_.produce({ops::mapValue, 0, static_cast<int32_t>(type), slotOperand(map), key}, 2, type, Keeping::Borrowed);
+}
+
+void Translator::storePart() {
+  const Place& place = program_.places[current().first];
+  const PathPlan& path = planPath(function_.locals[place.root], place);
+  const size_t used = path.keyCount + 1;
+  if (!optimize_ || path.steps.size() != 1 || path.steps[0].kind == TypeKind::Map || stack_.onHeap(path.type)) {
+    stack_.detach(place.root);
+    stack_.emit({slow<ops::storePart>, place.root, stack_.toPlaces(used), {}, Operand::ofPointer(&path)});
+    return stack_.discard(used);
+  }
+  stack_.detach(place.root, used);
+  const bool inList = path.steps[0].kind == TypeKind::List;
+  const uint32_t where = inList ? stack_.toSlot(stack_.top(2)) : path.steps[0].field;
+  const StackEntry& value = stack_[stack_.top()];
+  stack_.emit({inList ? ops::storeItem(value.mode) : ops::storeField(value.mode), place.root,
+               static_cast<int32_t>(where), value.operand},
+              used, value.span);
+  stack_.pop(used);
+}
+
+void Translator::callMutator() {
+  const auto native = static_cast<Native>(current().first);
+  const Place& place = program_.places[current().second];
+  const PathPlan& path = planPath(function_.locals[place.root], place);
+  const TypeId element = program_.types[path.type].element;
+  if (optimize_ && native == Native::listPush && path.steps.empty() && !stack_.onHeap(element)) {
+    stack_.detach(place.root, 1);
+    const StackEntry& item = stack_[stack_.top()];
+    stack_.emit({ops::pushItem(item.mode), place.root, 0, item.operand}, 1, item.span);
+    return stack_.pop();
+  }
+  stack_.detach(place.root);
+  onPlaces({slow<ops::callMutator>, 0, 0, {current().first, place.root}, Operand::ofPointer(&path)},
+           path.keyCount + info(native).parameterCount() - 1, info(native).result == "void" ? kVoidType : element);
+}
+
+void Translator::callNative() {
+  const auto native = static_cast<Native>(current().first);
+  const TypeId result = current().second;
+  const size_t count = info(native).parameterCount();
+  const Op call{slow<ops::callNative>,
+                0,
+                0,
+                std::bit_cast<Operand>(linked_.options.natives[current().first]),
+                {count == 0 ? kVoidType : stack_[stack_.top(count)].type, result}};
+  if (optimize_ && shortCut(native, call)) return;
+  const bool drivesGame = info(native).conduct == Conduct::DrivesGame;
+  if (drivesGame) stack_.ownAll();
+  onPlaces(call, count, result);
+  if (drivesGame) scrubLocals();
+}
+
+bool Translator::shortCut(Native native, Op call) {
+  const TypeId result = call.b.second;
+  const auto onSlot = [&](OpHandler handler) {
+    call.run = handler;
+    call.extra = static_cast<int32_t>(stack_.toSlot(stack_.top()));
+    stack_.produce(call, 1, result);
+  };
+  switch (native) {
+    case Native::listSize:
+    case Native::mapSize: unary(ops::size, kIntType); return true;
+    case Native::listIsEmpty:
+    case Native::mapIsEmpty:
+    case Native::stringIsEmpty:
+      unary(ops::size, kIntType);
+      stack_.pushConstant(kIntType, 0);
+      comparison(Opcode::IntEqual);
+      return true;
+    case Native::mathSqrt: onSlot(ops::squareRoot); return true;
+    case Native::mathAbs: result == kIntType ? onSlot(ops::intAbs) : binaryWith(Opcode::BitAnd, INT64_MAX); return true;
+    case Native::mathMin:
+    case Native::mathMax: {
+      if (result != kIntType) return false;
+      const StackEntry& a = stack_[stack_.top(2)];
+      const StackEntry& b = stack_[stack_.top()];
+      const ops::Extremum which = native == Native::mathMin ? ops::Extremum::Min : ops::Extremum::Max;
+      stack_.produce({ops::extremum(which, a.mode, b.mode), 0, 0, a.operand, b.operand}, 2, kIntType);
+      return true;
+    }
+    case Native::gameRound: stack_.produce({ops::round}, 0, kIntType); return true;
+    default: return false;
+  }
+}
+
+}  // namespace pbml::vm

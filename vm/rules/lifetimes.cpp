@@ -1,0 +1,139 @@
+#include "vm/rules/lifetimes.hpp"
+
+#include <algorithm>
+
+namespace pbml::vm {
+
+void Lifetimes::noteCensusChange(ClassId type) {
+  if (std::exchange(latestClassChanged_, type) != type) state_.census.noteChange(type);
+}
+
+void Lifetimes::applyDeaths(Journals journals) {
+  latestClassChanged_ = kNone;
+  for (const Journal* journal : journals) {
+    for (const Ref object : journal->destroyed) destroyFamily(object);
+  }
+  for (const Ref orphan : families_.orphans) destroyFamily(orphan);
+  families_.tidy();
+}
+
+void Lifetimes::destroyFamily(Ref root) {
+  World& world = state_.world;
+  for (doomed_.push(root); !doomed_.empty();) {
+    const Ref object = doomed_.pop();
+    const Stage stage = world.stageOf(object);
+    if (stage == Stage::Dying || stage == Stage::Vacant) continue;
+    if (stage != Stage::New) state_.effects.leaveSurvivors(object);
+    world.setStage(object, Stage::Dying);
+    dead_.push(object);
+    doomed_.append(world.childrenOf(object));
+    families_.remove(object);
+    if (stage == Stage::New) continue;
+
+    const ClassId type = world.classOf(object);
+    scopes_.forEachActive(object, [&](StateId state) { scopes_.close(object, state); });
+    votes_.forgetObject(object);
+    noteCensusChange(type);
+    state_.triggers.noteChange(world.layout()[type].self, object);
+    if (stage == Stage::Live && !state_.linked.classes[type].exits.empty()) agenda_.mayExit(object);
+  }
+}
+
+void Lifetimes::applyBirths() {
+  World& world = state_.world;
+  for (const Ref object : state_.immediates.born) {
+    if (world.stageOf(object) != Stage::New) continue;
+    const ClassId type = world.classOf(object);
+    world.setStage(object, Stage::Arriving);
+    scopes_.forEachActive(object, [&](StateId state) {
+      if (Observer* observer = state_.options.observer; observer != nullptr && state != kNone)
+        observer->stateChanged(object, state, true);
+      scopes_.open(object, state);
+    });
+    noteCensusChange(type);
+    state_.triggers.noteChange(world.layout()[type].self, object);
+    agenda_.mayEnter(object);
+  }
+  state_.immediates.born.clear();
+}
+
+bool Lifetimes::scrubColumn(Scrubber& scrubber, ColumnId column) {
+  World& world = state_.world;
+  const ColumnInfo& info = world.layout().columns()[column];
+  Slot* const values = world.columns()[column];
+  bool changed = false;
+  for (uint32_t row = 0, rows = world.rowCount(info.owner); row < rows; ++row) {
+    Slot value = values[row];
+    if (info.onHeap ? !scrubber.scrub(info.type, value) : !scrubber.isGone(value)) continue;
+    const Slot old = std::exchange(values[row], info.onHeap ? freeze(value) : kNull);
+    if (info.onHeap) world.retire(old);
+    const Ref object = world.objectAt(info.owner, row);
+    if (!world.isLive(object)) continue;
+    state_.triggers.noteChange(column, object);
+    state_.effects.aimChanged(column, object);
+    changed = true;
+  }
+  return changed;
+}
+
+/// One pass over the columns that could hold the dead is the price of reading a reference without any check.
+bool Lifetimes::sweep() {
+  if (dead_.empty()) return false;
+  const Linked& linked = state_.linked;
+  World& world = state_.world;
+  std::vector<ClassId> classes;
+  for (const Ref object : dead_) {
+    const auto place = std::lower_bound(classes.begin(), classes.end(), world.classOf(object));
+    if (place == classes.end() || *place != world.classOf(object)) classes.insert(place, world.classOf(object));
+  }
+  const auto hasDead = [&](ObjectTypeId type) {
+    return std::any_of(classes.begin(), classes.end(), [&](ClassId dead) { return linked.program.isA(dead, type); });
+  };
+
+  bool changed = false;
+  const auto [first, last] = std::minmax_element(dead_.begin(), dead_.end());
+  Scrubber scrubber(linked, world, *first, *last);
+  for (ClassId type = 0; type < linked.classes.size(); ++type) {
+    if (world.rowCount(type) == 0) continue;
+    for (const ColumnId column : linked.classes[type].referenceColumns) {
+      const std::vector<ObjectTypeId>& referents = linked.referents[linked.layout.columns()[column].type];
+      if (std::any_of(referents.begin(), referents.end(), hasDead)) changed = scrubColumn(scrubber, column) || changed;
+    }
+  }
+  while (!dead_.empty()) {
+    const Ref object = dead_.pop();
+    state_.effects.anchorGoes(object);
+    events_.anchorGoes(object);
+    world.vacate(object);
+  }
+  return changed;
+}
+
+void Lifetimes::resumeStates(Ref object) {
+  World& world = state_.world;
+  const std::vector<State>& states = world.declarationOf(object).states;
+  for (StateId state = 0; state < states.size(); ++state) {
+    const ScopePlan& scope = state_.linked.classes[world.classOf(object)].scope(state);
+    if (!world.inState(object, states[state].outer)) world.at(scope.column, object) = 0;
+    world.at(scope.announced, object) = world.at(scope.column, object);
+    if (world.at(scope.column, object) != 0) scopes_.open(object, state);
+  }
+}
+
+void Lifetimes::resume() {
+  const Linked& linked = state_.linked;
+  for (ClassId type = 0; type < linked.classes.size(); ++type) {
+    const ClassPlan& plan = linked.classes[type];
+    const ScopePlan& body = plan.scope(kNone);
+    if (plan.scopes.size() == 1 && body.effects.empty() && (body.listeners.empty() || linked.directoryCount == 0))
+      continue;
+    for (const Ref object : state_.world.live(type)) {
+      resumeStates(object);
+      scopes_.moved(object);
+    }
+  }
+  for (uint32_t condition = 0; condition < linked.conditions.size(); ++condition)
+    state_.triggers.evaluateForAll(condition);
+}
+
+}  // namespace pbml::vm

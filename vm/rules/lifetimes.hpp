@@ -1,0 +1,42 @@
+#pragma once
+
+#include "vm/rules/agenda.hpp"
+#include "vm/rules/families.hpp"
+#include "vm/rules/scopes.hpp"
+#include "vm/world/scrubber.hpp"
+
+namespace pbml::vm {
+
+/// Makes new objects live and destroyed ones dead, and when a settling ends takes the dead out of the world.
+class Lifetimes {
+ public:
+  Lifetimes(GameState& state, Scopes& scopes, Agenda& agenda, Families& families, Events& events, Votes& votes)
+      : state_(state), scopes_(scopes), agenda_(agenda), families_(families), events_(events), votes_(votes) {}
+
+  /// Destroys what the journals ask for and the families' orphans, with their descendants.
+  void applyDeaths(Journals journals);
+  void applyBirths();
+  /// Makes every reference to the dead null and frees their rows. Says whether any attribute changed.
+  bool sweep();
+
+  /// For a game that has been read in: makes its objects' members count, as if they had all entered long ago.
+  void resume();
+
+ private:
+  void destroyFamily(Ref root);
+  void noteCensusChange(ClassId type);
+  bool scrubColumn(Scrubber& scrubber, ColumnId column);
+  void resumeStates(Ref object);
+
+  GameState& state_;
+  Scopes& scopes_;
+  Agenda& agenda_;
+  Families& families_;
+  Events& events_;
+  Votes& votes_;
+  Buffer<Ref> dead_;
+  Buffer<Ref> doomed_;
+  ClassId latestClassChanged_ = kNone;
+};
+
+}  // namespace pbml::vm

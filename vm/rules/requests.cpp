@@ -1,0 +1,45 @@
+#include "vm/rules/requests.hpp"
+
+#include "vm/value/string.hpp"
+
+namespace pbml::vm {
+
+void applyRequests(GameState& state, Journals journals) {
+  Progress& progress = state.progress;
+  Outbox& outbox = state.outbox;
+  std::vector<Contender> activePlayers;
+  uint64_t latestChooser = 0;
+  for (const Journal* journal : journals) {
+    for (const Request& request : journal->requests) {
+      const std::string_view text = asText(request.text);
+      switch (request.kind) {
+        case Request::Kind::Tell:
+          outbox.messages.push_back({request.player, std::string(asText(request.heading)), std::string(text)});
+          break;
+        case Request::Kind::Reply:
+          outbox.replies.push_back({request.player, request.number, std::string(text), request.order});
+          break;
+        case Request::Kind::Record: outbox.records.push_back({std::string(text), asFloat(request.number)}); break;
+        case Request::Kind::Ask: insertSorted(progress.asked, request.player); break;
+        case Request::Kind::SkipPhase:
+          insertSorted(progress.skippedPhases, static_cast<PhaseId>(request.number));
+          break;
+        case Request::Kind::RemovePlayer: insertSorted(progress.leaving, request.player); break;
+        case Request::Kind::End:
+          progress.ending = true;
+          if (request.player != kNull) insertSorted(progress.winners, request.player);
+          break;
+        case Request::Kind::SetActivePlayer:
+          if (std::exchange(latestChooser, request.actor) != request.actor) activePlayers.emplace_back();
+          activePlayers.back() = {request.player, request.span};
+          break;
+      }
+    }
+  }
+  if (activePlayers.empty()) return;
+  Referee referee(state);
+  progress.nextActivePlayer = referee.choose({kNone, state.linked.layout.worldRef()}, kPlayerType, activePlayers);
+  referee.report(state);
+}
+
+}  // namespace pbml::vm

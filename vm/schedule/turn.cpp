@@ -1,0 +1,186 @@
+#include "vm/schedule/turn.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "vm/rules/requests.hpp"
+#include "vm/schedule/table.hpp"
+
+namespace pbml::vm {
+
+bool Turn::run(Desk& desk) {
+  const std::vector<Phase>& phases = state_.program.phases;
+  const bool resumes = progress_.waiting();
+  if (!resumes) beginTurn(desk);
+  PhaseId phase = 0;
+  if (resumes) {
+    phase = state_.program.steps[progress_.step].phase + 1;
+    if (!finishPhase(desk)) return false;
+  }
+  for (; phase < phases.size(); ++phase) {
+    if (beginPhase(phase, desk) && !finishPhase(desk)) return false;
+  }
+  turnIsOpen_ = false;
+  desk.turnEnds();
+  return true;
+}
+
+void Turn::runOnePhase(PhaseId phase, Desk& desk) {
+  beginTurn(desk);
+  if (beginPhase(phase, desk)) finishPhase(desk);
+}
+
+void Turn::beginTurn(Desk& desk) {
+  if (std::exchange(turnIsOpen_, true)) return;
+  ++progress_.turn;
+  const Ref chosen = std::exchange(progress_.nextActivePlayer, kNull);
+  progress_.activePlayer = chosen != kNull ? playerFrom(state_, chosen) : playerAfter(state_, progress_.activePlayer);
+  desk.turnBegins();
+}
+
+bool Turn::beginPhase(PhaseId phase, Desk& desk) {
+  desk.phaseComes(phase);
+  if (std::erase(progress_.skippedPhases, phase) != 0) return false;
+  progress_.step = state_.program.phases[phase].firstStep;
+  beginRound();
+  return true;
+}
+
+void Turn::beginRound() {
+  ++progress_.round;
+  if (Console* console = state_.options.console) console->roundBegins();
+}
+
+bool Turn::finishPhase(Desk& desk) {
+  const Phase& phase = state_.program.phases[state_.program.steps[progress_.step].phase];
+  for (;;) {
+    if (!progress_.waiting()) runStep(desk);
+    if (state_.program.steps[progress_.step].priority && !passPriority(desk)) return false;
+    if (progress_.step + 1 < phase.endStep) {
+      ++progress_.step;
+      continue;
+    }
+    if (votes_.askingAgain(1).empty()) break;
+    if (progress_.round >= state_.options.limits.rounds) throw endlessRounds();
+    progress_.step = phase.firstStep;
+    beginRound();
+  }
+  votes_.endPhase();
+  progress_.provoked.clear();
+  comeToRest();
+  return true;
+}
+
+void Turn::comeToRest() {
+  progress_.step = kNone;
+  progress_.round = progress_.wave = 0;
+  if (!progress_.leaving.empty()) seatPlayers(state_);
+}
+
+void Turn::runStep(Desk& desk) {
+  const StepPlan& step = state_.linked.steps[progress_.step];
+  progress_.wave = 0;
+  orders_.beginWave(progress_.step);
+  if (progress_.round == 1 && step.hasCommands) {
+    Ref player = playerFrom(state_, progress_.activePlayer);
+    for (size_t left = playersIn(state_).size(); left > 0; --left, player = playerAfter(state_, player)) {
+      orders_.add(player, desk.orders(player, progress_.step));
+    }
+  }
+  runWave(step.handlers, false);
+}
+
+bool Turn::runWave(std::span<const HandlerPlan* const> handlers, bool needsAcceptedOrder) {
+  rosters_.clear();
+  for (const HandlerPlan* handler : handlers) rosters_.push_back(votes_.roster(*handler));
+  for (;;) {
+    wave_.begin();
+    orders_.run();
+    for (size_t i = 0; i < handlers.size(); ++i) wave_.runHandler(*handlers[i], rosters_[i]);
+    wave_.end();
+    if (needsAcceptedOrder && !orders_.anyAccepted()) {
+      orders_.undoWave();
+      return false;
+    }
+    std::optional<CommitFailure> failure = settler_.tryCommit(orders_.anyAccepted());
+    if (!failure) break;
+    if (!orders_.rejectCulprit(*failure)) throw Fault(std::move(failure->fault));
+    orders_.undoWave();
+  }
+  provokeOthers();
+  settler_.finishSettling();
+  return true;
+}
+
+void Turn::provokeOthers() {
+  // Once two players have acted, everyone has seen another act.
+  Ref first = kNull;
+  bool several = false;
+  orders_.forEachAccepted([&](Ref player) {
+    several = several || (first != kNull && first != player);
+    first = player;
+  });
+  if (first == kNull) return;
+  for (const Ref player : playersIn(state_)) {
+    if (several || player != first) insertSorted(progress_.provoked, player);
+  }
+}
+
+bool Turn::passPriority(Desk& desk) {
+  Ref& holder = progress_.priorityHolder;
+  if (holder == kNull) holder = playerFrom(state_, progress_.activePlayer);
+  const auto holderIsIn = [&](const std::vector<Ref>& players) {
+    return std::binary_search(players.begin(), players.end(), holder);
+  };
+  while (!progress_.ending && progress_.passesInARow < static_cast<int64_t>(playersIn(state_).size())) {
+    const Decision decision =
+        desk.decide(holder, progress_.step, holderIsIn(progress_.provoked) || holderIsIn(progress_.asked));
+    if (decision.kind == Decision::Kind::Wait) return false;
+    if (decision.kind == Decision::Kind::Pass) {
+      std::erase(progress_.provoked, holder);
+      std::erase(progress_.asked, holder);
+      ++progress_.passesInARow;
+      holder = playerAfter(state_, holder);
+      continue;
+    }
+    orders_.beginWave(kNone);
+    orders_.add(holder, {&decision.order, 1});
+    if (!runWave({}, true)) continue;
+    progress_.passesInARow = 0;
+    if (++progress_.priorityOrders > state_.options.limits.priorityOrders) throw endlessPriority();
+  }
+  holder = kNull;
+  progress_.passesInARow = progress_.priorityOrders = 0;
+  return true;
+}
+
+Fault Turn::endlessPriority() const {
+  const Step& step = state_.program.steps[progress_.step];
+  return Fault(
+      {Code::EndlessPhase,
+       step.span,
+       fmt::format("more than {} orders have been accepted in the priority step `{}`, the last from {}",
+                   state_.options.limits.priorityOrders, step.name, state_.world.describe(progress_.priorityHolder)),
+       {},
+       Fix{"make sure that every player and bot must pass in the end, or raise --max-priority-orders"}});
+}
+
+Fault Turn::endlessRounds() {
+  constexpr size_t kMostShown = 5;
+  const auto askers = votes_.askingAgain(kMostShown);
+  const Phase& phase = state_.program.phases[state_.program.steps[progress_.step].phase];
+  Diagnostic diagnostic{Code::EndlessPhase,
+                        askers.front().first->dispatch.routine->source->span,
+                        fmt::format("phase `{}` has not ended after {} rounds", phase.name, progress_.round),
+                        {},
+                        Fix{"vote again only while there is more to do, or raise --max-rounds"}};
+  for (const auto& [handler, object] : askers) {
+    diagnostic.notes.push_back({{},
+                                fmt::format("`{}` still votes again for {}", handler->dispatch.routine->source->name,
+                                            state_.world.describe(object))});
+  }
+  return Fault(std::move(diagnostic));
+}
+
+}  // namespace pbml::vm

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "vm/schedule/order_runner.hpp"
+#include "vm/schedule/settler.hpp"
+
+namespace pbml::vm {
+
+/// The schedule: phases, their rounds and steps, and priority. Where it stands is all in `Progress`, so a game that
+/// waits can be saved and go on from there.
+class Turn {
+ public:
+  Turn(GameState& state, Votes& votes, Wave& wave, Settler& settler, OrderRunner& orders)
+      : state_(state), progress_(state.progress), votes_(votes), wave_(wave), settler_(settler), orders_(orders) {}
+
+  /// False if the game waits.
+  bool run(Desk& desk);
+  /// For tests.
+  void runOnePhase(PhaseId phase, Desk& desk);
+  /// Leaves the game between phases.
+  void comeToRest();
+
+ private:
+  void beginTurn(Desk& desk);
+  /// False if the phase is skipped.
+  bool beginPhase(PhaseId phase, Desk& desk);
+  void beginRound();
+  /// From the present step on. These two give false if the game waits.
+  bool finishPhase(Desk& desk);
+  bool passPriority(Desk& desk);
+  void runStep(Desk& desk);
+  /// Runs the gathered orders and these handlers, and settles. Gives false if there was nothing to commit.
+  bool runWave(std::span<const HandlerPlan* const> handlers, bool needsAcceptedOrder);
+  void provokeOthers();
+  Fault endlessPriority() const;
+  Fault endlessRounds();
+
+  GameState& state_;
+  Progress& progress_;
+  Votes& votes_;
+  Wave& wave_;
+  Settler& settler_;
+  OrderRunner& orders_;
+  bool turnIsOpen_ = false;
+  std::vector<std::span<const Ref>> rosters_;
+};
+
+}  // namespace pbml::vm

@@ -1,0 +1,84 @@
+#include "vm/threads.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "vm/options.hpp"
+
+namespace pbml::vm {
+namespace {
+
+/// One call of `forEach`. Each thread takes the next task until none is left.
+struct SharedWork {
+  size_t tasks;
+  const std::function<void(size_t, size_t)>& task;
+  std::atomic<size_t> nextTask = 0;
+  std::mutex mutex = {};
+  std::exception_ptr failure = nullptr;
+
+  void join(size_t thread) noexcept {
+    try {
+      for (size_t index = nextTask++; index < tasks; index = nextTask++) task(index, thread);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      failure = std::current_exception();
+    }
+  }
+};
+
+}  // namespace
+
+#ifdef PBML_THREAD_SANITIZER
+
+// ThreadSanitizer cannot see how oneTBB's library orders its tasks, so there the same work runs on plain threads.
+struct Threads::Pool {
+  explicit Pool(size_t /*count*/) {}
+
+  static void share(SharedWork& work, size_t threads) {
+    std::vector<std::jthread> helpers;
+    for (size_t thread = 1; thread < threads; ++thread) helpers.emplace_back([&work, thread] { work.join(thread); });
+    work.join(0);
+  }
+};
+
+#else
+
+struct Threads::Pool {
+  explicit Pool(size_t count)
+      : parallelism(tbb::global_control::max_allowed_parallelism, count), arena(static_cast<int>(count)) {}
+
+  void share(SharedWork& work, size_t threads) {
+    arena.execute([&] {
+      tbb::task_group helpers;
+      for (size_t thread = 1; thread < threads; ++thread) helpers.run([&work, thread] { work.join(thread); });
+      work.join(0);
+      helpers.wait();
+    });
+  }
+
+  tbb::global_control stackSize{tbb::global_control::thread_stack_size, kThreadStackBytes};
+  tbb::global_control parallelism;
+  tbb::task_arena arena;
+};
+
+#endif
+
+Threads::Threads(int count) : count_(static_cast<size_t>(std::max(count, 1))) {}
+Threads::~Threads() = default;
+
+void Threads::forEach(size_t tasks, const std::function<void(size_t, size_t)>& task) {
+  if (!pool_) pool_ = std::make_unique<Pool>(count_);
+  SharedWork work{tasks, task};
+  pool_->share(work, std::min(count_, tasks));
+  if (work.failure) std::rethrow_exception(work.failure);
+}
+
+}  // namespace pbml::vm

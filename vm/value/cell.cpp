@@ -1,0 +1,147 @@
+#include "vm/value/cell.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "vm/value/list.hpp"
+#include "vm/value/map.hpp"
+#include "vm/value/memory.hpp"
+#include "vm/value/string.hpp"
+#include "vm/value/struct.hpp"
+
+namespace pbml::vm {
+namespace {
+
+constexpr size_t kMaxCapacity = size_t{1} << 30U;
+
+size_t cellBytes(CellKind kind, size_t capacity) {
+  switch (kind) {
+    case CellKind::String: return sizeof(StringCell) + capacity;
+    case CellKind::List: return sizeof(Cell) + capacity * sizeof(Slot);
+    case CellKind::Map: return sizeof(MapCell) + capacity * (sizeof(Entry) + 2 * sizeof(uint32_t));
+    case CellKind::Struct: return sizeof(Cell) + capacity * (sizeof(Slot) + sizeof(bool));
+  }
+  return 0;
+}
+
+bool isLeaf(const Cell* cell) { return !cell->holdsCells && !cell->stringKeys; }
+
+template <typename Visit>
+void forEachChild(Cell* cell, Visit visit) {
+  if (isLeaf(cell)) return;
+  if (cell->kind == CellKind::Map) {
+    for (const Entry& entry : entriesOf(fromCell(cell))) {
+      if (cell->stringKeys) visit(entry.key);
+      if (cell->holdsCells) visit(entry.value);
+    }
+    return;
+  }
+  for (uint32_t i = 0; i < cell->size; ++i) {
+    if (cell->kind == CellKind::List || cellFlagsOf(cell)[i]) visit(cell->slots()[i]);
+  }
+}
+
+/// Finishes `root` and each cell within it that `enter` admits. Values may nest without limit, so it does not recurse.
+template <typename Enter, typename Finish>
+void walkCells(Cell* root, Enter enter, Finish finish) {
+  if (isLeaf(root)) return finish(root);
+  std::vector<Cell*> waiting;
+  for (Cell* cell = root;;) {
+    forEachChild(cell, [&](Slot child) {
+      if (!enter(child)) return;
+      if (isLeaf(asCell(child))) return finish(asCell(child));
+      waiting.push_back(asCell(child));
+    });
+    finish(cell);
+    if (waiting.empty()) return;
+    cell = waiting.back();
+    waiting.pop_back();
+  }
+}
+
+bool isCounted(Slot slot) { return slot != 0 && (asCell(slot)->holders & Cell::kImmortal) == 0; }
+
+bool freezeIsFirst(Slot slot) {
+  if (!isCounted(slot)) return false;
+  Cell* cell = asCell(slot);
+  const bool first = !cell->frozen();
+  cell->holders = first ? Cell::kFrozen + 1 : cell->holders + 1;
+  return first;
+}
+
+bool dropIsLast(Slot slot) { return isCounted(slot) && --asCell(slot)->holders == Cell::kFrozen; }
+
+/// Does what readers would otherwise do lazily, since they may not write to a frozen cell.
+void prepareForSharing(Cell* cell) {
+  if (cell->kind == CellKind::String) hashString(fromCell(cell));
+  if (cell->kind == CellKind::Map) sortIfWorthwhile(static_cast<MapCell*>(cell));
+}
+
+Cell* cloneCell(const Cell* cell) {
+  const size_t capacity = cell->kind == CellKind::Map ? cell->capacity : cell->size;
+  Cell* copy = allocateCell(cell->kind, capacity);
+  std::memcpy(copy, cell, cellBytes(cell->kind, capacity));
+  copy->holders = 1;
+  copy->capacity = static_cast<uint32_t>(capacity);
+  return copy;
+}
+
+}  // namespace
+
+Cell* allocateCell(CellKind kind, size_t capacity) {
+  if (capacity > kMaxCapacity) memory::exhausted();
+  auto* cell = static_cast<Cell*>(memory::allocate(cellBytes(kind, capacity)));
+  *cell = Cell{1, kind, false, false, false, 0, static_cast<uint32_t>(capacity)};
+  return cell;
+}
+
+Cell* growCell(Cell* cell, size_t capacity) {
+  if (capacity <= cell->capacity) return cell;
+  if (capacity > kMaxCapacity) memory::exhausted();
+  const size_t room = std::clamp(size_t{cell->capacity} * 2, capacity, kMaxCapacity);
+  cell = static_cast<Cell*>(memory::resize(cell, cellBytes(cell->kind, cell->capacity), cellBytes(cell->kind, room)));
+  cell->capacity = static_cast<uint32_t>(room);
+  return cell;
+}
+
+void freeCell(Cell* cell) { memory::free(cell, cellBytes(cell->kind, cell->capacity)); }
+
+void destroyLocal(Slot slot) { walkCells(asCell(slot), releaseIsLast, freeCell); }
+
+Cell* unshare(Slot& slot) {
+  if (asCell(slot)->holders == 1) return asCell(slot);
+  Cell* copy = cloneCell(asCell(slot));
+  forEachChild(copy, retain);
+  release(std::exchange(slot, fromCell(copy)));
+  return copy;
+}
+
+Slot freeze(Slot slot) {
+  if (freezeIsFirst(slot)) walkCells(asCell(slot), freezeIsFirst, prepareForSharing);
+  return slot;
+}
+
+void drop(Slot slot) {
+  if (dropIsLast(slot)) walkCells(asCell(slot), dropIsLast, freeCell);
+}
+
+Cell* unshareFrozen(Slot& slot) {
+  if (asCell(slot)->holders == Cell::kFrozen + 1) return asCell(slot);
+  Cell* copy = cloneCell(asCell(slot));
+  copy->holders = Cell::kFrozen + 1;
+  forEachChild(copy, freeze);
+  drop(std::exchange(slot, fromCell(copy)));
+  return copy;
+}
+
+void immortalize(Slot slot, std::vector<Cell*>& owned) {
+  const auto isFirst = [](Slot child) {
+    if (!isCounted(child)) return false;
+    asCell(child)->holders = Cell::kFrozen | Cell::kImmortal;
+    return true;
+  };
+  if (!isFirst(freeze(slot))) return;
+  walkCells(asCell(slot), isFirst, [&](Cell* cell) { owned.push_back(cell); });
+}
+
+}  // namespace pbml::vm

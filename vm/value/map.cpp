@@ -1,0 +1,150 @@
+#include "vm/value/map.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "vm/value/string.hpp"
+
+namespace pbml::vm {
+namespace {
+
+constexpr uint32_t kFirstMapCapacity = 4;
+
+uint32_t homeBucket(const MapCell* map, Slot key) {
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  const auto bits = static_cast<uint64_t>(key);
+  const uint64_t hash = map->stringKeys ? hashString(key) : ((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U;
+  return static_cast<uint32_t>((hash * map->capacity) >> 31U);
+}
+
+uint32_t bucketMask(const MapCell* map) { return 2 * map->capacity - 1; }
+
+bool keyIsLess(const MapCell* map, Slot left, Slot right) {
+  return map->stringKeys ? asText(left) < asText(right) : left < right;
+}
+
+/// The bucket that holds the key, or the empty one where it would go.
+uint32_t* probe(MapCell* map, Slot key) {
+  uint32_t* const buckets = map->buckets();
+  for (uint32_t at = homeBucket(map, key);; at = (at + 1) & bucketMask(map)) {
+    if (buckets[at] == 0) return buckets + at;
+    const Slot other = map->entries()[buckets[at] - 1].key;
+    if (other == key) return buckets + at;
+    if (map->stringKeys && hashString(other) == hashString(key) && asText(other) == asText(key)) return buckets + at;
+  }
+}
+
+/// Closes the gap, so that no probe for a later key stops short at it.
+void emptyBucket(MapCell* map, uint32_t gap) {
+  uint32_t* const buckets = map->buckets();
+  const uint32_t mask = bucketMask(map);
+  for (uint32_t at = (gap + 1) & mask; buckets[at] != 0; at = (at + 1) & mask) {
+    const uint32_t home = homeBucket(map, map->entries()[buckets[at] - 1].key);
+    if (((at - home) & mask) < ((at - gap) & mask)) continue;
+    buckets[gap] = buckets[at];
+    gap = at;
+  }
+  buckets[gap] = 0;
+}
+
+void sortEntries(MapCell* map) {
+  Entry* const first = map->entries();
+  Entry* const last = first + map->size;
+  const auto sortBy = [&](auto less) {
+    Entry* const middle = std::is_sorted_until(first, last, less);
+    std::sort(middle, last, less);
+    std::inplace_merge(first, middle, last, less);
+  };
+  if (map->stringKeys) {
+    sortBy([](const Entry& left, const Entry& right) { return asText(left.key) < asText(right.key); });
+  } else {
+    sortBy([](const Entry& left, const Entry& right) { return left.key < right.key; });
+  }
+  map->disorder = 0;
+  reindex(map);
+}
+
+}  // namespace
+
+Slot makeEmptyMap(MapShape shape) {
+  auto* map = static_cast<MapCell*>(allocateCell(CellKind::Map, kFirstMapCapacity));
+  map->stringKeys = shape.stringKeys;
+  map->holdsCells = shape.holdsCells;
+  map->disorder = 0;
+  reindex(map);
+  return fromCell(map);
+}
+
+MapShape MapShape::of(const Program& program, TypeId map) {
+  const Type& type = program.types[map];
+  return {program.types[type.key].onHeap(), program.types[type.element].onHeap()};
+}
+
+Local inKeyOrder(Slot map) {
+  Local ordered(retain(map));
+  if (map == 0 || asMapCell(map)->disorder == 0) return ordered;
+  // Order is no part of a map's value, so a local one may be sorted under its other holders.
+  if (asCell(map)->frozen()) unshare(*ordered);
+  sortEntries(asMapCell(*ordered));
+  return ordered;
+}
+
+Entry* findEntry(Slot map, Slot key) {
+  if (map == 0) return nullptr;
+  const uint32_t position = *probe(asMapCell(map), key);
+  return position == 0 ? nullptr : asMapCell(map)->entries() + position - 1;
+}
+
+void putEntry(Slot& map, MapShape shape, Slot key, Slot value) {
+  if (map != 0) unshare(map);
+  Entry* entry = findEntry(map, key);
+  if (entry == nullptr) {
+    entry = &insertRaw(map, shape, {key, 0});
+    if (shape.stringKeys) retain(key);
+  }
+  const Slot old = std::exchange(entry->value, value);
+  if (!shape.holdsCells) return;
+  retain(value);
+  release(old);
+}
+
+Entry& insertRaw(Slot& map, MapShape shape, Entry entry) {
+  if (map == 0) map = makeEmptyMap(shape);
+  if (asCell(map)->size == asCell(map)->capacity) {
+    map = fromCell(growCell(asCell(map), size_t{asCell(map)->capacity} * 2));
+    reindex(asMapCell(map));
+  }
+  MapCell* cell = asMapCell(map);
+  Entry* const added = cell->entries() + cell->size;
+  if (cell->disorder != 0 || (cell->size != 0 && keyIsLess(cell, entry.key, added[-1].key))) ++cell->disorder;
+  *probe(cell, entry.key) = ++cell->size;
+  *added = entry;
+  return *added;
+}
+
+void eraseRaw(Slot map, Entry* entry) {
+  MapCell* cell = asMapCell(map);
+  emptyBucket(cell, static_cast<uint32_t>(probe(cell, entry->key) - cell->buckets()));
+  const Entry* const last = cell->entries() + --cell->size;
+  if (entry == last) return;
+  *probe(cell, last->key) = static_cast<uint32_t>(entry - cell->entries()) + 1;
+  *entry = *last;
+  ++cell->disorder;
+}
+
+void sortIfWorthwhile(MapCell* map) {
+  constexpr uint64_t kEntriesPerChange = 64;
+  if (map->disorder != 0 && map->disorder * kEntriesPerChange >= map->size) sortEntries(map);
+}
+
+void reindex(MapCell* map) {
+  uint32_t* const buckets = map->buckets();
+  std::memset(buckets, 0, sizeof(uint32_t) * 2 * map->capacity);
+  for (uint32_t position = 0; position < map->size; ++position) {
+    uint32_t at = homeBucket(map, map->entries()[position].key);
+    while (buckets[at] != 0) at = (at + 1) & bucketMask(map);
+    buckets[at] = position + 1;
+  }
+}
+
+}  // namespace pbml::vm

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <vector>
+
+#include "vm/observer.hpp"
+#include "vm/value/list.hpp"
+#include "vm/world/effect_records.hpp"
+#include "vm/world/triggers.hpp"
+#include "vm/world/world.hpp"
+
+namespace pbml::vm {
+
+/// Keeps each active effect listed at its anchor, as sources come, go and move. It runs no code: conditions and
+/// amounts are the reader's business.
+class EffectIndex {
+ public:
+  EffectIndex(const Linked& linked, World& world, Triggers& triggers)
+      : linked_(linked), world_(world), triggers_(triggers) {}
+
+  void observe(Observer* observer) { observer_ = observer; }
+
+  /// Whatever becomes active from now on is newer than all that did before.
+  void beginMoment() { momentIsUsed_ = false; }
+  /// The object has become live or has entered the state, or the reverse.
+  void scopeChanged(Ref source, StateId state, bool active);
+  /// The object's ancestors or owner have changed.
+  void moved(Ref source);
+  /// The reference in this column has changed.
+  void aimChanged(ColumnId column, Ref source) {
+    for (const EffectPlan* plan : linked_.columns[column].aims) relist(*plan, source);
+  }
+  /// Call while the object is still live.
+  void leaveSurvivors(Ref source);
+  /// Ends the homeless effects at an object that is about to go.
+  void anchorGoes(Ref anchor);
+
+  EffectRecords save() const;
+  /// Call once the objects' own effects are listed.
+  void restore(const EffectRecords& records);
+
+  /// Calls `visit(plan, source)` for each effect that reaches a stat. A negative source stands for a homeless effect.
+  template <typename Visit>
+  void forEachReaching(ColumnId stat, Ref object, Visit visit) const {
+    const ColumnPlan& column = linked_.columns[stat];
+    if (!column.localEffects.empty() && world_.isLive(object)) {
+      for (const EffectPlan* plan : column.localEffects) {
+        if (plan->state == kNone || world_.at(plan->state, object) != 0) visit(*plan, object);
+      }
+    }
+    for (const Channel* channel : column.channels) {
+      const RangeKind kind = channel->range.kind;
+      Ref anchor = object;
+      if (kind == RangeKind::World) anchor = world_.layout().worldRef();
+      if (kind == RangeKind::Player) anchor = world_.ownerOf(object);
+      for (; anchor != kNull; anchor = kind == RangeKind::Enclosing ? world_.parentOf(anchor) : kNull) {
+        const ColumnId list = channel->lists[world_.classOf(anchor)];
+        if (list == kNone) continue;
+        for (const Listing& listing : listingsOf(world_.at(list, anchor))) visit(*listing.plan(), listing.source);
+      }
+    }
+  }
+
+  const HomelessEffect& homeless(Slot source) const { return homeless_[static_cast<size_t>(~source)]; }
+  int64_t sourceId(Slot source) const { return source < 0 ? homeless(source).sourceId : world_.idOf(source); }
+  /// Of an `=` effect.
+  int64_t moment(const EffectPlan& plan, Slot source) const {
+    return source < 0 ? homeless(source).moment : world_.at(plan.moment, source);
+  }
+
+ private:
+  /// Two slots of an anchor's list.
+  struct Listing {
+    Slot source;
+    Slot planBits;
+
+    const EffectPlan* plan() const { return std::bit_cast<const EffectPlan*>(planBits); }
+  };
+
+  static std::span<Listing> listingsOf(Slot list) {
+    const std::span<Slot> slots = itemsOf(list);
+    return {reinterpret_cast<Listing*>(slots.data()), slots.size() / 2};
+  }
+
+  Ref anchorOf(const EffectPlan& plan, Ref source) const;
+  void relist(const EffectPlan& plan, Ref source);
+  /// Gives its position.
+  int64_t list(const EffectPlan& plan, Slot source, Ref anchor);
+  void unlist(const EffectPlan& plan, Ref source, Ref anchor);
+  void addHomeless(const EffectPlan& plan, const HomelessEffect& effect);
+
+  const Linked& linked_;
+  World& world_;
+  Triggers& triggers_;
+  Observer* observer_ = nullptr;
+  int64_t latestMoment_ = 0;
+  bool momentIsUsed_ = false;
+  /// One that has ended has no anchor, and its place is in `vacancies_`.
+  Buffer<HomelessEffect> homeless_;
+  Buffer<uint32_t> vacancies_;
+};
+
+}  // namespace pbml::vm
