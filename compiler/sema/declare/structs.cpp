@@ -50,8 +50,7 @@ void buildZero(Model& model, const Struct& declared) {
   };
   NodeList values;
   for (const StructField& field : declared.fields) {
-    const ConstantId value = field.initial == kNone ? model.intern.zero(field.type) : field.initial;
-    values.push_back(add(Opcode::Constant, field.type, value, 0, {}));
+    values.push_back(add(Opcode::Constant, field.type, model.intern.defaultOf(field), 0, {}));
   }
   const auto count = static_cast<uint32_t>(values.size());
   const Node* made = add(Opcode::MakeStruct, routine.result, routine.result, count, std::move(values));

@@ -80,7 +80,7 @@ class MethodMerger {
   }
 
   void requireSameSignature(const Routine& method, const Routine& replaced) {
-    model_.symbols.unite(method.symbol, replaced.symbol);
+    model_.symbols.unite(replaced.symbol, method.symbol);
     if (sameSignature(method, replaced)) return;
     model_
         .report(Code::TypeMismatch, method.span, "`{}` does not have the signature of `{}`", method.name, replaced.name)

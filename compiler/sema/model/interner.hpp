@@ -25,6 +25,7 @@ class Interner {
   ConstantId scalar(TypeId type, int64_t bits);
   ConstantId text(std::string_view value);
   ConstantId zero(TypeId type);
+  ConstantId defaultOf(const StructField& field) { return field.initial == kNone ? zero(field.type) : field.initial; }
 
   MemberRefId member(ObjectTypeId receiver, std::string_view name, TypeId type, uint32_t parameterCount = 0);
   uint32_t place(const Place& described);

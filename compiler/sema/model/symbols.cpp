@@ -1,6 +1,6 @@
 #include "compiler/sema/model/symbols.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace pbml::sema {
 
@@ -32,11 +32,15 @@ void SymbolTable::mention(SymbolId id, Span span, bool isDeclaration) {
   if (keepReferences_ && span.valid()) references_.push_back({span, id, isDeclaration});
 }
 
-void SymbolTable::unite(SymbolId one, SymbolId other) {
-  const SymbolId first = std::min(family(one), family(other));
-  const SymbolId second = std::max(family(one), family(other));
-  entries_[first].used = entries_[first].used || entries_[second].used;
-  for (const SymbolId id : {second, one, other}) entries_[id].elder = first;
+void SymbolTable::unite(SymbolId original, SymbolId replacement) {
+  SymbolId head = family(original);
+  SymbolId joining = family(replacement);
+  if (head == joining) return;
+  // Hanging the smaller family under the larger keeps the way to its head short.
+  if (entries_[head].familySize < entries_[joining].familySize) std::swap(head, joining);
+  entries_[joining].elder = head;
+  entries_[head].familySize += entries_[joining].familySize;
+  entries_[head].used = entries_[head].used || entries_[joining].used;
 }
 
 SymbolId SymbolTable::family(SymbolId id) const {

@@ -87,8 +87,8 @@ class SymbolTable {
   void mention(SymbolId id, Span span, bool isDeclaration = false);
   bool isUsed(SymbolId id) const { return entries_[family(id)].used; }
 
-  void unite(SymbolId one, SymbolId other);
-  /// The same for all symbols of a family: its first.
+  void unite(SymbolId original, SymbolId replacement);
+  /// The same for all symbols of a family: one of them, and as a rule the original.
   SymbolId family(SymbolId id) const;
 
   /// In no order, and perhaps repeated. Empty unless asked for.
@@ -98,6 +98,7 @@ class SymbolTable {
   struct Entry {
     Symbol symbol;
     SymbolId elder;
+    uint32_t familySize = 1;
     bool used = false;
   };
 

@@ -169,8 +169,7 @@ class TableBuilder {
       if (column < row.cells.size() && !trimCell(row.cells[column].text).empty()) {
         values.push_back(buildCell(row, column, field.type));
       } else {
-        values.push_back(field.initial == kNone ? body_.zero(field.type, path_.span)
-                                                : body_.constant(field.initial, path_.span));
+        values.push_back(body_.constant(model_.intern.defaultOf(field), path_.span));
       }
     }
     return body_.operation(Opcode::MakeStruct, rowType_, path_.span, std::move(values),
