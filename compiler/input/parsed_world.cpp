@@ -72,9 +72,13 @@ ParsedWorld parseWorld(const WorldFiles& world, const ParsedWorld* previous) {
     DecodedSource decoded = decodeSource(id, path, bytes);
     const ast::File* old =
         previous != nullptr && index < previous->files.size() ? previous->files[index].get() : nullptr;
-    const bool unchanged = old != nullptr && !old->incomplete && !decoded.refusal && old->source->path() == path &&
-                           old->source->text() == decoded.source->text();
-    parsed.files.push_back(unchanged ? previous->files[index] : parseDecoded(id, std::move(decoded)));
+    if (old == nullptr || old->incomplete || decoded.refusal || old->source->path() != path) {
+      parsed.files.push_back(parseDecoded(id, std::move(decoded)));
+    } else if (old->source->text() == decoded.source->text()) {
+      parsed.files.push_back(previous->files[index]);
+    } else {
+      parsed.files.push_back(reparseFile(*old, std::move(decoded.source)));
+    }
     parsed.sources.files.push_back(parsed.files.back()->source);
   }
   return parsed;

@@ -30,7 +30,7 @@ struct ParsedWorld {
 /// Decodes and parses one file. One that is too large or not text gives an `incomplete` tree with that error.
 std::shared_ptr<const ast::File> parseBytes(FileId id, std::string path, std::string_view bytes);
 
-/// Decodes and parses every file. Trees of `previous` whose id, path and text are unchanged are used again.
+/// Decodes and parses every file. What is unchanged since `previous` is not parsed again.
 ParsedWorld parseWorld(const WorldFiles& world, const ParsedWorld* previous = nullptr);
 
 }  // namespace pbml

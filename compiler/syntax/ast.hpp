@@ -209,6 +209,8 @@ struct File {
   std::vector<Diagnostic> diagnostics;
   /// Some of the text was not read at all (an unclosed comment, a limit), so any name may be declared there.
   bool incomplete = false;
+  /// Its braces did not pair up, so where its declarations end is a guess.
+  bool unbalanced = false;
 
   uint32_t expressionCount() const { return static_cast<uint32_t>(expressions.size()); }
 

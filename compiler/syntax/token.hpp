@@ -31,7 +31,7 @@ enum class TokenKind : uint8_t {
 struct Token {
   std::string_view text;
   uint32_t begin = 0;
-  /// Counts from 0.
+  /// Only for telling whether two tokens share one.
   uint32_t line = 0;
   /// The width of the white space that starts its line.
   uint16_t indent = 0;
@@ -69,8 +69,8 @@ struct Lexed {
   const Token* unclosedComment() const;
 };
 
-/// Splits valid UTF-8 into tokens, which point into it. Never fails: what is not PbML is `Invalid`.
-Lexed tokenize(std::string_view text);
+/// Splits valid UTF-8 into tokens from an offset on. Never fails: what is not PbML is `Invalid`.
+Lexed tokenize(std::string_view text, size_t from = 0);
 
 /// A brace to stand in for a missing one, straight after `previous`.
 Token repairBrace(const Token& previous, bool opens);

@@ -98,10 +98,11 @@ class Tokenizer final : public PbmlLexer {
     setInterpreter(new CachingSimulator(this, *getInterpreter<antlr4::atn::LexerATNSimulator>()));
   }
 
-  Lexed run() && {
+  Lexed run(size_t from) && {
     constexpr size_t kBytesPerToken = 3;
-    lexed_.tokens.reserve(text_.size() / kBytesPerToken + 1);
-    startLine(0);
+    lexed_.tokens.reserve((text_.size() - from) / kBytesPerToken + 1);
+    stream_.seek(from);
+    startLine(text_.substr(0, from).find_last_of("\r\n") + 1);
     while (!lexed_.tooDeep && (stream_.index() < text_.size() || openStrings_ > 0)) {
       if (stream_.index() < stream_.size()) {
         readToken();
@@ -224,9 +225,9 @@ const Token* Lexed::unclosedComment() const {
   return text.starts_with("/*") && !text.substr(2).ends_with("*/") ? &comments.back() : nullptr;
 }
 
-Lexed tokenize(std::string_view text) {
+Lexed tokenize(std::string_view text, size_t from) {
   Utf8Stream stream(text);
-  return Tokenizer(stream, text).run();
+  return Tokenizer(stream, text).run(from);
 }
 
 Token repairBrace(const Token& previous, bool opens) {

@@ -18,7 +18,8 @@ namespace pbml::syntax {
 /// Turns the parser's contexts into the nodes of an `ast::File`, and reports what the grammar is too lenient to.
 class TreeBuilder {
  public:
-  TreeBuilder(ast::File& file, const Lexed& lexed) : file_(file), tokens_(lexed.tokens), comments_(lexed.comments) {}
+  TreeBuilder(ast::File& file, const Lexed& lexed)
+      : file_(file), tokens_(lexed.tokens), comments_(lexed.comments), heights_(file.expressionCount()) {}
 
   /// Null for a lone `;`. Throws `GiveUp`.
   const ast::Decl* declaration(Rules::DeclarationContext& context, Place place);
