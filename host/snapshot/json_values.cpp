@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/nearest_name.hpp"
+#include "host/orders/words.hpp"
 #include "host/snapshot/compound_values.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/value/string.hpp"
@@ -11,7 +12,7 @@ namespace pbml::snapshot {
 
 void refuseName(const JsonView& place, std::string_view kind, std::string_view name,
                 const std::vector<std::string_view>& known) {
-  place.fail(fmt::format("the rules have no {} `{}`{}", kind, name, didYouMean(nearestName(name, known))));
+  place.fail(fmt::format("the rules have no {} `{}`{}", kind, name, host::suggestion(nearestName(name, known))));
 }
 
 vm::Value JsonValues::read(const JsonView& json, TypeId type, int depth) const {

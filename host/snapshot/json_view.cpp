@@ -7,6 +7,7 @@
 
 #include "core/text/nearest_name.hpp"
 #include "core/text/terminal_text.hpp"
+#include "host/orders/words.hpp"
 #include "host/snapshot/errors.hpp"
 
 namespace pbml::snapshot {
@@ -72,7 +73,8 @@ void JsonView::forEachMember(const std::function<void(const std::string&, const 
 
 void JsonView::allowOnly(const std::vector<std::string_view>& keys) const {
   forEachMember([&](const std::string& key, const JsonView& member) {
-    if (std::ranges::find(keys, key) == keys.end()) member.fail("unknown key" + didYouMean(nearestName(key, keys)));
+    if (std::ranges::find(keys, key) == keys.end())
+      member.fail("unknown key" + host::suggestion(nearestName(key, keys)));
   });
 }
 
@@ -94,10 +96,6 @@ std::string JsonView::path() const {
   const std::string start = outer_->path();
   if (outer_->value_.is_array()) return fmt::format("{}[{}]", start, index_);
   return fmt::format("{}{}{}", start, start.empty() ? "" : ".", key_);
-}
-
-std::string didYouMean(const std::optional<std::string>& name) {
-  return name ? fmt::format("; did you mean `{}`?", *name) : "";
 }
 
 }  // namespace pbml::snapshot

@@ -48,7 +48,4 @@ class JsonView {
   size_t index_ = 0;
 };
 
-/// `; did you mean `hull`?`, or nothing.
-std::string didYouMean(const std::optional<std::string>& name);
-
 }  // namespace pbml::snapshot

@@ -14,7 +14,7 @@ class Losses {
   explicit Losses(std::vector<std::string> dropped = {}) : dropped_(std::move(dropped)) {}
 
   /// `name` is as the old rules have it. The first cause given for it is kept.
-  void note(const std::string& name, std::string cause) { causes_.try_emplace(name, std::move(cause)); }
+  void note(const std::string& name, const std::string& cause) { causes_.try_emplace(name, cause); }
 
   /// Throws `DataLoss` unless everything noted is dropped.
   void requireAllDropped() const;

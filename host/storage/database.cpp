@@ -51,13 +51,17 @@ void Database::verify() const {
   checkAll("SELECT bytes, checksum FROM rule_files", "a file of the rules");
   checkAll("SELECT bytes, checksum FROM reports", "a report");
   checkAll("SELECT bytes, checksum FROM orders", "a player's orders");
-  for (const Entry& entry : entriesFromTurn(0)) {
-    try {
-      snapshot::checkEnvelope(snapshot(entry.id));
-    } catch (const snapshot::BadState& error) {
-      throwBadSnapshot(entry, error);
-    }
+  for (const Entry& entry : entriesFromTurn(0)) checkedSnapshot(entry);
+}
+
+std::string Database::checkedSnapshot(const Entry& entry) const {
+  std::string bytes = snapshot(entry.id);
+  try {
+    snapshot::checkEnvelope(bytes);
+  } catch (const snapshot::BadState& error) {
+    throwBadSnapshot(entry, error);
   }
+  return bytes;
 }
 
 void Database::throwBadSnapshot(const Entry& entry, const snapshot::BadState& error) const {

@@ -100,7 +100,9 @@ class Database {
   std::vector<Entry> entriesFromTurn(int64_t turn) const;
   Entry entryBefore(const Entry& entry) const;
   void markUndone(const Entry& entry);
+  /// Its reader checks it.
   std::string snapshot(int64_t entry) const;
+  std::string checkedSnapshot(const Entry& entry) const;
   std::vector<SeatRow> seats(int64_t entry) const;
 
   void addReport(int64_t entry, std::string_view player, std::string_view format, std::string_view text);

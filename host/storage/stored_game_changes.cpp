@@ -2,7 +2,6 @@
 
 #include "host/snapshot/dump.hpp"
 #include "host/snapshot/snapshot.hpp"
-#include "host/snapshot/stream.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/secrets.hpp"
 #include "host/storage/stored_game.hpp"
@@ -77,12 +76,7 @@ snapshot::Losses StoredGame::upgrade(const Rulebook& rulebook, const std::vector
     if (seat.playing) checkEntrant({seat.name, seat.bot}, {}, *rulebook.rules);
   }
   // The old rules are not compiled: they may be what no longer works.
-  const std::string bytes = database_.snapshot(head.id);
-  try {
-    snapshot::checkEnvelope(bytes);
-  } catch (const snapshot::BadState& error) {
-    database_.throwBadSnapshot(head, error);
-  }
+  const std::string bytes = database_.checkedSnapshot(head);
   const std::unique_ptr<Position> position = history_.begin(rulebook.rules);
   snapshot::Losses losses(dropped);
   try {

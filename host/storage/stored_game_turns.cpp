@@ -151,7 +151,7 @@ UndoSummary StoredGame::undo() {
   }
   summary.head = database_.head();
   summary.restoredOrders = database_.playersWithPendingOrders(turn);
-  keep(takePosition(summary.head), summary.head);
+  database_.checkedSnapshot(summary.head);
   // If the commit fails, the next `publish` writes them again.
   removeReports(summary.undone.back());
   transaction.commit();
