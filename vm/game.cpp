@@ -191,7 +191,10 @@ void Game::reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices) {
         if (device.field == field) parts_->state.immediates.createDevice(parent, device);
       }
     }
+    const int64_t wave = progress().wave;
     parts_->settleBetweenTurns();
+    // A lone commit ran no code. Counting it would shift the dice of a turn that waits.
+    if (progress().wave == wave + 1) parts_->state.progress.wave = wave;
   });
 }
 

@@ -42,7 +42,8 @@ class AuditTest(GameTest):
             class Knight { int n; g() handles MAIN { inc n by world.holder.id; } }"""), [[2, 3]])
 
     def test_looks_at_the_set_up_and_at_later_turns(self):
-        self.assertEqual(self.findings("class Knight { enter { world.holder = self; } }", "--turns", "0"), [[2, 2]])
+        crowning = "class World { Player king; } class Player { enter { world.king = self; } }"
+        self.assertEqual(self.findings(crowning, "--turns", "0", "--player", "a", "--player", "b"), [[2, 2]])
         late = "class Knight { f() handles MAIN { if (Game::turn() == 4) world.holder = self; } }"
         self.expect_silence(late)
         self.assertEqual(self.findings(late, "--turns", "4"), [[2, 2]])

@@ -79,7 +79,7 @@ class UpgradeTest(GameTest):
     def test_refuses_a_loss_until_it_is_dropped_by_name(self):
         self.new_game()
         before = self.database_bytes()
-        without_hull = FLEET.replace("int hull = 10;", "")
+        without_hull = FLEET.replace("hull = 10, ", "")
         self.assertIn("--drop Ship.hull", self.upgrade(without_hull, status=1).stderr)
         self.assertIn("error[syntax]", self.upgrade("class {", status=1).stderr)
         self.assertEqual(self.database_bytes(), before)

@@ -28,7 +28,21 @@ class WhyTest(GameTest):
 
     def test_tells_each_write_and_the_merge(self):
         before = self.database_bytes()
-        self.assertEqual(self.why("argo.hull").stdout, """EXPECTED""")
+        self.assertEqual(self.why("argo.hull").stdout, """\
+Turn 1: `hull` of Ship#3 "Argo"
+  was 10
+  FIGHT, round 1:
+    Ship#3 "Argo" in Ship.hit: dec hull by 3  [main.pbml:5:49]
+    Ship#5 "Vega" in Ship.hit: dec hull by 3  [main.pbml:5:49]
+    Ship#3 "Argo" in Ship.floor: inc hull to 0  [main.pbml:6:27]
+    merge: 10 - 3 - 3, at least 0, gives 4
+  REPAIR, round 1:
+    Ship#3 "Argo" in Ship.patch (order 1 of Player#1 "alice"): inc hull by 9  [main.pbml:7:41]\
+  (undone: the order was rejected)
+    Ship#3 "Argo" in Ship.patch (order 2 of Player#1 "alice"): inc hull by 1  [main.pbml:7:41]
+    merge: 4 + 1 gives 5
+  is 5
+""")
         self.assertEqual(self.database_bytes(), before)
 
     def test_lists_the_effects_on_a_stat_and_the_condition_that_failed(self):
