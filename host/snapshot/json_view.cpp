@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/text/nearest_name.hpp"
@@ -21,7 +22,11 @@ bool JsonView::boolean() const {
 
 int64_t JsonView::integer(int64_t least, int64_t most) const {
   const bool tooLarge = value_.is_number_unsigned() && value_.get<uint64_t>() > INT64_MAX;
-  expect(value_.is_number_integer() && !tooLarge, "a whole number of at most 64 bits");
+  // Some programs write every number with a point. Beyond this size they may have rounded it.
+  constexpr double kExactLimit = 0x1p53;
+  const double real = value_.is_number_float() ? value_.get<double>() : kExactLimit;
+  const bool isWhole = value_.is_number_integer() || (std::abs(real) < kExactLimit && std::trunc(real) == real);
+  expect(isWhole && !tooLarge, "a whole number of at most 64 bits");
   const auto number = value_.get<int64_t>();
   if (number < least || number > most) fail(fmt::format("{} is not between {} and {}", number, least, most));
   return number;

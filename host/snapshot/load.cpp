@@ -10,9 +10,12 @@
 #include "host/snapshot/json_values.hpp"
 #include "host/snapshot/record_json.hpp"
 #include "vm/value/fault.hpp"
+#include "vm/value/string.hpp"
 
 namespace pbml::snapshot {
 namespace {
+
+constexpr std::string_view kPlayersAreFixed = "a dump cannot add, remove or rename players; `pbml join` adds one";
 
 /// Reads a dump twice: first to create the objects, then to fill in their attributes, which may refer to any of them.
 class DumpLoader {
@@ -78,14 +81,13 @@ class DumpLoader {
   }
 
   void readPlayers(const JsonView& players) {
-    constexpr std::string_view kFixed = "a dump cannot add, remove or rename players; `pbml join` adds one";
-    if (players.size() != state_.seats.size()) players.fail(kFixed);
+    if (players.size() != state_.seats.size()) players.fail(kPlayersAreFixed);
     for (size_t index = 0; index < state_.seats.size(); ++index) {
       host::Seat& seat = state_.seats[index];
       const JsonView json = players.at(index);
       PlayerRecord record{seat.playerId, seat.name, seat.bot, seat.standing, seat.stops};
       parseRecord(json, record);
-      if (record.id != seat.playerId || record.name != seat.name) json.fail(kFixed);
+      if (record.id != seat.playerId || record.name != seat.name) json.fail(kPlayersAreFixed);
       if (record.bot && !session_.rules().hasBot()) json.fail("the rules have no `botOrders`, so there can be no bots");
       seat.bot = record.bot;
       seat.standing = std::move(record.standing);
@@ -131,6 +133,13 @@ class DumpLoader {
       if (formerSelf(object) != vm::kNull) json.fail(fmt::format("`{}` is missing", fields[field].name));
       if (fields[field].kind == FieldKind::Device) missingDevices_.emplace_back(object, field);
     }
+    if (world_.classOf(object) == kPlayerClass && !isSamePlayer(object)) json.fail(kPlayersAreFixed);
+  }
+
+  bool isSamePlayer(vm::Ref player) const {
+    const vm::Ref former = formerSelf(player);
+    return former != vm::kNull &&
+           vm::asText(before_.stored(former, kPlayerNameField)) == vm::asText(world_.stored(player, kPlayerNameField));
   }
 
   void readTriggers(const JsonView& rest, const ObjectIndex& index) {

@@ -10,8 +10,8 @@
 namespace pbml::storage {
 namespace {
 
-/// Checking this much takes a few milliseconds. Of a larger database, a change checks what it reads.
-constexpr int64_t kMaxBytesCheckedWhole = int64_t{2} << 20U;
+/// Checking this much takes a millisecond or two. Of a larger database, a change checks what it reads.
+constexpr int64_t kMaxBytesCheckedWhole = int64_t{1} << 20U;
 
 Database openDatabaseIn(const GameFolder& folder) {
   folder.requireGame();

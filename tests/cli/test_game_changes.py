@@ -4,7 +4,7 @@ import json
 import shutil
 
 from game_support import DUEL, FLEET, GameTest
-from support import ROOT
+from support import EXAMPLES, ROOT
 
 
 class LoadTest(GameTest):
@@ -15,7 +15,7 @@ class LoadTest(GameTest):
     def test_takes_changed_added_and_removed_objects(self):
         self.new_game()
         dump = self.dump()
-        dump["objects"][3]["attributes"]["hull"] = 3
+        dump["objects"][3]["attributes"]["hull"] = 3.0
         dump["objects"][4] = {"id": 20, "class": "Ship", "owner": 2, "attributes": {"name": "Gift"}}
         self.load(json.dumps(dump).encode("utf-16"))
         loaded = self.dump()
@@ -41,7 +41,8 @@ class LoadTest(GameTest):
             ('"Ship", "parent": null', '"Ship", "parent": 99', "no object with id 99"),
             ('"Ship", "parent": null', '"Ship", "parent": 3', "ancestor"),
             ('"id": 4', '"id": 3', "two objects have the id 3"),
-            ('"id": 2, "class"', '"id": 9, "class"', "id 2"),
+            ('"id": 2, "class"', '"id": 9, "class"', "cannot add, remove or rename players"),
+            ('{"name": "bob"', '{"name": "cy"', "#2: a dump cannot add, remove or rename players"),
             ('"name": "bob", "bot"', '"name": "cy", "bot"', "rename players"),
             ('"turn": 0', '"turn": 4', "dump of turn 4"),
             ('"format": 1', '"format": 2', "later release"),
@@ -115,6 +116,19 @@ class ReplayTest(GameTest):
         self.assertEqual((self.attribute(3, "armour"), self.attribute(1, "gold")), (4, 14))
         self.assertIn("hull", self.dump("--turn", "2")["objects"][3]["attributes"])
         self.assertEqual(self.database_bytes(), before)
+
+    def test_confirms_100_turns_of_galaxy_across_an_upgrade(self):
+        world = shutil.copytree(EXAMPLES / "galaxy", self.folder / "w")
+        # Nobody is to win before the hundredth turn.
+        victory = world / "victory.pbml"
+        victory.write_text(victory.read_text(encoding="utf-8").replace("Game::end(", "print("), encoding="utf-8")
+        self.pbml("new", "g", "--world", "w", "--bot", "ann", "--bot", "bob", "--seed", "1")
+        self.pbml("run", "g", "--turns", "50")
+        self.write("w/age.pbml", "class World { int age = 1000; when (age > 0) { inc age by 1; } }")
+        self.pbml("upgrade", "g", "--world", "w")
+        self.pbml("run", "g", "--turns", "50")
+        self.assertIn("100 turns: all is as stored", self.pbml("replay", "g").stderr)
+        self.assertEqual(self.attribute(0, "age"), 1001)
 
     def test_shows_the_first_difference(self):
         self.new_game()

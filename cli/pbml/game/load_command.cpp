@@ -25,7 +25,7 @@ class LoadCommand : public GameCommand {
       game.load(isPiped ? readStandardInput(kMaxDumpBytes) : readFile(file_, kMaxDumpBytes));
     } catch (const storage::Refusal& refusal) {
       throw storage::Refusal(
-          fmt::format("{}: {}\nNothing was loaded.", isPiped ? "standard input" : file_.string(), refusal.what()));
+          fmt::format("{} was not loaded: {}", isPiped ? "standard input" : file_.string(), refusal.what()));
     }
     publishAfter(game, "the correction is saved");
     writeMessage(fmt::format("Loaded the state of turn {}, and wrote its reports again.\n", game.entry().turn));
