@@ -42,7 +42,7 @@ class AuditTest(GameTest):
             class Knight { int n; g() handles MAIN { inc n by world.holder.id; } }"""), [[2, 3]])
 
     def test_looks_at_the_set_up_and_at_later_turns(self):
-        crowning = "class World { Player king; } class Player { enter { world.king = self; } }"
+        crowning = "class Knight { } class World { Player king; } class Player { enter { world.king = self; } }"
         self.assertEqual(self.findings(crowning, "--turns", "0", "--player", "a", "--player", "b"), [[2, 2]])
         late = "class Knight { f() handles MAIN { if (Game::turn() == 4) world.holder = self; } }"
         self.expect_silence(late)
