@@ -41,7 +41,13 @@ void GameConsole::finish() const {
   if (options_.profile) writeMessage(host::profileAsText(game_->profile(), program_));
 }
 
-void GameConsole::print(std::string_view text) { writeOutput(text); }
+void GameConsole::print(std::string_view text) {
+  if (held_ != nullptr) {
+    held_->append(text);
+  } else {
+    writeOutput(text);
+  }
+}
 
 void GameConsole::warn(const Diagnostic& warning) { writeDiagnostics({&warning, 1}, program_.sources); }
 

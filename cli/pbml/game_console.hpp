@@ -20,6 +20,8 @@ class GameConsole : public vm::Console {
   void watch(const vm::Game& game);
   /// Says on a terminal where a long turn has got to. For runs that have no progress bar.
   void showRounds();
+  /// Keeps what the game prints in that text, instead of writing it.
+  void holdOutput(std::string& held) { held_ = &held; }
   /// Clears the status line, and writes the profile if it is asked for.
   void finish() const;
 
@@ -32,6 +34,7 @@ class GameConsole : public vm::Console {
   vm::GameOptions options_;
   std::optional<host::Tracer> tracer_;
   const vm::Game* game_ = nullptr;
+  std::string* held_ = nullptr;
   /// Nothing unless rounds are shown.
   std::optional<std::chrono::steady_clock::time_point> nextStatus_;
 };

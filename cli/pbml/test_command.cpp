@@ -17,6 +17,7 @@ class TestCommand : public Command {
   TestCommand() : Command("test", "Run a world's test blocks") {
     argument("WORLD", "The world's folder", world_).required();
     option("--filter", "TEXT", "Run only the tests whose names hold this text, in any letter case", filter_);
+    flag("--quiet", "Show what a test prints only if it fails", quiet_);
     option("--seed", "S", "Any text, which decides the random numbers (default 0)", seed_);
     option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
     play_.addWatchingTo(*this);
@@ -45,10 +46,13 @@ class TestCommand : public Command {
   }
 
   bool passes(const host::Rules& rules, const Test& test) const {
+    std::string printed;
     GameConsole console(play_, rules.program());
     host::Session session(rules, console.gameOptions(host::seedFromText(seed_)));
     console.watch(session.game());
+    if (quiet_) console.holdOutput(printed);
     const host::TestResult result = host::runTest(session, test);
+    if (result.failure) writeOutput(printed);
     writeOutput(fmt::format("{}  {}\n", result.failure ? "FAIL" : "ok  ", escapeForTerminal(test.name)));
     writeOrderErrors(result.orderErrors, rules.program());
     if (result.failure) writeDiagnostics({&*result.failure, 1}, rules.program().sources);
@@ -58,6 +62,7 @@ class TestCommand : public Command {
 
   std::filesystem::path world_;
   std::string filter_;
+  bool quiet_ = false;
   std::string seed_ = "0";
   std::optional<std::filesystem::path> phasesFile_;
   PlayOptions play_;

@@ -54,6 +54,7 @@ void Clerk::fileSheet(const OrderSheet& sheet, const std::string& objection) {
     refuse(seat_.orders.emplace_back(), objection);
     return;
   }
+  seat_.orders.reserve(seat_.orders.size() + sheet.lines.size());
   for (const SheetLine& line : sheet.lines) {
     if (line.fault.empty()) {
       file(line.number, line.text);

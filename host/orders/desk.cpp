@@ -25,6 +25,8 @@ void OrderDesk::open() {
 }
 
 void OrderDesk::close() {
+  pinReplies();
+  repliesSeen_ = 0;
   for (Tray& tray : trays_) {
     if (inTurn_) {
       tray.suspend();
@@ -48,8 +50,22 @@ void OrderDesk::turnBegins() {
 std::span<vm::Order* const> OrderDesk::orders(vm::Ref player, StepId step) { return tray(seatOf(player)).dueIn(step); }
 
 vm::Decision OrderDesk::decide(vm::Ref holder, StepId step, bool prompted) {
+  pinReplies();
   const vm::Decision decision = tray(seatOf(holder)).decide(step, prompted);
   return decision.kind == vm::Decision::Kind::Wait && !waits_ ? vm::Decision() : decision;
+}
+
+void OrderDesk::pinReplies() {
+  std::vector<vm::Outbox::Reply>& replies = office_.game.outbox().replies;
+  const auto pin = [&](vm::Outbox::Reply& reply) {
+    OrderRecord* const record = reply.player == vm::kNull ? nullptr : tray(seatOf(reply.player)).recordOf(reply.order);
+    if (record == nullptr || record->line != reply.line) return false;
+    record->replies.push_back(std::move(reply.text));
+    return true;
+  };
+  replies.erase(std::remove_if(replies.begin() + static_cast<std::ptrdiff_t>(repliesSeen_), replies.end(), pin),
+                replies.end());
+  repliesSeen_ = replies.size();
 }
 
 }  // namespace pbml::host

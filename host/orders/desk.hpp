@@ -31,10 +31,15 @@ class OrderDesk : public vm::Desk {
   void turnEnds() override { inTurn_ = false; }
 
  private:
+  /// Gives orders the replies that they made as they ran, while it can still be told which order that was.
+  void pinReplies();
+
   Office office_;
   std::vector<Tray> trays_;
   bool waits_ = true;
   bool inTurn_ = false;
+  /// How many of the outbox's replies `pinReplies` has been through.
+  size_t repliesSeen_ = 0;
 };
 
 }  // namespace pbml::host

@@ -1,7 +1,7 @@
 #include "host/orders/directory.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <utility>
 
 #include "host/orders/words.hpp"
 #include "vm/value/string.hpp"
@@ -23,12 +23,14 @@ const NameIndex::ClassIndex* NameIndex::indexOf(ClassId type, std::span<const vm
   constexpr int kSearchesWorthAnIndex = 8;
   if (objects.size() <= kFewObjects) return nullptr;
   ClassIndex& index = classes_[type];
-  if (!index.byHash.empty()) return &index;
+  if (!index.next.empty()) return &index;
   if (++index.searches <= kSearchesWorthAnIndex) return nullptr;
-  index.byHash.reserve(objects.size());
-  for (const vm::Ref object : objects)
-    index.byHash.emplace_back(std::hash<std::string>()(keyOf(nameOf(object))), object);
-  std::ranges::sort(index.byHash);
+  index.firstInBucket.resize(objects.size());
+  index.next.resize(objects.size());
+  for (auto place = static_cast<uint32_t>(objects.size()); place > 0; --place) {
+    index.next[place - 1] =
+        std::exchange(index.firstInBucket[index.bucketOf(keyOf(nameOf(objects[place - 1])))], place);
+  }
   return &index;
 }
 
@@ -40,9 +42,9 @@ std::vector<vm::Ref> NameIndex::find(ClassId type, const std::string& key) {
   };
   const std::span<const vm::Ref> objects = world_.live(type);
   if (const ClassIndex* index = indexOf(type, objects)) {
-    const size_t hash = std::hash<std::string>()(key);
-    auto entry = std::ranges::lower_bound(index->byHash, std::pair(hash, vm::kNull));
-    for (; entry != index->byHash.end() && entry->first == hash; ++entry) consider(entry->second);
+    for (uint32_t place = index->firstInBucket[index->bucketOf(key)]; place != 0; place = index->next[place - 1]) {
+      consider(objects[place - 1]);
+    }
   } else {
     std::ranges::for_each(objects, consider);
   }
@@ -55,10 +57,12 @@ std::optional<Listed> LiveDirectory::withId(int64_t id) {
   return Listed{id, game_.world().classOf(object), object};
 }
 
-void LiveDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
-  for (const vm::Ref object : index_.find(type, key)) {
+size_t LiveDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
+  const std::vector<vm::Ref> namesakes = index_.find(type, key);
+  for (const vm::Ref object : namesakes) {
     if (game_.sees(player_, object) && seesName(object)) found.push_back({game_.world().idOf(object), type, object});
   }
+  return namesakes.size();
 }
 
 std::vector<std::string> LiveDirectory::names(ClassId type) {
@@ -106,13 +110,14 @@ std::optional<Listed> RememberedDirectory::withId(int64_t id) {
   return Listed{id, static_cast<ClassId>(type - classes.begin()), vm::kNull};
 }
 
-void RememberedDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
+size_t RememberedDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
   const auto namesakes = byKey_.find(key);
-  if (namesakes == byKey_.end()) return;
+  if (namesakes == byKey_.end()) return 0;
   for (const Sighting* sighting : namesakes->second) {
     const std::optional<Listed> listed = withId(sighting->id);
     if (listed && listed->type == type) found.push_back(*listed);
   }
+  return namesakes->second.size();
 }
 
 std::vector<std::string> RememberedDirectory::names(ClassId type) {

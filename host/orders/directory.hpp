@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "host/orders/state.hpp"
@@ -29,8 +28,8 @@ class Directory {
   virtual ~Directory() = default;
 
   virtual std::optional<Listed> withId(int64_t id) = 0;
-  /// Appends, by id, those of a class whose name has that key.
-  virtual void withName(ClassId type, const std::string& key, std::vector<Listed>& found) = 0;
+  /// Appends, by id, those of a class whose name has that key. Says how many namesakes it had to look at.
+  virtual size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) = 0;
   virtual std::vector<std::string> names(ClassId type) = 0;
 };
 
@@ -50,8 +49,11 @@ class NameIndex {
  private:
   struct ClassIndex {
     int searches = 0;
-    /// Sorted.
-    std::vector<std::pair<size_t, vm::Ref>> byHash;
+    /// A hash table of chains, which hold places in the class's list plus 1, and end in 0.
+    std::vector<uint32_t> firstInBucket;
+    std::vector<uint32_t> next;
+
+    size_t bucketOf(const std::string& key) const { return std::hash<std::string>()(key) % firstInBucket.size(); }
   };
 
   /// Null while a plain search will do.
@@ -68,7 +70,7 @@ class LiveDirectory : public Directory {
   LiveDirectory(vm::Game& game, NameIndex& index, vm::Ref player) : game_(game), index_(index), player_(player) {}
 
   std::optional<Listed> withId(int64_t id) override;
-  void withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
+  size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
   std::vector<std::string> names(ClassId type) override;
   /// All of it, for a `RememberedDirectory`.
   std::vector<Sighting> sightings();
@@ -87,7 +89,7 @@ class RememberedDirectory : public Directory {
   RememberedDirectory(const vm::World& world, std::span<const Sighting> sightings);
 
   std::optional<Listed> withId(int64_t id) override;
-  void withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
+  size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
   std::vector<std::string> names(ClassId type) override;
 
  private:

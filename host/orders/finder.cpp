@@ -8,20 +8,18 @@
 namespace pbml::host {
 
 std::span<const Listed> Finder::find(std::string_view word, const Classes& classes) {
+  answer_.clear();
   if (const std::optional<int64_t> id = parseCount(word)) {
     const std::optional<Listed> listed = directory_.withId(*id);
-    if (listed && std::ranges::binary_search(classes, listed->type)) {
-      byId_ = *listed;
-      return {&byId_, 1};
-    }
+    if (listed && std::ranges::binary_search(classes, listed->type)) return {&answer_.emplace_back(*listed), 1};
   }
-  const auto entry = byName_.try_emplace({&classes, keyOf(word)});
-  std::vector<Listed>& found = entry.first->second;
-  if (entry.second) {
-    for (const ClassId type : classes) directory_.withName(type, entry.first->first.second, found);
-    std::ranges::sort(found, {}, &Listed::id);
-  }
-  return found;
+  std::pair question(&classes, keyOf(word));
+  if (const auto known = byName_.find(question); known != byName_.end()) return known->second;
+  size_t namesakes = 0;
+  for (const ClassId type : classes) namesakes += directory_.withName(type, question.second, answer_);
+  if (namesakes <= 1) return answer_;
+  std::ranges::sort(answer_, {}, &Listed::id);
+  return byName_.emplace(std::move(question), answer_).first->second;
 }
 
 std::optional<std::string> Finder::nearest(std::string_view word, const Classes& classes) {

@@ -11,8 +11,8 @@
 
 namespace pbml::host {
 
-/// Finds the objects that a word stands for, while the world does not change. Each question is worked out once, so
-/// that many orders for many namesakes do not take quadratic time.
+/// Finds the objects that a word stands for, while the world does not change. Answers about namesakes are
+/// remembered, so that many orders for many of them do not take quadratic time.
 class Finder {
  public:
   /// Ascending. Answers are remembered by the address of the list, so it must be one of the rules'.
@@ -29,7 +29,7 @@ class Finder {
 
  private:
   Directory& directory_;
-  Listed byId_;
+  std::vector<Listed> answer_;
   std::map<std::pair<const Classes*, std::string>, std::vector<Listed>> byName_;
   std::map<ClassId, std::vector<std::string>> names_;
   size_t namesCompared_ = 0;

@@ -19,8 +19,8 @@ vm::Ref namedFor(const vm::World& world, vm::Ref taker) {
   return taker;
 }
 
-/// A standing order, or one from a later batch, can share its line with another. A reply then goes to one that was not
-/// refused, and such orders take replies in turn.
+/// A standing order, or one from a later batch, can share its line with another. A reply that is made after they have
+/// run then goes to one that was not refused, and such orders take replies in turn.
 OrderRecord* addresseeAmong(const std::vector<OrderRecord*>& records) {
   return *std::ranges::min_element(records, {}, [](const OrderRecord* record) {
     const bool isCommand = record->kind == OrderKind::Step || record->kind == OrderKind::Priority;

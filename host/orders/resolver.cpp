@@ -61,7 +61,7 @@ Sentence Resolver::parseWithoutSubject(std::string_view line) const {
   if (verb != nullptr) {
     throw Refusal(fmt::format("say which object is to do it, as in `NAME: {}`", verb->name));
   }
-  if (vocabulary_.findVerb(Words(words).nextBare()) != nullptr) {
+  if (!nearestName(verbWord, kKeywords) && vocabulary_.findVerb(Words(words).nextBare()) != nullptr) {
     throw Refusal(fmt::format("there is no command {}{}", echo(verbWord),
                               suggestion(fmt::format("{}: {}", verbWord, words.remaining()))));
   }
@@ -114,7 +114,7 @@ Listed Resolver::follow(Listed object, std::string_view path) const {
   return object;
 }
 
-// A reading is made even for a device that is gone, so that the answer does not tell what the player may not see.
+// What is gone stays in its reading, as null, so that the answer does not tell what the player may not see.
 Resolver::Targets Resolver::targetsAmong(Subjects subjects, const Verb& verb) const {
   std::vector<std::pair<const Command*, std::vector<vm::Ref>>> groups;
   for (const Listed& named : subjects.objects) {
@@ -123,8 +123,7 @@ Resolver::Targets Resolver::targetsAmong(Subjects subjects, const Verb& verb) co
     for (const Route& route : verb.routes[subject.type]) {
       auto group = std::ranges::find_if(groups, [&](const auto& other) { return other.first == route.command; });
       if (group == groups.end()) group = groups.insert(group, {route.command, {}});
-      const vm::Ref taker = deviceOf(game_.world(), subject.object, route.device);
-      if (taker != vm::kNull) group->second.push_back(taker);
+      group->second.push_back(deviceOf(game_.world(), subject.object, route.device));
     }
   }
   Targets found;
@@ -222,18 +221,24 @@ bool Resolver::needsPriority(const Sentence& sentence) {
 void Resolver::bind(const Sentence& sentence, OrderRecord& record) {
   if (sentence.subject.empty()) return;
   const std::span<const Listed> named = findSubjects(sentence.subject, *sentence.verb).objects;
-  const auto own = std::ranges::find_if(named, [&](const Listed& listed) {
-    return listed.object != vm::kNull && game_.world().ownerOf(listed.object) == sender_.player;
-  });
-  record.subject = own == named.end() ? named.front().id : own->id;
+  record.subject = named.front().id;
   record.openToNamesakes = named.size() > 1;
+  if (!record.openToNamesakes) return;
+  const auto known = firstOwn_.try_emplace(named.data(), named.front().id);
+  if (known.second) {
+    const auto own = std::ranges::find_if(named, [&](const Listed& listed) { return owns(listed.object); });
+    if (own != named.end()) known.first->second = own->id;
+  }
+  record.subject = known.first->second;
 }
 
-bool Resolver::ownsAny(std::span<const vm::Reading> readings) const {
-  return std::ranges::any_of(readings, [&](const vm::Reading& reading) {
-    return std::ranges::any_of(*reading.subjects,
-                               [&](vm::Ref subject) { return game_.world().ownerOf(subject) == sender_.player; });
-  });
+bool Resolver::owns(vm::Ref object) const {
+  return object != vm::kNull && game_.world().ownerOf(object) == sender_.player;
+}
+
+bool Resolver::ownsAny(std::span<const vm::Reading> readings) {
+  return std::ranges::any_of(readings,
+                             [&](const vm::Reading& reading) { return owns(own_.among(reading.subjects)->front()); });
 }
 
 }  // namespace pbml::host

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/orders/finder.hpp"
+#include "host/orders/own_subjects.hpp"
 #include "host/orders/vocabulary.hpp"
 #include "vm/game.hpp"
 
@@ -45,7 +46,7 @@ struct Sentence {
 class Resolver {
  public:
   Resolver(vm::Game& game, const Vocabulary& vocabulary, const Sender& sender, Directory& directory)
-      : game_(game), vocabulary_(vocabulary), sender_(sender), finder_(directory) {}
+      : game_(game), vocabulary_(vocabulary), sender_(sender), finder_(directory), own_(game.world(), sender.player) {}
 
   Sentence parse(std::string_view line);
   /// A standing order is read as it was when it was given, whatever has become of its subject's name.
@@ -62,7 +63,7 @@ class Resolver {
   std::span<const Listed> objectsCalled(std::string_view name) { return finder_.find(name, vocabulary_.allClasses()); }
   [[noreturn]] void refuseUnseen(std::string_view name, const Finder::Classes& classes);
   /// Whether some subject is now the player's.
-  bool ownsAny(std::span<const vm::Reading> readings) const;
+  bool ownsAny(std::span<const vm::Reading> readings);
 
  private:
   /// Readings without their arguments.
@@ -84,13 +85,16 @@ class Resolver {
   /// Its type is `kNone` if the object has no such device.
   Listed follow(Listed object, std::string_view path) const;
   [[noreturn]] void refuseSubject(const Sentence& sentence);
+  bool owns(vm::Ref object) const;
 
   vm::Game& game_;
   const Vocabulary& vocabulary_;
   const Sender& sender_;
   Finder finder_;
-  /// Of subjects that have namesakes.
+  OwnSubjects own_;
+  // What has been worked out about namesakes.
   std::map<std::pair<const Verb*, std::string>, Targets> known_;
+  std::map<const Listed*, int64_t> firstOwn_;
 };
 
 }  // namespace pbml::host

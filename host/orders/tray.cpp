@@ -74,6 +74,7 @@ vm::Value Tray::askBot(uint64_t ordinal) {
 
 void Tray::issueTickets(Resolver& resolver, bool ofBot) {
   std::vector<OrderRecord>& records = seat().orders;
+  tickets_.reserve(records.size());
   size_t kept = 0;
   for (OrderRecord& record : records) {
     if (record.kind == OrderKind::Step && record.status == OrderStatus::Waiting) issueTicket(resolver, record, kept);
@@ -105,13 +106,23 @@ void Tray::issueTicket(Resolver& resolver, OrderRecord& record, size_t index) {
 
 std::span<vm::Order* const> Tray::dueIn(StepId step) {
   due_.clear();
+  OwnSubjects own(office_.game.world(), player());
   for (Ticket& ticket : tickets_) {
-    const auto isDue = [&](const vm::Reading& reading) { return reading.command->step == step; };
-    if (ticket.order.verdict != vm::Verdict::Accepted && std::ranges::any_of(ticket.order.readings, isDue)) {
-      due_.push_back(&ticket.order);
+    if (ticket.order.verdict == vm::Verdict::Accepted) continue;
+    for (vm::Reading& reading : ticket.order.readings) {
+      if (reading.command->step != step) continue;
+      // Nothing changes hands within a wave, so others' namesakes need not be tried for each order.
+      if (reading.subjects->size() > 1) reading.subjects = own.among(reading.subjects);
+      if (due_.empty() || due_.back() != &ticket.order) due_.push_back(&ticket.order);
     }
   }
   return due_;
+}
+
+OrderRecord* Tray::recordOf(const vm::Order* order) {
+  if (attempt_ && &attempt_->order == order) return &seat().orders[attempt_->record];
+  const auto ticket = std::ranges::lower_bound(tickets_, order, {}, [](const Ticket& held) { return &held.order; });
+  return ticket != tickets_.end() && &ticket->order == order ? &seat().orders[ticket->record] : nullptr;
 }
 
 void Tray::suspend() {

@@ -51,6 +51,8 @@ class Tray {
   std::span<vm::Order* const> dueIn(StepId step);
   /// `Wait` if the player must act and has no order left.
   vm::Decision decide(StepId step, bool prompted);
+  /// Null unless the order is this player's, and still in the VM's hands.
+  OrderRecord* recordOf(const vm::Order* order);
 
  private:
   /// An order in the VM's hands.

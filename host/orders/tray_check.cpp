@@ -44,7 +44,7 @@ class Rehearsal {
   }
 
  private:
-  void consider(const Resolver& resolver, std::vector<vm::Reading> readings, OrderRecord& record) {
+  void consider(Resolver& resolver, std::vector<vm::Reading> readings, OrderRecord& record) {
     if (!resolver.ownsAny(readings)) {
       record.reason = "it is not yours to order";
       return;
