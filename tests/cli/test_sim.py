@@ -123,7 +123,8 @@ class SimTest(ProgramTest):
 
     def test_bad_usage(self):
         self.race()
-        for arguments in [[], ["--seeds", "5..1"], ["--seeds", "7"], ["--seeds", "1..2", "--shard", "0/2", "--out", "x"],
-                          ["--seeds", "1..2", "--shard", "1/2"], ["--seeds", "1..2", "--out", "no/x"], ["--merge", "x"]]:
+        for arguments in [[], ["--seeds", "5..1"], ["--seeds", "7"], ["--merge", "x"],
+                          ["--seeds", "1..2", "--shard", "0/2", "--out", "x"], ["--seeds", "1..2", "--shard", "1/2"],
+                          ["--seeds", "1..2", "--out", "no/x"]]:
             with self.subTest(arguments):
                 self.pbml("sim", "w", *arguments, status=2)

@@ -101,7 +101,8 @@ class TestCommandTest(ProgramTest):
 
     def test_quiet_shows_only_what_failed_tests_print(self):
         self.world("w", 'test "a" { print("one"); }  test "b" { print("two");  assert Game::turn() == 1; }')
-        self.assertEqual(self.pbml("test", "w", "--quiet", status=1).stdout, "ok    a\ntwo\nFAIL  b\n1 passed, 1 failed\n")
+        self.assertEqual(self.pbml("test", "w", "--quiet", status=1).stdout,
+                         "ok    a\ntwo\nFAIL  b\n1 passed, 1 failed\n")
 
 
 class InitTest(ProgramTest):
@@ -110,7 +111,8 @@ class InitTest(ProgramTest):
         self.pbmlc("check", "a/b", "--deny-warnings")
         self.pbmlc("fmt", "a/b", "--check")
         self.assertIn("1 passed, 0 failed", self.pbml("test", "a/b").stdout)
-        self.assertIn("The game is over", self.pbml("run", "a/b", "--bot", "ann", "--turns", "20", "--report", "ann").stdout)
+        report = self.pbml("run", "a/b", "--bot", "ann", "--turns", "20", "--report", "ann").stdout
+        self.assertIn("The game is over", report)
 
     def test_overwrites_nothing(self):
         self.write("w/main.pbml", "mine")

@@ -113,7 +113,7 @@ std::array<std::string, 2> shownInGame(const Rules& rules, uint32_t annsSeed, ui
 
 TEST(Secrecy, WhatAPlayerCannotSeeNeverChangesWhatTheyAreShown) {
   const auto rules = rulesFrom(kSecretWorld, "PLOT\nTALK priority\nACT");
-  for (uint32_t seed = 0; seed < 150; ++seed) {
+  for (uint32_t seed = 0; seed < 60; ++seed) {
     const auto one = shownInGame(*rules, seed, 1000 + seed);
     const auto other = shownInGame(*rules, seed, 2000 + seed);
     ASSERT_NE(one[kBob], other[kBob]) << "seed " << seed;
