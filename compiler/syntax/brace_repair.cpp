@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
+
+#include "compiler/syntax/errors.hpp"
 
 namespace pbml::syntax {
 namespace {
@@ -26,6 +30,22 @@ Imbalance measureImbalance(const TokenList& tokens) {
   return found;
 }
 
+/// Whether the token ends something that braces should follow, and the next one shows that they do not.
+bool lacksBraceAfter(const TokenList& tokens, size_t index) {
+  const Token& token = tokens[index];
+  const Token& next = tokens[index + 1];
+  if (!next.isWord() ||
+      next.isAny({"handles", "when", "implements", "was", "to", "from", "by", "range", "for", "is", "as"})) {
+    return false;
+  }
+  const auto follows = [&](size_t distance, std::initializer_list<std::string_view> words) {
+    return index >= distance && tokens[index - distance].isAny(words);
+  };
+  if (token.is(")") || token.isAny({"enter", "exit"})) return !token.inString;
+  return follows(1, {"new", "handles", "class", "behavior", "struct", "enum", "state", "implements"}) ||
+         (follows(1, {"."}) && follows(3, {"handles"}));
+}
+
 class BraceRepair {
  public:
   BraceRepair(FileId file, Imbalance allowance) : file_(file), allowance_(allowance) {}
@@ -42,7 +62,7 @@ class BraceRepair {
           closeInnermost(true);
         }
       }
-      if (!token.closesBraces() || matchClose(token, tokens[i + 1])) accept(token);
+      if (!token.closesBraces() || matchClose(tokens, i)) accept(token);
     }
   }
 
@@ -71,21 +91,25 @@ class BraceRepair {
   }
 
   /// Whether the indentation says that the innermost block goes on past this brace.
-  bool comesTooEarly(const Token& close, const Token& next) const {
+  bool comesTooEarly(const TokenList& tokens, size_t index) const {
+    const Token& close = tokens[index];
     const Token& open = tokens_[opens_.back().token];
     if (close.startsLine) return close.indent > open.indent;
-    if (close.line == open.line || !next.startsLine) return false;
+    if (close.line == open.line) return false;
+    const Token& next = *std::find_if(tokens.begin() + static_cast<ptrdiff_t>(index), tokens.end() - 1,
+                                      [](const Token& token) { return token.startsLine; });
     return next.closesBraces() ? next.indent >= open.indent : next.indent > open.indent;
   }
 
   /// False if the brace is dropped.
-  bool matchClose(const Token& close, const Token& next) {
-    if (!opens_.empty() && !(allowance_.stray > 0 && comesTooEarly(close, next))) {
+  bool matchClose(const TokenList& tokens, size_t index) {
+    const Token& close = tokens[index];
+    if (!opens_.empty() && !(allowance_.stray > 0 && comesTooEarly(tokens, index))) {
       opens_.pop_back();
       return true;
     }
     allowance_.stray -= allowance_.stray > 0 ? 1 : 0;
-    ++repairs_;
+    if (++repairs_ > kMostSyntaxErrors) return false;
     if (const std::optional<size_t> header = headerWithoutBrace(close)) {
       const Span place{file_, tokens_[*header].end(), tokens_[*header].end()};
       errors_.push_back({Code::Syntax, place, "a `{` is missing here", {}, Fix{"add `{`", " {", place}});
@@ -98,10 +122,21 @@ class BraceRepair {
     return false;
   }
 
-  /// The last token of the line above that `close` lines up with, if that line opens nothing but seems meant to.
+  /// The token after which the `{` of `close` seems to be missing.
   std::optional<size_t> headerWithoutBrace(const Token& close) const {
-    constexpr size_t kMostSearches = 100;
-    if (!close.startsLine || repairs_ > kMostSearches) return std::nullopt;
+    return close.startsLine ? headerAbove(close) : headerOnLastLine();
+  }
+
+  std::optional<size_t> headerOnLastLine() const {
+    std::optional<size_t> first;
+    for (size_t i = tokens_.size() - 1; i-- > 0 && tokens_[i].line == tokens_.back().line;) {
+      if (lacksBraceAfter(tokens_, i)) first = i;
+    }
+    return first;
+  }
+
+  /// The end of the line above that `close` lines up with, unless a statement ends there.
+  std::optional<size_t> headerAbove(const Token& close) const {
     const size_t floor = opens_.empty() ? 0 : opens_.back().token + 1;
     for (size_t i = tokens_.size(); i-- > floor;) {
       if (tokens_[i].indent > close.indent) continue;

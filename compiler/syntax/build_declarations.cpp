@@ -9,16 +9,16 @@ namespace pbml::syntax {
 const ast::Decl* TreeBuilder::declaration(Rules::DeclarationContext& context, Place place) {
   if (!context.exception && token(context.start).is(";")) return nullptr;
   const size_t faultsBefore = faults();
-  ast::Decl built{{declarationNode(context, place), span(context)}, docBefore(context)};
+  ast::Decl built{{declarationNode(context), span(context)}, docBefore(context)};
   if (std::optional<Diagnostic> misplaced = checkPlacement(built, place, span(token(context.start)))) {
-    file_.diagnostics.push_back(std::move(*misplaced));
+    reportHabitOr(std::move(*misplaced), context, Unit::Declaration);
     built.node = ast::BrokenDeclaration{brokenNames(context, Unit::Declaration)};
   }
   built.hadSyntaxError = faults() > faultsBefore;
   return &file_.decls.emplace_back(std::move(built));
 }
 
-TreeBuilder::DeclNode TreeBuilder::declarationNode(Rules::DeclarationContext& context, Place place) {
+TreeBuilder::DeclNode TreeBuilder::declarationNode(Rules::DeclarationContext& context) {
   if (context.exception) return ast::BrokenDeclaration{brokenNames(context, Unit::Declaration)};
   if (context.isClass != nullptr) return classLike(*context.isClass);
   if (context.isEnum != nullptr) return enumeration(*context.isEnum);
@@ -34,10 +34,6 @@ TreeBuilder::DeclNode TreeBuilder::declarationNode(Rules::DeclarationContext& co
   if (auto* test = context.isTest) {
     const Token& title = token(test->title);
     return ast::Test{stringValue(file_.id, title, file_.diagnostics), span(title), body(*test->body)};
-  }
-  if (context.isAttributes != nullptr && keyword.is("event") && place == Place::File) {
-    error(span(context), "an event needs parentheses, even without parameters", {"write `event Name();`"});
-    return ast::BrokenDeclaration{brokenNames(context, Unit::Declaration)};
   }
   return markedNode(context);
 }

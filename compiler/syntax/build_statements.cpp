@@ -128,8 +128,12 @@ TreeBuilder::StmtNode TreeBuilder::simpleStatement(Rules::SimpleStatementContext
   if (context.op == nullptr) {
     if (target->is<ast::Call>() || target->is<ast::New>()) return ast::Evaluate{target};
     const bool isName = target->is<ast::Identifier>() || target->is<ast::Access>() || target->is<ast::Scoped>();
-    error(target->span, "this value is not used: only a call or `new` can stand as a statement",
-          {isName ? "to call it, add `()`" : "give it to a local, return it or print it"});
+    reportHabitOr({Code::Syntax,
+                   target->span,
+                   "this value is not used: only a call or `new` can stand as a statement",
+                   {},
+                   Fix{isName ? "to call it, add `()`" : "give it to a local, return it or print it"}},
+                  context, Unit::Statement);
     return ast::BrokenStatement{};
   }
   const Token& symbol = token(context.op);

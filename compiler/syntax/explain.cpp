@@ -175,9 +175,11 @@ std::optional<Failure> unclosedCondition(const Failure& failure) {
 }  // namespace
 
 Diagnostic explain(const Failure& failure) {
-  if (const std::optional<Failure> earlier = unclosedCondition(failure)) return Explainer(*earlier).run();
-  if (std::optional<Diagnostic> habit = explainHabit(failure)) return std::move(*habit);
   const Token& found = failure.token(failure.at);
+  if (const std::optional<Failure> earlier = unclosedCondition(failure); earlier && found.kind != TokenKind::Invalid) {
+    return Explainer(*earlier).run();
+  }
+  if (std::optional<Diagnostic> habit = explainHabit(failure)) return std::move(*habit);
   if (found.kind == TokenKind::Invalid) return explainInvalidToken(failure.file, found);
   return Explainer(failure).run();
 }

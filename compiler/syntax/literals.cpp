@@ -6,6 +6,7 @@
 #include <limits>
 #include <system_error>
 
+#include "compiler/syntax/errors.hpp"
 #include "core/text/utf8.hpp"
 
 namespace pbml::syntax {
@@ -68,13 +69,13 @@ std::string stringValue(FileId file, const Token& token, std::vector<Diagnostic>
     if (length == 0) {
       const auto begin = static_cast<uint32_t>(token.begin + backslash);
       const bool isUnicode = text.substr(backslash).starts_with("\\u");
-      errors.push_back(
-          {Code::Syntax,
-           {file, begin, begin + 1},
-           isUnicode ? "this `\\u` names no character" : "this `\\` starts no escape",
-           {},
-           Fix{isUnicode ? "write a code point in hexadecimal between braces, as in `\\u{e9}`"
-                         : R"(write `\\` for a backslash; the other escapes are `\n \t \" \{ \} \u{e9}`)"}});
+      addError(errors,
+               {Code::Syntax,
+                {file, begin, begin + 1},
+                isUnicode ? "this `\\u` names no character" : "this `\\` starts no escape",
+                {},
+                Fix{isUnicode ? "write a code point in hexadecimal between braces, as in `\\u{e9}`"
+                              : R"(write `\\` for a backslash; the other escapes are `\n \t \" \{ \} \u{e9}`)"}});
       break;
     }
     i = backslash + length;

@@ -1,7 +1,5 @@
 #include "compiler/syntax/parser.hpp"
 
-#include <fmt/core.h>
-
 #include <exception>
 #include <optional>
 #include <string_view>
@@ -13,8 +11,6 @@
 
 namespace pbml::syntax {
 namespace {
-
-constexpr size_t kMostSyntaxErrors = 100;
 
 std::optional<Unit> unitOf(const antlr4::RuleContext& context) {
   switch (context.getRuleIndex()) {
@@ -120,7 +116,7 @@ class Recovery final : public antlr4::ANTLRErrorStrategy {
     Failure failure;
     failure.file = file_;
     failure.tokens = &tokens_;
-    failure.at = error.getOffendingToken()->getTokenIndex();
+    failure.at = blamedToken(tokens_, error.getOffendingToken()->getTokenIndex());
     for (const antlr4::ParserRuleContext* context = parser.getContext();; context = parentOf(context)) {
       failure.rules.emplace_back(parser.getRuleNames()[context->getRuleIndex()]);
       if (const std::optional<Unit> unit = unitOf(*context)) {
@@ -141,14 +137,9 @@ class Recovery final : public antlr4::ANTLRErrorStrategy {
   void report(const Failure& failure) {
     // The missing brace has been reported, and is the cause.
     if (tokens_[failure.at].isRepair) return;
-    if (errors_.size() >= kMostSyntaxErrors) {
-      throw GiveUp{{Code::Limit,
-                    failure.span(failure.at, failure.at),
-                    fmt::format("after {} syntax errors, the rest of this file was not read", kMostSyntaxErrors),
-                    {},
-                    Fix{"mend those first"}}};
-    }
-    errors_.push_back(explain(failure));
+    if (++failures_ > kMostSyntaxErrors) throw GiveUp{tooManyErrors(failure.span(failure.at, failure.at))};
+    Diagnostic error = explain(failure);
+    if (errors_.empty() || errors_.back().span != error.span) addError(errors_, std::move(error));
   }
 
   FileId file_;
@@ -157,6 +148,8 @@ class Recovery final : public antlr4::ANTLRErrorStrategy {
   /// The failure that is unwinding.
   std::optional<Failure> failure_;
   bool reported_ = false;
+  /// With those that were blamed on one token, and so gave no error of their own.
+  size_t failures_ = 0;
 };
 
 /// Bounds the recursion that needs no brackets, such as `if (a) if (b) …`; the tokenizer has bounded the rest.
@@ -194,14 +187,6 @@ class BoundedParser final : public Rules {
 };
 
 }  // namespace
-
-Diagnostic nestedTooDeep(Span span, const char* what) {
-  return {Code::Limit,
-          span,
-          fmt::format("{} are nested more than {} deep here", what, kMaxNesting),
-          {},
-          Fix{"move the inner parts into locals or functions"}};
-}
 
 class Parser::Engine {
  public:

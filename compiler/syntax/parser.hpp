@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/syntax/errors.hpp"
 #include "compiler/syntax/token.hpp"
 #include "core/diagnostics/diagnostic.hpp"
 #include "grammar/PbmlParser.h"
@@ -13,14 +14,6 @@
 namespace pbml::syntax {
 
 using Rules = grammar::PbmlParser;
-
-/// Thrown when the rest of a file is not worth reading, or not safe to.
-struct GiveUp {
-  Diagnostic reason;
-};
-
-/// The error for `what` that is nested deeper than `kMaxNesting`.
-Diagnostic nestedTooDeep(Span span, const char* what);
 
 /// The generated parser, with this project's tokens, limits and recovery.
 class Parser {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "compiler/syntax/errors.hpp"
 #include "compiler/syntax/token.hpp"
 
 namespace pbml {
@@ -23,7 +24,7 @@ class PhasesReader {
   PhasesFile read(const SourceFile& source) && {
     const syntax::Lexed lexed = syntax::tokenize(source.text());
     std::span<const syntax::Token> rest(lexed.tokens.begin(), lexed.tokens.end() - 1);
-    while (!rest.empty() && result_.diagnostics.size() < kMostErrors) {
+    while (!rest.empty() && result_.diagnostics.size() < syntax::kMostSyntaxErrors) {
       const auto next = std::find_if(rest.begin() + 1, rest.end(), [](const auto& token) { return token.startsLine; });
       std::span<const syntax::Token> line(rest.begin(), next);
       rest = rest.subspan(line.size());
@@ -42,7 +43,6 @@ class PhasesReader {
   }
 
  private:
-  static constexpr size_t kMostErrors = 100;
   static constexpr const char* kForm = "write one step a line: `PHASE` or `PHASE.sub`, then perhaps `priority`";
 
   void readLine(std::span<const syntax::Token> words) {

@@ -93,15 +93,23 @@ bool looksDeclared(const TokenList& tokens, size_t i, bool isFirst, Unit unit) {
   const Token& next = tokens[i + 1];
   if (isFirst) return unit == Unit::Declaration && next.isAny({"(", "=", ":", "handles"});
   const Token& previous = tokens[i - 1];
-  if (previous.isAny({"class", "behavior", "struct", "enum", "state", "library", "interface"})) return true;
+  if (previous.isAny({"class", "behavior", "struct", "enum", "state", "library", "interface", "var"})) return true;
   if (previous.isAny({"handles", "implements", "extends", "was", "on", "effect"})) return false;
-  const bool afterType = previous.kind == TokenKind::Name || previous.isPrimitive() ||
-                         previous.isAny({"var", "void", "const", "]", ">", ","});
+  const bool afterType =
+      previous.kind == TokenKind::Name || previous.isPrimitive() || previous.isAny({"void", "const", "]", ">", ","});
   const bool isType = next.kind == TokenKind::Name && !next.startsLine && !next.isAny({"was", "handles"});
   return afterType && !isType && !next.isAny({".", "::", "<"});
 }
 
 }  // namespace
+
+size_t blamedToken(const TokenList& tokens, size_t stoppedAt) {
+  if (tokens[stoppedAt].startsLine) return stoppedAt;
+  for (size_t i = stoppedAt; tokens[i].kind != TokenKind::End && !tokens[i].startsLine; ++i) {
+    if (tokens[i].kind == TokenKind::Invalid && tokens[i].text.starts_with('"')) return i;
+  }
+  return stoppedAt;
+}
 
 size_t endOfBrokenUnit(const Failure& failure) { return UnitSkipper(failure).run(); }
 

@@ -9,6 +9,10 @@
 
 namespace pbml::syntax {
 
+/// The token that the parser stopped at, unless the quotes of its line do not pair up: then none of that line can be
+/// trusted, and the string that is left open takes the blame.
+size_t blamedToken(const TokenList& tokens, size_t stoppedAt);
+
 /// The token behind the statement or declaration that failed. Braces must be balanced.
 size_t endOfBrokenUnit(const Failure& failure);
 

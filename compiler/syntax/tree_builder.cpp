@@ -17,7 +17,18 @@ std::vector<ast::Name> TreeBuilder::brokenNames(const Context& context, Unit uni
 }
 
 void TreeBuilder::error(Span span, std::string message, Fix fix) {
-  file_.diagnostics.push_back({Code::Syntax, span, std::move(message), {}, std::move(fix)});
+  addError(file_.diagnostics, {Code::Syntax, span, std::move(message), {}, std::move(fix)});
+}
+
+void TreeBuilder::reportHabitOr(Diagnostic plain, const Context& context, Unit unit) {
+  const Failure failure{file_.id,
+                        &tokens_,
+                        unit,
+                        context.start->getTokenIndex(),
+                        context.stop->getTokenIndex(),
+                        {unit == Unit::Statement ? "statement" : "declaration"},
+                        {}};
+  addError(file_.diagnostics, explainHabit(failure).value_or(std::move(plain)));
 }
 
 void TreeBuilder::noteRepairs(const Context& context) {

@@ -32,7 +32,7 @@ class TreeBuilder {
   using Operations = std::vector<Rules::OperationContext*>;
 
   // build_declarations.cpp
-  DeclNode declarationNode(Rules::DeclarationContext& context, Place place);
+  DeclNode declarationNode(Rules::DeclarationContext& context);
   DeclNode markedNode(Rules::DeclarationContext& context);
   DeclNode classLike(Rules::ClassDeclarationContext& context);
   ast::DeclList members(Rules::MembersContext& context, Place place);
@@ -89,6 +89,8 @@ class TreeBuilder {
   // tree_builder.cpp
   std::vector<ast::Name> brokenNames(const Context& context, Unit unit);
   void error(Span span, std::string message, Fix fix);
+  /// Some habits of other languages, such as `import Math;`, happen to parse, and only then turn out to be wrong.
+  void reportHabitOr(Diagnostic plain, const Context& context, Unit unit);
   /// Counts the braces of a list that had to be repaired.
   void noteRepairs(const Context& context);
 

@@ -103,7 +103,7 @@ const Node* check(Body& body, const ast::Identifier& identifier, Site site) {
 const Symbol* resolveScoped(Body& body, const ast::Scoped& scoped) {
   const Symbol* scope = resolveGlobal(body.model(), body.home(), scoped.scope,
                                       {"library or enum", {SymbolKind::Library, SymbolKind::Enum}});
-  return scope == nullptr || scoped.name.text.empty() ? nullptr : resolveMember(body.model(), *scope, scoped.name);
+  return scope == nullptr ? nullptr : resolveMember(body.model(), *scope, scoped.name);
 }
 
 const Node* check(Body& body, const ast::Scoped& scoped, Site site) {
@@ -115,8 +115,7 @@ const Node* checkReceiver(Body& body, const ast::Access& access) {
   const ast::Name* scope = scopeBeforeDot(body, access);
   if (scope == nullptr) return checkValue(body, *access.object);
   const Symbol& container = body.model().symbols[body.model().findGlobal(body.home(), scope->text)];
-  if (access.name.text.empty() || resolveMember(body.model(), container, access.name) == nullptr)
-    return body.error(access.object->span);
+  if (resolveMember(body.model(), container, access.name) == nullptr) return body.error(access.object->span);
   const Span whole{scope->span.file, scope->span.begin, access.name.span.end};
   body.report(Code::TypeMismatch, whole, "`{}` is no object, so `::` follows it instead of a dot", scope->text)
       .replace(whole, fmt::format("{}::{}", scope->text, access.name.text));

@@ -129,7 +129,7 @@ void reportUnknownMember(Body& body, TypeId receiver, const ast::Name& name) {
   const Model& model = body.model();
   const ObjectInfo* object = objectOf(model, receiver);
   const ScopeId scope = memberScopeOf(model, receiver);
-  if (name.text.empty() || (object != nullptr && (model.incomplete || object->mayHave(name.text)))) return;
+  if (object != nullptr && (model.incomplete || object->mayHave(name.text))) return;
   if (scope != kNone && model.scopes[scope].lost.contains(name.text)) return;
   if (const SymbolId method = methodNamed(model, receiver, name.text); method != kNone) {
     reportNotAValue(body, model.symbols[method], name.span);

@@ -159,9 +159,11 @@ TEST(Parse, RefusesEveryKindOfEndlessNesting) {
 }
 
 TEST(Parse, StopsAfterAHundredErrors) {
-  const Tree tree = parse("f() {" + repeated("x = ;\n", 500) + "}");
-  ASSERT_EQ(tree->diagnostics.size(), 101);
-  EXPECT_EQ(tree->diagnostics.back().code, Code::Limit);
+  for (const char* slip : {"x = ;\n", "x;", R"(f("\q");)"}) {
+    const Tree tree = parse("f() {" + repeated(slip, 500) + "}");
+    ASSERT_EQ(tree->diagnostics.size(), 101);
+    EXPECT_EQ(tree->diagnostics.back().code, Code::Limit);
+  }
 }
 
 TEST(Parse, MarksWhatHadAnError) {
