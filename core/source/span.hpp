@@ -16,6 +16,7 @@ struct Span {
   uint32_t end = 0;
 
   bool valid() const { return file != kNoFile; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `< 0` for a pointer.
   auto operator<=>(const Span&) const = default;
 };
 

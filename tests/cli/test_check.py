@@ -11,7 +11,8 @@ TABLE = 'struct Row { string name; float size; }\nconst Row[] ROWS = table("t.cs
 class CheckTest(ProgramTest):
     def codes(self, source, status=1, phases="MAIN\n"):
         self.world("w", source, phases)
-        return [found["code"] for found in json.loads(self.pbmlc("check", "w", "--format", "json", status=status).stdout)]
+        result = self.pbmlc("check", "w", "--format", "json", status=status)
+        return [found["code"] for found in json.loads(result.stdout)]
 
     def test_a_clean_world_is_silent(self):
         self.world("w", "class Ship { }")
@@ -58,7 +59,8 @@ class CheckTest(ProgramTest):
     def test_long_chains_of_declarations_need_no_stack(self):
         count = 5000
         calls = "".join(f"int f{n}() {{ return f{n + 1}(); }}\n" for n in range(count))
-        self.assertEqual(self.codes(calls + f"int f{count}() {{ print(1); return 1; }} const int A = f0();"), ["not-pure"])
+        calls += f"int f{count}() {{ print(1); return 1; }} const int A = f0();"
+        self.assertEqual(self.codes(calls), ["not-pure"])
         constants = "".join(f"const int C{n} = C{(n + 1) % count};\n" for n in range(count))
         self.assertEqual(self.codes(constants), ["cycle"])
 
@@ -74,7 +76,8 @@ class CheckTest(ProgramTest):
 
     def test_too_much_inheritance_is_one_error(self):
         members = "behavior B { int " + ", ".join(f"a{n}" for n in range(2000)) + "; }"
-        self.assertEqual(self.codes(members + "".join(f"class C{n} implements B {{ }}" for n in range(2000))), ["limit"])
+        classes = "".join(f"class C{n} implements B {{ }}" for n in range(2000))
+        self.assertEqual(self.codes(members + classes), ["limit"])
 
     def test_a_table_reads_alike_however_it_was_saved(self):
         self.world("w", TABLE)

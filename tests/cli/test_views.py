@@ -63,7 +63,8 @@ class ViewsTest(ProgramTest):
 
     def test_the_rule_book(self):
         book = self.pbmlc("doc", "fort").stdout
-        for line in ("# fort", "Guards &lt;script>watch&lt;/script> a fort; `a < b`.", "| `COMBAT.hit` | | Guards strike. |",
+        for line in ("# fort", "Guards &lt;script>watch&lt;/script> a fort; `a < b`.",
+                     "| `COMBAT.hit` | | Guards strike. |",
                      "### `Guard: march steps [gait]`", "Marches.", "| `steps` | a whole number from `1` to `3` | |",
                      "| `gait` | one of `Walk`, `Run` | `Run` |", "Runs when you hold priority, for your Guard.",
                      r"| `name` | `string` | everyone | Falls at 0 \| or less. |"):

@@ -1,5 +1,6 @@
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "compiler/ide/views/dot.hpp"
@@ -35,7 +36,9 @@ class StateDiagram {
     std::string_view to;
     bool isGoto;
 
-    auto operator<=>(const Ends&) const = default;
+    bool operator<(const Ends& other) const {
+      return std::tie(from, to, isGoto) < std::tie(other.from, other.to, other.isGoto);
+    }
   };
 
   std::string labelOf(const sema::Attribute& state) const {

@@ -53,7 +53,9 @@ void adviseOnConversion(const Body& body, Remarks& remarks, const Node& value, T
                        ? "…"
                        : model.program.enums[needed.declaration].values[0]);
   } else if (needed.kind == TypeKind::Object && isSubtype(model, wanted, value.type)) {
-    remarks.advise("write `{} as {}`, which gives null if it is none", source, name);
+    remarks.advise(
+        "write `{0} as {1}`, which gives null if it is none{2}", source, name,
+        value.type == kAnyObjectType ? fmt::format("; a list of mixed classes can be given a type, `{}[]`", name) : "");
   } else if (needed.kind == TypeKind::Map && source == "[]") {
     remarks.replace(value.span, "[:]");
   } else if (needed.kind == TypeKind::List && converts(model, value.type, needed.element)) {

@@ -16,6 +16,12 @@ void forEachHandler(const Model& model, const Visit& visit) {
   }
 }
 
+/// The bare name of a phase that has sub-phases is the place for what happens once, at its start.
+bool opensPhase(const Program& program, StepId id) {
+  const Phase& phase = program.phases[program.steps[id].phase];
+  return id == phase.firstStep && id + 1 < phase.endStep && program.steps[id].name == phase.name;
+}
+
 }  // namespace
 
 void lintMissingVotes(Model& model, const CallGraph& calls) {
@@ -26,7 +32,8 @@ void lintMissingVotes(Model& model, const CallGraph& calls) {
     if (drivers[phase] == nullptr && repeats[method]) drivers[phase] = &handler;
   });
   forEachHandler(model, [&](const Routine& handler, const MergedMethod& method, PhaseId phase) {
-    if (drivers[phase] == nullptr || !isLintable(handler) || votes[method]) return;
+    if (drivers[phase] == nullptr || !isLintable(handler) || votes[method] || opensPhase(model.program, handler.step))
+      return;
     model
         .report(Code::MissingVote, handler.span, "`{}` never votes, so it runs only in the first round of {}",
                 handler.declaration->name.text, model.program.phases[phase].name)

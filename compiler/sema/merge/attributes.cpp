@@ -140,7 +140,7 @@ class AttributeMerger {
   }
 
   std::string spelling(const Attribute& attribute) const {
-    const std::string type = typeName(model_, attribute.type);
+    std::string type = typeName(model_, attribute.type);
     if (attribute.kind == FieldKind::Plain) return type;
     return (attribute.kind == FieldKind::Stat ? "stat " : "device ") + type;
   }
