@@ -55,6 +55,26 @@ void lintUnfeltEffect(Model& model, const DeclaredEffect& declared) {
       .advise("add a range, such as `range {}` or `range World`", target.name);
 }
 
+void lintIdleRenames(Model& model, const ast::Decl& decl) {
+  const auto warn = [&](const std::optional<ast::Name>& was) {
+    if (!was) return;
+    model.report(Code::Unused, was->span, "`was` renames only classes and their attributes, and does nothing here")
+        .advise("remove it; for a running game, keep the old name, or add a new attribute and copy the data to it");
+  };
+  if (const auto* enumeration = decl.as<ast::Enum>()) {
+    warn(enumeration->was);
+    for (const ast::Enumerator& value : enumeration->values) warn(value.was);
+  }
+  const auto* record = decl.as<ast::Struct>();
+  if (record == nullptr) return;
+  warn(record->was);
+  for (const ast::Decl* member : record->members) {
+    const auto* fields = member->as<ast::Attributes>();
+    if (fields == nullptr) continue;
+    for (const ast::Variable& field : fields->variables) warn(field.was);
+  }
+}
+
 }  // namespace
 
 void lintUselessCode(Model& model) {
@@ -78,6 +98,9 @@ void lintUselessCode(Model& model) {
         .advise("write `priority` after a step in the phases file");
   }
   for (const DeclaredEffect& declared : model.effects) lintUnfeltEffect(model, declared);
+  for (const auto& file : model.files) {
+    for (const ast::Decl* decl : file->declarations) lintIdleRenames(model, *decl);
+  }
 }
 
 }  // namespace pbml::sema
