@@ -1,10 +1,16 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "host/snapshot/checkpoint.hpp"
 #include "host/snapshot/record_bytes.hpp"
 #include "host/snapshot/schema.hpp"
 #include "host/snapshot/snapshot.hpp"
 #include "vm/value/compare.hpp"
+#include "vm/value/fault.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/map.hpp"
+#include "vm/value/memory.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::snapshot {
@@ -30,7 +36,14 @@ class ObjectWriter {
     const std::vector<Field>& fields = program_.classes[type].fields;
     for (FieldId field = 0; field < fields.size(); ++field) {
       if ((fields[field].kind == FieldKind::Device) != devices) continue;
-      writeColumn(world_.live(type), world_.storedColumn(type, field), fields[field].type);
+      try {
+        writeColumn(world_.live(type), world_.storedColumn(type, field), fields[field].type);
+      } catch (const vm::Fault& fault) {
+        throw vm::Fault(
+            Code::Limit,
+            fmt::format("`{}.{}` cannot be saved: {}", program_.classes[type].name, fields[field].name, fault.what()),
+            fields[field].span);
+      }
     }
   }
 
@@ -65,6 +78,7 @@ class ObjectWriter {
     vm::checkValueDepth(depth);
     const Type& type = program_.types[id];
     if (!type.onHeap()) return writePlain(type.kind, value);
+    account(type, value);
     if (type.kind == TypeKind::String) return writer_.text(vm::asText(value));
     writer_.count(vm::sizeOf(value));
     if (type.kind == TypeKind::Map) {
@@ -77,6 +91,17 @@ class ObjectWriter {
     }
     const std::span<const vm::Slot> items = vm::itemsOf(value);
     for (size_t index = 0; index < items.size(); ++index) writeValue(itemType(type, index), items[index], depth + 1);
+  }
+
+  /// Values that share parts in memory are read back with a copy of each, for which there must be room.
+  void account(const Type& type, vm::Slot cell) {
+    if (cell == 0) return;
+    const size_t slots = type.kind == TypeKind::Map ? 2 : 1;
+    unsharedBytes_ +=
+        sizeof(vm::Cell) + vm::sizeOf(cell) * (type.kind == TypeKind::String ? 1 : slots * sizeof(vm::Slot));
+    if (unsharedBytes_ > vm::memory::currentLimit()) {
+      throw vm::Fault(Code::Limit, "written out in full, the game's values need more memory than --max-memory allows");
+    }
   }
 
   TypeId itemType(const Type& type, size_t index) const {
@@ -107,6 +132,7 @@ class ObjectWriter {
   Writer& writer_;
   const vm::World& world_;
   const Program& program_;
+  size_t unsharedBytes_ = 0;
 };
 
 }  // namespace

@@ -11,7 +11,6 @@
 
 #include "core/text/utf8.hpp"
 #include "host/snapshot/errors.hpp"
-#include "vm/value/fault.hpp"
 
 namespace pbml::snapshot {
 namespace {
@@ -25,8 +24,6 @@ constexpr size_t kHeaderBytes = kChecksumOffset + sizeof(uint64_t);
 
 constexpr size_t kBlockBytes = size_t{128} << 10U;
 constexpr int kCompressionLevel = 1;
-/// Values that share their parts can be far larger written out than in memory.
-constexpr unsigned kMaxContentGibibytes = 16;
 
 template <typename Number>
 Number headerField(std::string_view snapshot, size_t offset) {
@@ -66,10 +63,6 @@ void Writer::raw(std::string_view bytes) {
 }
 
 void Writer::flush(bool last) {
-  total_ += used_;
-  if ((total_ >> 30U) >= kMaxContentGibibytes) {
-    throw vm::Fault(Code::Limit, fmt::format("the game's values take more than {} GiB to save", kMaxContentGibibytes));
-  }
   ZSTD_inBuffer input{buffer_.data(), used_, 0};
   size_t unflushed = 0;
   do {

@@ -46,7 +46,6 @@ class Writer {
   std::unique_ptr<ZSTD_CCtx_s, size_t (*)(ZSTD_CCtx_s*)> compressor_;
   std::vector<char> buffer_;
   size_t used_ = 0;
-  uint64_t total_ = 0;
   std::string output_;
 };
 

@@ -54,6 +54,19 @@ class SafetyTest(GameTest):
         self.pbml("run", "g")
         self.assertEqual(self.attribute(1, "gold"), 1)
 
+    def test_a_value_that_could_not_be_read_back_is_not_saved(self):
+        self.new_game("""struct Node { Node[] kids; }
+            class World { Node root; }
+            class Player { command grow(int depth, int width) handles MAIN {
+              var node = Node {};
+              for (i in 0..depth) node = Node { kids: List::filled(width, node) };
+              set world.root to node; } }""")
+        for order, cause in (("grow 300 1", "256 deep"), ("grow 60 2", "--max-memory")):
+            self.submit("alice", order)
+            messages = self.pbml("run", "g", "--max-memory", "8M", status=3).stderr
+            self.assertRegex(messages, f"main.pbml:2:.*`World.root` cannot be saved: .*{cause}")
+        self.assertEqual(self.status()["turn"], 0)
+
     def test_of_several_runs_at_once_each_runs_a_whole_turn_or_none(self):
         self.new_game(BANK)
         self.write("g/orders/alice.txt", "earn 1")

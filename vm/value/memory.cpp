@@ -46,6 +46,8 @@ void* checked(void* block, size_t charged) {
 
 void setLimit(size_t bytes) { limit = static_cast<int64_t>(std::min<size_t>(bytes, INT64_MAX / 2)); }
 
+size_t currentLimit() { return static_cast<size_t>(limit.load(std::memory_order_relaxed)); }
+
 void exhausted() {
   throw refusal(fmt::format("the game needs more than {} MiB of memory", limit.load() >> 20),
                 "look for something that grows without end, or raise --max-memory");

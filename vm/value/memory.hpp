@@ -11,6 +11,7 @@ namespace pbml::vm::memory {
 inline constexpr size_t kDefaultLimit = size_t{4} << 30U;
 
 void setLimit(size_t bytes);
+size_t currentLimit();
 
 void* allocate(size_t bytes);
 /// Leaves `block` as it was if it throws.
