@@ -11,12 +11,15 @@ endif()
 
 # A fused multiply-add rounds differently, and a turn must give the same bits on every machine.
 add_compile_options(-ffp-contract=off)
+# Nothing reads `errno` after arithmetic, and without it a square root is one instruction.
+add_compile_options(-fno-math-errno)
 add_compile_options(-ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
 if(PBML_SANITIZE)
   add_compile_options(-fsanitize=${PBML_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PBML_SANITIZE})
+  add_compile_definitions(PBML_SANITIZER)
   if(PBML_SANITIZE MATCHES thread)
     # ThreadSanitizer cannot see how an uninstrumented oneTBB synchronises, so code must use plain threads then.
     add_compile_definitions(PBML_THREAD_SANITIZER)

@@ -44,6 +44,9 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+/// Unicode's simple mapping, from which utf8proc departs for ß alone.
+utf8proc_int32_t upperCase(utf8proc_int32_t letter) { return letter == U'ß' ? letter : utf8proc_toupper(letter); }
+
 /// `first` is the first of the 26 ASCII letters that change.
 Slot changeCase(Slot string, char first, utf8proc_int32_t (*change)(utf8proc_int32_t)) {
   const std::string_view text = asText(string);
@@ -142,7 +145,7 @@ Slot stringReplace(const NativeCall& call) {
 }
 
 Slot stringTrim(const NativeCall& call) { return vm::makeString(trimmed(asText(call[0]))); }
-Slot stringUpper(const NativeCall& call) { return changeCase(call[0], 'a', utf8proc_toupper); }
+Slot stringUpper(const NativeCall& call) { return changeCase(call[0], 'a', upperCase); }
 Slot stringLower(const NativeCall& call) { return changeCase(call[0], 'A', utf8proc_tolower); }
 Slot stringToInt(const NativeCall& call) { return parseNumber<int64_t>(call[0], "an int"); }
 Slot stringToFloat(const NativeCall& call) { return fromFloat(parseNumber<double>(call[0], "a float")); }

@@ -1,6 +1,7 @@
 #include "cli/common/application.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -24,6 +25,15 @@ void raiseStackLimit() {
   if (::getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= kStackBytes) return;
   limit.rlim_cur = std::min(kStackBytes, limit.rlim_max);
   ::setrlimit(RLIMIT_STACK, &limit);
+}
+
+/// By default glibc gives each freed megabyte back to the system at once, and must fault it in again for the next list.
+void keepFreedMemory() {
+#ifdef __GLIBC__
+  constexpr int kMebibyte = 1 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, 4 * kMebibyte);
+  ::mallopt(M_TRIM_THRESHOLD, 32 * kMebibyte);
+#endif
 }
 
 ExitStatus failWith(const Application& application, ExitStatus status, std::string_view message) {
@@ -62,6 +72,7 @@ Application::Application(std::string programName, std::string programSummary,
 
 int runApplication(const Application& application, int argc, const char* const* argv) {
   raiseStackLimit();
+  keepFreedMemory();
   // A write past the file size limit then fails with an error, instead of killing the process.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   return static_cast<int>(runGuarded(application, {argv + std::min(argc, 1), argv + argc}));

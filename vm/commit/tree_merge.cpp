@@ -59,7 +59,7 @@ bool TreeMerge::mergeNumber(NodeId id, TypeId type, Slot& value) {
   const std::optional<Slot> result = node.tally.result();
   if (!result) {
     culprit_ = node.latest;
-    throw totalTooLarge(state_, target(), type == kFloatType, tree_.item(node.latest).site->span);
+    throw totalTooLarge(state_, target(), type == kFloatType, placeOfFailure());
   }
   return std::exchange(value, *result) != *result;
 }
@@ -74,7 +74,7 @@ bool TreeMerge::mergePart(NodeId child, TypeId type, Slot& value) {
     throw Fault(
         Code::IndexRange,
         fmt::format("index {} is outside `{}`, whose size is {}", key, describe(state_, target()), sizeOf(value)),
-        tree_.item(culprit_).site->span);
+        placeOfFailure());
   }
   Cell* cell = own(value, type);
   Slot* part = nullptr;

@@ -50,6 +50,8 @@ class TreeMerge {
   void letGo(Slot cell) const { referee_ != nullptr ? drop(cell) : release(cell); }
   Cell* own(Slot& value, TypeId type) const;
 
+  /// Nowhere for `pending`, so that the error points at its call.
+  Span placeOfFailure() const { return referee_ != nullptr ? tree_.item(culprit_).site->span : Span(); }
   Target target() const { return {column_, object_, path_}; }
 
   const GameState& state_;

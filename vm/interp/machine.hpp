@@ -79,9 +79,9 @@ class alignas(kCacheLine) Machine {
   /// Runs from `op` to the end of its routine.
   int64_t execute(const Op* op, Slot* frame, int64_t allowance) {
 #if PBML_HAS_TAIL_CALLS
-    return op->run(op, frame, *this, allowance);
+    return op->run(op, frame, *this, allowance, 0);
 #else
-    for (; op != nullptr; op = std::exchange(next, nullptr)) allowance = op->run(op, frame, *this, allowance);
+    for (; op != nullptr; op = std::exchange(next, nullptr)) allowance = op->run(op, frame, *this, allowance, latest);
     return allowance;
 #endif
   }
@@ -119,6 +119,11 @@ class alignas(kCacheLine) Machine {
   Buffer<std::array<Slot, 2>> statsInProgress;
   /// Where a compiler has no guaranteed tail calls, each op leaves the next here.
   const Op* next = nullptr;
+  double latest = 0;
+  /// Where the latest read of a map found its key. Only a hint: it may be stale.
+  const void* latestEntry = nullptr;
+  /// Of a fused op that has met a rare case.
+  std::array<Mode, 2> modes{};
 
   GameState& state;
   const Linked& linked;

@@ -13,15 +13,19 @@ enum class Extremum : uint8_t { Min, Max };
 /// A comparison takes only `Frame` for `a`.
 OpHandler binary(Opcode opcode, Mode a, Mode b);
 OpHandler extremum(Extremum which, Mode a, Mode b);
+/// Divides `a` by a constant from 2 to `INT32_MAX`, or gives the remainder, by multiplying. The op is complete.
+Op divideByConstant(Opcode opcode, Mode mode, Operand a, int32_t divisor);
 /// Computes it now, if it has a result.
 std::optional<Slot> fold(Opcode opcode, Slot a, Slot b);
 /// Jumps if the comparison holds.
 OpHandler compareAndJump(Opcode comparison, Mode a, Mode b);
+/// Adds 1 to `slot` if the comparison with the constant `b` holds.
+OpHandler countIf(Opcode comparison, Mode a);
 // Of the slot `a`:
 PBML_OP(intToFloat);
 PBML_OP(negate);
 // Short cuts for `callNative`, with its fields:
-PBML_OP(squareRoot);
+OpHandler squareRoot(Mode a);
 PBML_OP(intAbs);
 
 // ops_control.cpp
@@ -36,10 +40,10 @@ PBML_OP(listNext);
 void orderMap(const Op& op, Slot* frame, Machine& machine);
 PBML_OP(mapEnter);
 PBML_OP(mapNext);
-/// The callee's frame begins at `extra`; `a` is its routine. A method's `b` is its `MemberRef`.
+/// The callee's frame begins at `extra`; `a` is its routine, and `b` that routine's entry.
 PBML_OP(call);
 PBML_OP(callSoleMethod);
-/// The same, but `a` is the `MemberPlan`.
+/// The same, but `a` is the `MemberPlan`, and `b` the `MemberRef`.
 PBML_OP(callMethod);
 /// `a` is the running routine.
 PBML_OP(prologue);
@@ -69,13 +73,17 @@ void appendList(const Op& op, Slot* frame, Machine& machine);
 void makeList(const Op& op, Slot* frame, Machine& machine);
 void makeMap(const Op& op, Slot* frame, Machine& machine);
 void makeStruct(const Op& op, Slot* frame, Machine& machine);
+/// For a struct that holds no cells.
+void makePlainStruct(const Op& op, Slot* frame, Machine& machine);
 void sortByKeys(const Op& op, Slot* frame, Machine& machine);
 /// Of the slot `a`.
 PBML_OP(size);
-/// Of the slot `a`, the field `extra`.
-PBML_OP(structField);
+
 /// Of the slot `a`, the value whose key is the slot `b`, whose other half says if it is a struct; `extra` is its type.
 PBML_OP(mapValue);
+PBML_OP(mapContains);
+/// Sets the key in the slot `a` of the map in `slot` to the slot `b`; `extra` is the map's type.
+PBML_OP(storeMapValue);
 /// Changes a part of the local `slot`. Operands from `extra`; `b` is the `PathPlan`.
 void storePart(const Op& op, Slot* frame, Machine& machine);
 /// As `storePart`, but `slot` takes the result and `a` is the native and the local.
@@ -91,6 +99,7 @@ OpHandler storeField(Mode a);
 /// `b` is the `MemberRefId`.
 PBML_OP(loadMember);
 PBML_OP(loadOwner);
+void loadAssignedCell(const Op& op, Slot* frame, Machine& machine);
 /// The same; `extra` is the first free slot.
 void loadStat(const Op& op, Slot* frame, Machine& machine);
 void noteRead(const Op& op, Slot* frame, Machine& machine);

@@ -20,27 +20,69 @@ struct Comparison {
   }
 };
 
-template <typename Operator>
-[[gnu::cold]] void explainOperator(const Op& op, Mode a, Mode b, Slot* frame, Machine& machine) {
-  const Slot left = fetchOrThrow(op, 1, a, frame, machine);
-  checked<Operator>(left, fetchOrThrow(op, 2, b, frame, machine));
-}
+void explainCount(const Op& op, Slot* frame, Machine& /*machine*/) { checked<IntAdd>(frame[op.slot], 1); }
 
-template <typename Operator, Mode A, Mode B>
-void explainBinary(const Op& op, Slot* frame, Machine& machine) {
-  explainOperator<Operator>(op, A, B, frame, machine);
+template <typename Operator>
+void explainOperator(const Op& op, Slot* frame, Machine& machine) {
+  const Slot a = fetchA(op, frame, machine);
+  checked<Operator>(a, fetchB(op, frame, machine));
 }
 
 template <typename Operator, Mode A, Mode B>
 PBML_OP(computeBinary) {
-  Slot a = 0;
-  Slot b = 0;
+  Slot a = fromFloat(latest);
+  Slot b = fromFloat(latest);
   Slot result = 0;
-  if (!fetch<A>(op->a, frame, machine, a) || !fetch<B>(op->b, frame, machine, b) || !Operator::apply(a, b, result))
-      [[unlikely]] {
-    PBML_HAND_OVER(slow<explainBinary<Operator, A, B>>);
-  }
+  const bool fetched = (A == Mode::Latest || fetch<A>(op->a, frame, machine, a)) &&
+                       (B == Mode::Latest || fetch<B>(op->b, frame, machine, b));
+  if (!fetched || !Operator::apply(a, b, result)) [[unlikely]]
+    PBML_HAND_OVER_MODES(A, B, explainOperator<Operator>);
   frame[op->slot] = result;
+  if constexpr (kOnFloats<Operator>) latest = asFloat(result);
+  PBML_NEXT;
+}
+
+/// `extra` is the divisor and `b` is 2^64 over it, rounded down, so the estimate is at most 1 too low.
+template <bool Remainder, Mode A>
+PBML_OP(divideByReciprocal) {
+  __extension__ using Product = unsigned __int128;
+  Slot a = 0;
+  if (!fetch<A>(op->a, frame, machine, a)) [[unlikely]]
+    PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
+  const Slot divisor = op->extra;
+  if (a < 0) {
+    frame[op->slot] = Remainder ? a % divisor : a / divisor;
+    PBML_NEXT;
+  }
+  const auto estimate =
+      static_cast<Slot>((Product{static_cast<uint64_t>(a)} * static_cast<uint64_t>(op->b.bits())) >> 64U);
+  const Slot left = a - estimate * divisor;
+  frame[op->slot] =
+      Remainder ? (left >= divisor ? left - divisor : left) : estimate + static_cast<Slot>(left >= divisor);
+  PBML_NEXT;
+}
+
+/// Has no branch to mispredict.
+template <typename Compare, Mode A>
+PBML_OP(addOneIf) {
+  Slot a = 0;
+  if (!fetch<A>(op->a, frame, machine, a)) [[unlikely]]
+    PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
+  Slot count = 0;
+  const auto added = static_cast<Slot>(Compare::holds(a, op->b.bits()));
+  if (!IntAdd::apply(frame[op->slot], added, count)) [[unlikely]]
+    PBML_HAND_OVER(slow<explainCount>);
+  frame[op->slot] = count;
+  PBML_NEXT;
+}
+
+template <Mode A>
+PBML_OP(squareRootOf) {
+  if constexpr (A != Mode::Latest) latest = asFloat(frame[op->extra]);
+  if (latest < 0) [[unlikely]]
+    PBML_HAND_OVER(slow<callNative>);
+  latest = std::sqrt(latest);
+  frame[op->slot] = fromFloat(latest);
   PBML_NEXT;
 }
 
@@ -49,7 +91,7 @@ PBML_OP(jumpIf) {
   Slot a = 0;
   Slot b = 0;
   if (!fetch<A>(op->a, frame, machine, a) || !fetch<B>(op->b, frame, machine, b)) [[unlikely]] {
-    PBML_HAND_OVER(slow<explainFetch<A, B>>);
+    PBML_HAND_OVER_MODES(A, B, explainFetch);
   }
   if (Compare::holds(a, b)) PBML_JUMP;
   PBML_NEXT;
@@ -62,6 +104,14 @@ OpHandler forModes(Mode a, Mode b, Make make) {
 
 template <typename Operator>
 OpHandler instanceOf(Mode a, Mode b) {
+  if constexpr (kOnFloats<Operator>) {
+    if (b == Mode::Latest)
+      return forMode(
+          a, [](auto first) -> OpHandler { return computeBinary<Operator, decltype(first)::value, Mode::Latest>; });
+    if (a == Mode::Latest)
+      return forMode(
+          b, [](auto second) -> OpHandler { return computeBinary<Operator, Mode::Latest, decltype(second)::value>; });
+  }
   return forModes(a, b, [](auto first, auto second) -> OpHandler {
     return computeBinary<Operator, decltype(first)::value, decltype(second)::value>;
   });
@@ -126,6 +176,14 @@ OpHandler binary(Opcode opcode, Mode a, Mode b) {
   });
 }
 
+Op divideByConstant(Opcode opcode, Mode mode, Operand a, int32_t divisor) {
+  const OpHandler handler = forMode(mode, [&](auto first) -> OpHandler {
+    constexpr Mode kMode = decltype(first)::value;
+    return opcode == Opcode::IntRemainder ? divideByReciprocal<true, kMode> : divideByReciprocal<false, kMode>;
+  });
+  return {handler, 0, divisor, a, Operand::ofBits(static_cast<Slot>(UINT64_MAX / static_cast<uint64_t>(divisor)))};
+}
+
 OpHandler extremum(Extremum which, Mode a, Mode b) {
   return which == Extremum::Min ? instanceOf<Total<lesser>>(a, b) : instanceOf<Total<greater>>(a, b);
 }
@@ -166,12 +224,12 @@ PBML_OP(intAbs) {
   PBML_NEXT;
 }
 
-PBML_OP(squareRoot) {
-  const double number = asFloat(frame[op->extra]);
-  if (number < 0) [[unlikely]]
-    PBML_HAND_OVER(slow<callNative>);
-  frame[op->slot] = fromFloat(std::sqrt(number));
-  PBML_NEXT;
+OpHandler squareRoot(Mode a) { return a == Mode::Latest ? squareRootOf<Mode::Latest> : squareRootOf<Mode::Frame>; }
+
+OpHandler countIf(Opcode comparison, Mode a) {
+  return withComparison<OpHandler>(comparison, [&](auto which) {
+    return forMode(a, [](auto first) -> OpHandler { return addOneIf<decltype(which), decltype(first)::value>; });
+  });
 }
 
 }  // namespace pbml::vm::ops

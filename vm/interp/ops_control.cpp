@@ -12,7 +12,7 @@ template <Mode A>
 PBML_OP(moveFrom) {
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value)) [[unlikely]]
-    PBML_HAND_OVER(slow<explainFetch<A>>);
+    PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
   frame[op->slot] = value;
   PBML_NEXT;
 }
@@ -21,7 +21,7 @@ template <Mode A>
 PBML_OP(returnFrom) {
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value)) [[unlikely]]
-    PBML_HAND_OVER(slow<explainFetch<A>>);
+    PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
   frame[0] = value;
   return budget;
 }
@@ -38,19 +38,20 @@ PBML_OP(returnFrom) {
   return failCall(op, frame, machine, callee, machine.depthLeft == 0 ? machine.tooDeep() : machine.outOfSteps());
 }
 
-[[gnu::cold, gnu::noinline]] int64_t callOnNull(const Op* op, Slot* frame, Machine& machine, const Routine* callee) {
-  Fault fault = nullReference("call", op->b.pointee<MemberRef>().name);
+[[gnu::cold, gnu::noinline]] int64_t callOnNull(const Op* op, Slot* frame, Machine& machine, const Routine* callee,
+                                                std::string_view name) {
+  const Fault fault = nullReference("call", name.substr(name.rfind('.') + 1));
   // There is no callee if no class implements the behavior.
   return callee == nullptr ? machine.fail(op, frame, fault) : failCall(op, frame, machine, *callee, fault);
 }
 
 /// Gives what is left of the budget.
 [[gnu::always_inline]] inline int64_t invoke(const Op* op, Slot* frame, Machine& machine, int64_t budget,
-                                             const Routine& callee) {
+                                             const Routine& callee, const Op* entry) {
   if (--budget < 0 || machine.depthLeft == 0) [[unlikely]]
     return refuseCall(op, frame, machine, callee);
   --machine.depthLeft;
-  budget = machine.execute(callee.entry, frame + op->extra, budget);
+  budget = machine.execute(entry, frame + op->extra, budget);
   ++machine.depthLeft;
   if (budget < 0) [[unlikely]]
     return machine.unwind(op, frame);
@@ -70,7 +71,7 @@ OpHandler returnValue(Mode a) {
   return forMode(a, [](auto mode) -> OpHandler { return returnFrom<decltype(mode)::value>; });
 }
 
-int64_t returnNothing(const Op* /*op*/, Slot* /*frame*/, Machine& /*machine*/, int64_t budget) { return budget; }
+PBML_OP(returnNothing) { return budget; }
 
 PBML_OP(jump) { PBML_JUMP; }
 
@@ -135,7 +136,8 @@ PBML_OP(mapNext) {
 }
 
 PBML_OP(call) {
-  budget = invoke(op, frame, machine, budget, op->a.pointee<Routine>());
+  budget = invoke(op, frame, machine, budget, op->a.pointee<Routine>(), &op->b.pointee<Op>());
+  latest = 0;
   if (budget < 0) [[unlikely]]
     return kFailed;
   PBML_NEXT;
@@ -143,7 +145,7 @@ PBML_OP(call) {
 
 PBML_OP(callSoleMethod) {
   if (frame[op->extra] == kNull) [[unlikely]]
-    return callOnNull(op, frame, machine, &op->a.pointee<Routine>());
+    return callOnNull(op, frame, machine, &op->a.pointee<Routine>(), op->a.pointee<Routine>().source->name);
   PBML_HAND_OVER(call);
 }
 
@@ -151,10 +153,13 @@ PBML_OP(callMethod) {
   const MemberPlan& plan = op->a.pointee<MemberPlan>();
   const Ref receiver = frame[op->extra];
   if (receiver == kNull) [[unlikely]] {
-    return callOnNull(op, frame, machine, plan.methods.empty() ? nullptr : plan.methods.front().routine);
+    return callOnNull(op, frame, machine, plan.methods.empty() ? nullptr : plan.methods.front().routine,
+                      op->b.pointee<MemberRef>().name);
   }
   const Dispatch& dispatch = plan.methods[machine.world.classOf(receiver) - plan.firstClass];
-  budget = invoke(op, frame, machine, budget, dispatch.select(machine.columns, receiver));
+  const Routine& callee = dispatch.select(machine.columns, receiver);
+  budget = invoke(op, frame, machine, budget, callee, callee.entry);
+  latest = 0;
   if (budget < 0) [[unlikely]]
     return kFailed;
   PBML_NEXT;
@@ -186,8 +191,6 @@ void failAssert(const Op& op, Slot* frame, Machine& /*machine*/) {
   throw Fault(Code::Assertion, std::string(message.empty() ? "the assertion fails" : message));
 }
 
-int64_t failRequire(const Op* op, Slot* frame, Machine& machine, int64_t /*budget*/) {
-  return machine.refuse(op, frame, asText(frame[op->a.first]));
-}
+PBML_OP(failRequire) { return machine.refuse(op, frame, asText(frame[op->a.first])); }
 
 }  // namespace pbml::vm::ops

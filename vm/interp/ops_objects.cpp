@@ -48,6 +48,11 @@ PBML_OP(loadOwner) {
   PBML_NEXT;
 }
 
+void loadAssignedCell(const Op& op, Slot* frame, Machine& machine) {
+  const Ref object = readFrom(op, frame, machine);
+  frame[op.slot] = retain(machine.world.at(columnRead(op, object, machine), object));
+}
+
 void loadStat(const Op& op, Slot* frame, Machine& machine) {
   const Ref object = readFrom(op, frame, machine);
   machine.top = frame + op.extra;

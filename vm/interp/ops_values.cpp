@@ -52,13 +52,21 @@ Slot& locate(const Machine& machine, Slot& local, const PathPlan& path, const Sl
   return *place;
 }
 
+void putMapValue(const Op& op, Slot* frame, Machine& machine) {
+  const Program& program = machine.state.program;
+  const auto type = static_cast<TypeId>(op.extra);
+  const Slot key = frame[op.a.first];
+  if (key == 0) requireKey({.objectKey = program.types[program.types[type].key].kind == TypeKind::Object}, key);
+  if (frame[op.slot] == 0) frame[op.slot] = makeEmptyMap(MapShape::of(program, type));
+  putEntry(frame[op.slot], key, frame[op.b.first]);
+}
+
 void zeroOfMissingKey(const Op& op, Slot* frame, Machine& machine) {
   frame[op.slot] = machine.linked.zeroValue(static_cast<TypeId>(op.extra));
 }
 
-template <Mode A>
 void storeItemSlowly(const Op& op, Slot* frame, Machine& machine) {
-  const Slot value = fetchOrThrow(op, 1, A, frame, machine);
+  const Slot value = fetchA(op, frame, machine);
   const Slot index = frame[op.extra];
   if (static_cast<uint64_t>(index) >= sizeOf(frame[op.slot])) throwIndexRange(index, sizeOf(frame[op.slot]));
   unshare(frame[op.slot])->slots()[index] = value;
@@ -71,15 +79,14 @@ PBML_OP(storeItemFrom) {
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value) || list == nullptr || list->holders != 1 || index >= list->size)
       [[unlikely]] {
-    PBML_HAND_OVER(slow<storeItemSlowly<A>>);
+    PBML_HAND_OVER_MODES(A, Mode::Constant, storeItemSlowly);
   }
   list->slots()[index] = value;
   PBML_NEXT;
 }
 
-template <Mode A>
 void storeFieldSlowly(const Op& op, Slot* frame, Machine& machine) {
-  const Slot value = fetchOrThrow(op, 1, A, frame, machine);
+  const Slot value = fetchA(op, frame, machine);
   unshare(frame[op.slot])->slots()[op.extra] = value;
 }
 
@@ -88,14 +95,13 @@ PBML_OP(storeFieldFrom) {
   Cell* const record = asCell(frame[op->slot]);
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value) || record->holders != 1) [[unlikely]]
-    PBML_HAND_OVER(slow<storeFieldSlowly<A>>);
+    PBML_HAND_OVER_MODES(A, Mode::Constant, storeFieldSlowly);
   record->slots()[op->extra] = value;
   PBML_NEXT;
 }
 
-template <Mode A>
 void pushItemSlowly(const Op& op, Slot* frame, Machine& machine) {
-  vm::pushItem(frame[op.slot], fetchOrThrow(op, 1, A, frame, machine), false);
+  vm::pushItem(frame[op.slot], fetchA(op, frame, machine), false);
 }
 
 template <Mode A>
@@ -104,7 +110,7 @@ PBML_OP(pushItemFrom) {
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value) || list == nullptr || list->holders != 1 || list->size == list->capacity)
       [[unlikely]] {
-    PBML_HAND_OVER(slow<pushItemSlowly<A>>);
+    PBML_HAND_OVER_MODES(A, Mode::Constant, pushItemSlowly);
   }
   list->slots()[list->size++] = value;
   PBML_NEXT;
@@ -156,12 +162,12 @@ void makeList(const Op& op, Slot* frame, Machine& machine) {
 
 void makeMap(const Op& op, Slot* frame, Machine& machine) {
   const Program& program = machine.state.program;
-  const MapShape shape = MapShape::of(program, op.a.first);
+
   const PathStep step{.objectKey = program.types[program.types[op.a.first].key].kind == TypeKind::Object};
-  Local map;
+  Local map(makeEmptyMap(MapShape::of(program, op.a.first)));
   for (const Slot* pair = frame + op.extra; pair != frame + op.extra + op.a.second; pair += 2) {
     requireKey(step, pair[0]);
-    putEntry(*map, shape, pair[0], pair[1]);
+    putEntry(*map, pair[0], pair[1]);
   }
   frame[op.slot] = map.take();
 }
@@ -170,6 +176,13 @@ void makeStruct(const Op& op, Slot* frame, Machine& machine) {
   const Program& program = machine.state.program;
   frame[op.slot] =
       vm::makeStruct(program, program.structs[program.types[op.a.first].declaration], {frame + op.extra, op.a.second});
+}
+
+void makePlainStruct(const Op& op, Slot* frame, Machine& /*machine*/) {
+  Cell* const record = allocateCell(CellKind::Struct, op.a.second);
+  record->size = op.a.second;
+  for (uint32_t field = 0; field < op.a.second; ++field) record->slots()[field] = frame[op.extra + field];
+  frame[op.slot] = fromCell(record);
 }
 
 void sortByKeys(const Op& op, Slot* frame, Machine& machine) {
@@ -193,15 +206,30 @@ PBML_OP(size) {
   PBML_NEXT;
 }
 
-PBML_OP(structField) {
-  frame[op->slot] = asCell(frame[op->a.first])->slots()[op->extra];
+PBML_OP(mapContains) {
+  frame[op->slot] = static_cast<Slot>(findEntry(frame[op->a.first], frame[op->b.first]) != nullptr);
+  latest = 0;
+  PBML_NEXT;
+}
+
+PBML_OP(storeMapValue) {
+  // In `stock[item] += 1`, the read has just found the entry.
+  const Slot map = frame[op->slot];
+  if (map == 0 || asCell(map)->holders != 1 || asCell(map)->holdsCells) PBML_HAND_OVER(slow<putMapValue>);
+  const std::span<Entry> entries = entriesOf(map);
+  const size_t position =
+      (std::bit_cast<uintptr_t>(machine.latestEntry) - std::bit_cast<uintptr_t>(entries.data())) / sizeof(Entry);
+  if (position >= entries.size() || entries[position].key != frame[op->a.first]) PBML_HAND_OVER(slow<putMapValue>);
+  entries[position].value = frame[op->b.first];
   PBML_NEXT;
 }
 
 PBML_OP(mapValue) {
   const Entry* const entry = findEntry(frame[op->a.first], frame[op->b.first]);
   if (entry == nullptr && op->b.second != 0) PBML_HAND_OVER(slow<zeroOfMissingKey>);
+  machine.latestEntry = entry;
   frame[op->slot] = entry == nullptr ? 0 : entry->value;
+  latest = 0;
   PBML_NEXT;
 }
 

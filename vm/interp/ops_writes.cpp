@@ -27,9 +27,9 @@ template <bool MarksActors, bool Negated>
                     Negated ? negatedFloat(value) : value};
 }
 
-template <bool MarksActors, bool Negated, Mode A>
+template <bool MarksActors, bool Negated>
 void writeToLaneSlowly(const Op& op, Slot* frame, Machine& machine) {
-  const Slot value = fetchOrThrow(op, 1, A, frame, machine);
+  const Slot value = fetchA(op, frame, machine);
   requireObject(frame[op.slot], "write to", machine.linked.sites[op.b.first].name);
   machine.journal->makeRoom(static_cast<LaneId>(op.extra));
   appendToLane<MarksActors, Negated>(op, machine.lanes[op.extra], frame[op.slot], value, machine.actor);
@@ -41,7 +41,7 @@ PBML_OP(writeToLaneFrom) {
   const Ref object = frame[op->slot];
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value) || object == kNull || lane.needsRoom()) [[unlikely]] {
-    PBML_HAND_OVER(slow<writeToLaneSlowly<MarksActors, Negated, A>>);
+    PBML_HAND_OVER_MODES(A, Mode::Constant, writeToLaneSlowly<MarksActors, Negated>);
   }
   appendToLane<MarksActors, Negated>(*op, lane, object, value, machine.actor);
   PBML_NEXT;

@@ -28,12 +28,16 @@ class StatReading {
   }
 
   Slot checked(Wide value) const {
-    if (fitsInt(value)) return static_cast<Slot>(value);
+    if (!fitsInt(value)) throwTooLarge();
+    return static_cast<Slot>(value);
+  }
+
+ private:
+  [[noreturn]] void throwTooLarge() const {
     throw Fault(Code::Overflow, fmt::format("the effects on `{}` make it too large for an int",
                                             describe(machine_.state, {column_, object_})));
   }
 
- private:
   Slot run(const Routine& routine, const EffectPlan& plan, Slot source) {
     if (!listed_) list(plan);
     if (plan.effect->survives)
@@ -102,14 +106,19 @@ Slot readStat(Machine& machine, ColumnId column, Ref object) {
   NewestEffect newest;
   Wide added = 0;
   Wide percent = 0;
-  index.forEachReaching(column, object, [&](const EffectPlan& plan, Slot source) {
+  const auto apply = [&](const EffectPlan& plan, Slot source) {
     if (!reading.holds(plan, source)) return;
     if (plan.effect->op == EffectOp::Assign) return newest.offer(index, plan, source);
     (plan.effect->op == EffectOp::Add ? added : percent) += reading.amount(plan, source);
+  };
+  Wide plain = 0;
+  index.forEachReaching(column, object, [&](const EffectPlan& plan, Slot source) {
+    if (!plan.plainAddition) return apply(plan, source);
+    plain += *plan.plainAddition;
   });
   const Wide start =
       newest.plan == nullptr ? machine.world.at(column, object) : reading.amount(*newest.plan, newest.source);
-  const Slot value = reading.checked(start + added);
+  const Slot value = reading.checked(start + added + plain);
   return percent == 0 ? value : reading.checked(Wide{value} * reading.checked(100 + percent) / 100);
 }
 

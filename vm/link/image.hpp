@@ -19,8 +19,6 @@ struct ImageOptions {
   bool optimize = true;
   /// Whether the code tells an `Observer` of each write.
   bool observable = false;
-  /// Computes the constants and loads nothing else, to see whether one of them fails. No game can use the image.
-  bool constantsOnly = false;
 };
 
 /// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.

@@ -93,6 +93,8 @@ struct EffectPlan {
   ColumnId position = kNone;
   /// `kNone` for range Local.
   uint32_t channel = kNone;
+  /// Set if all that it does is add this, which most effects do.
+  std::optional<int64_t> plainAddition = std::nullopt;
 };
 
 /// The effects of one range on one stat of one type. They are listed at their anchors: the city, the owner, `world` or

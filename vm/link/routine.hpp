@@ -13,8 +13,9 @@ class Machine;
 struct Op;
 
 /// Carries out one op and goes on to the next. It takes the loop passes and calls that the actor has left, and when
-/// the routine ends gives back what then remains, or `kFailed`.
-using OpHandler = int64_t (*)(const Op* op, Slot* frame, Machine& machine, int64_t budget);
+/// the routine ends gives back what then remains, or `kFailed`. `latest` is the top of the stack, cached in a register
+/// between float operators.
+using OpHandler = int64_t (*)(const Op* op, Slot* frame, Machine& machine, int64_t budget, double latest);
 inline constexpr int64_t kFailed = -1;
 
 /// Where a fused op finds an operand.
@@ -26,7 +27,11 @@ enum class Mode : uint8_t {
   /// The column `second` of the object in slot `first`.
   Attribute,
   /// Of the list in slot `first`, the item whose index is in slot `second`.
-  Item
+  Item,
+  /// Of the struct in slot `first`, the field `second`.
+  Field,
+  /// As `Frame`, for a float operator, when the slot's value is also `latest`.
+  Latest
 };
 
 struct Operand {
@@ -92,6 +97,8 @@ struct Routine {
   std::vector<Op> ops;
   std::vector<OpSpans> spans;
   std::vector<Hold> holds;
+  /// The ops that must be told where their callee begins, once it is threaded.
+  std::vector<size_t> directCalls;
 };
 
 }  // namespace pbml::vm

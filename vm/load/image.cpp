@@ -19,7 +19,7 @@ class Loader {
   }
 
   void threadAll() {
-    for (Routine& routine : linked_.routines) thread(routine);
+    for (const Routine& routine : linked_.routines) threadWithCallees(routine.id);
   }
 
  private:
@@ -27,10 +27,6 @@ class Loader {
   using Node = size_t;
 
   Node nodeOf(ConstantId constant) const { return linked_.routines.size() + constant; }
-
-  void thread(Routine& routine) {
-    if (routine.entry == nullptr) Translator(linked_, routine).translate();
-  }
 
   /// Depth first, without recursion, since a chain of constants can be long.
   void require(Node root) {
@@ -57,13 +53,21 @@ class Loader {
 
   void threadWithCallees(FunctionId root) {
     std::vector<FunctionId> waiting{root};
+    std::vector<Routine*> threaded;
     while (!waiting.empty()) {
       Routine& routine = linked_.routines[waiting.back()];
       waiting.pop_back();
       if (routine.entry != nullptr) continue;
-      thread(routine);
+      Translator(linked_, routine).translate();
+      threaded.push_back(&routine);
       for (const Instruction& instruction : routine.source->code) {
         linked_.forEachCallee(instruction, [&](FunctionId callee) { waiting.push_back(callee); });
+      }
+    }
+    for (Routine* routine : threaded) {
+      for (const size_t call : routine->directCalls) {
+        Op& op = routine->ops[call];
+        op.b = Operand::ofPointer(op.a.pointee<Routine>().entry);
       }
     }
   }
@@ -103,6 +107,14 @@ void computeInitialValues(Linked& linked) {
   }
 }
 
+void findPlainEffects(Linked& linked) {
+  for (EffectPlan& plan : linked.effects) {
+    const std::optional<Slot> amount = plan.amount->constantResult;
+    if (plan.effect->op != EffectOp::Add || plan.condition != nullptr || !amount || *amount == INT64_MIN) continue;
+    plan.plainAddition = plan.effect->negated ? -*amount : *amount;
+  }
+}
+
 void makeStepNames(Linked& linked) {
   const auto immortalString = [&](std::string_view text) {
     const Slot string = makeString(text);
@@ -121,13 +133,14 @@ Image::Image(std::shared_ptr<const Program> program, const ImageOptions& options
   planClasses(*linked_);
   planEffects(*linked_);
   planWrites(*linked_);
-  if (!options.constantsOnly) planWatchers(*linked_);
+  planWatchers(*linked_);
   Loader loader(*this, *linked_);
   loader.computeConstants();
-  if (options.constantsOnly) return;
+
   computeInitialValues(*linked_);
   makeStepNames(*linked_);
   loader.threadAll();
+  if (options.optimize) findPlainEffects(*linked_);
 }
 
 Image::~Image() = default;

@@ -10,7 +10,7 @@ namespace {
 /// Room above the stack for a result that cannot yet replace its operands, and for a native's calls to begin.
 constexpr uint32_t kSpareSlots = 4;
 
-bool isUnfetched(const StackEntry& entry) { return entry.mode == Mode::Attribute || entry.mode == Mode::Item; }
+bool isUnfetched(const StackEntry& entry) { return entry.mode != Mode::Frame && entry.mode != Mode::Constant; }
 
 }  // namespace
 
@@ -59,6 +59,7 @@ void OperandStack::discard(size_t count) {
 }
 
 void OperandStack::append(const Op& op, Span first, Span second) {
+  forgetLatest();
   routine_.ops.push_back(op);
   routine_.spans.push_back({routine_.source->code[at_].span, first, second});
 }
@@ -113,7 +114,10 @@ void OperandStack::toPlace(size_t position) {
   StackEntry& entry = entries_[position];
   if (entry.mode == Mode::Frame && entry.operand.first == placeOf(position)) return;
   fetchBelow(position);
+  // A move leaves the register alone.
+  const uint32_t latest = latest_ == placeOf(position) ? kNone : latest_;
   append({ops::move(entry.mode), placeOf(position), 0, entry.operand}, entry.span);
+  latest_ = latest;
   entry.mode = Mode::Frame;
   entry.operand = slotOperand(placeOf(position));
   if (entry.keeping == Keeping::Needless) entry.lender = kNone;
@@ -172,6 +176,7 @@ void OperandStack::storeLocal(uint32_t local, bool releasesOld) {
   if (releasesOld) {
     emit({ops::replaceCell(value.mode), local, 0, value.operand}, 1);
   } else if (optimize_ && value.producer == routine_.ops.size() - 1) {
+    latest_ = latest_ == routine_.ops.back().slot ? local : kNone;
     routine_.ops.back().slot = local;
   } else {
     emit({ops::move(value.mode), local, 0, value.operand}, 1, value.span);

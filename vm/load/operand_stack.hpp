@@ -77,6 +77,15 @@ class OperandStack {
   void ownAll(size_t spared = 0);
   /// Makes all entries independent of a local that is about to change.
   void detach(uint32_t local, size_t spared = 0);
+  /// The last op was a float operator, so its result is also in a register.
+  void noteLatest() { latest_ = entries_.back().operand.first; }
+  void forgetLatest() { latest_ = kNone; }
+  /// The entry's mode for a float operator. Call it last before emitting one.
+  Mode floatMode(size_t position) const {
+    const StackEntry& entry = entries_[position];
+    return optimize_ && entry.mode == Mode::Frame && entry.operand.first == latest_ ? Mode::Latest : entry.mode;
+  }
+  void fetchBelow(size_t end);
   void storeLocal(uint32_t local, bool releasesOld);
 
   std::vector<TypeId> types() const;
@@ -85,7 +94,6 @@ class OperandStack {
 
  private:
   void append(const Op& op, Span first = {}, Span second = {});
-  void fetchBelow(size_t end);
   void toPlace(size_t position);
   void count(size_t position);
   bool canTake(size_t position) const;
@@ -95,6 +103,8 @@ class OperandStack {
   bool optimize_;
   uint32_t firstPlace_;
   size_t at_ = 0;
+  /// The slot whose value is also in the register.
+  uint32_t latest_ = kNone;
   std::vector<StackEntry> entries_;
   /// No entry below these is still to be fetched, or is not owned.
   size_t fetched_ = 0;

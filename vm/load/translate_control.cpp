@@ -30,7 +30,27 @@ void Translator::branchOnValue(bool jumpsIf) {
   compareAndBranch(jumpsIf ? Opcode::IntNotEqual : Opcode::IntEqual);
 }
 
+/// `if (…) n++;`, whose outcome is often as good as random.
+bool Translator::countInsteadOfBranching(Opcode comparison) {
+  constexpr size_t kLength = 4;
+  const StackEntry a = stack_[stack_.top(2)];
+  const StackEntry b = stack_[stack_.top()];
+  if (!optimize_ || stack_.size() != 2 || b.mode != Mode::Constant || current().first != at_ + kLength + 1)
+    return false;
+  const std::span<const Instruction> body(&function_.code[at_ + 1], kLength);
+  const bool counts = body[0].opcode == Opcode::LoadLocal && body[1].opcode == Opcode::Constant &&
+                      linked_.constants[body[1].first] == 1 && body[2].opcode == Opcode::IntAdd &&
+                      body[3].opcode == Opcode::StoreLocal && body[3].first == body[0].first;
+  if (!counts || targets_[at_ + 1] || targets_[at_ + 2] || targets_[at_ + 3] || targets_[at_ + 4]) return false;
+  advanceTo(at_ + 3);
+  stack_.emit({ops::countIf(opposite(comparison), a.mode), body[0].first, 0, a.operand, b.operand}, 2, a.span);
+  stack_.pop(2);
+  advanceTo(at_ + 1);
+  return true;
+}
+
 void Translator::compareAndBranch(Opcode comparison) {
+  if (countInsteadOfBranching(comparison)) return;
   const StackEntry a = stack_[stack_.top(2)];
   const StackEntry b = stack_[stack_.top()];
   if (a.mode != Mode::Constant || b.mode != Mode::Constant) {
@@ -91,18 +111,19 @@ void Translator::endLoop() {
   stack_.emit({ops::replaceCell(Mode::Constant), local});
 }
 
-void Translator::emitCall(Op op, size_t arguments, TypeId result, bool drivesGame) {
+void Translator::emitCall(Op op, size_t arguments, TypeId result, bool isDirect, bool drivesGame) {
   if (drivesGame) stack_.ownAll();
   for (size_t position = stack_.top(arguments); position < stack_.size(); ++position) stack_.own(position);
   op.extra = stack_.toPlaces(arguments);
   stack_.pop(arguments);
+  if (isDirect) routine_.directCalls.push_back(routine_.ops.size());
   stack_.produce(op, 0, result);
   if (drivesGame) scrubLocals();
 }
 
 void Translator::callFunction() {
   const Routine& callee = linked_.routines[current().first];
-  emitCall({ops::call, 0, 0, Operand::ofPointer(&callee)}, callee.source->parameterCount, callee.source->result,
+  emitCall({ops::call, 0, 0, Operand::ofPointer(&callee)}, callee.source->parameterCount, callee.source->result, true,
            callee.reach.drivesGame);
 }
 
@@ -110,7 +131,8 @@ void Translator::callMethod() {
   const MemberRef& member = program_.members[current().first];
   const MemberPlan& plan = linked_.members[current().first];
   Op op{ops::callMethod, 0, 0, Operand::ofPointer(&plan), Operand::ofPointer(&member)};
-  if (optimize_ && plan.soleRoutine != nullptr) {
+  const bool isDirect = optimize_ && plan.soleRoutine != nullptr;
+  if (isDirect) {
     const StackEntry& receiver = stack_[stack_.top(member.parameterCount)];
     const bool isSelf = function_.hasSelf && receiver.mode == Mode::Frame && receiver.operand.first == 0;
     op.run = isSelf ? ops::call : ops::callSoleMethod;
@@ -121,7 +143,7 @@ void Translator::callMethod() {
     linked_.forEachCallee(
         current(), [&](FunctionId callee) { drivesGame = drivesGame || linked_.routines[callee].reach.drivesGame; });
   }
-  emitCall(op, member.parameterCount, member.type, drivesGame);
+  emitCall(op, member.parameterCount, member.type, isDirect, drivesGame);
 }
 
 void Translator::returnFrom(bool hasValue) {

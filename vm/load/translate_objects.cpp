@@ -21,12 +21,9 @@ void Translator::loadAttribute(bool modified) {
 
   ColumnId column = linked_.members[member].soleColumn;
   // An assigned cell is not frozen until the commit, and the next assignment may let go of it.
-  const bool needsCount = assigned && stack_.onHeap(type);
-  if (column == kNone || needsCount) {
-    unary(isOwner ? ops::loadOwner : ops::loadMember, type, slotOperand(member), 0, Keeping::Needless);
-    if (needsCount) unary(ops::copyCell, type);
-    return;
-  }
+  if (assigned && stack_.onHeap(type)) return unary(slow<ops::loadAssignedCell>, type, slotOperand(member));
+  if (column == kNone)
+    return unary(isOwner ? ops::loadOwner : ops::loadMember, type, slotOperand(member), 0, Keeping::Needless);
   if (isOwner) column = linked_.layout[linked_.layout.columns()[column].owner].effectiveOwner;
   stack_.pop();
   stack_.push({Mode::Attribute, {object.first, column}, type, Keeping::Needless, kNone, current().span});

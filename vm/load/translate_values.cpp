@@ -1,10 +1,10 @@
+#include <algorithm>
+
 #include "vm/load/translator.hpp"
 
 namespace pbml::vm {
-namespace {
 
-/// The comparison that holds exactly when this one does not. There is no NaN to spoil it.
-Opcode opposite(Opcode comparison) {
+Opcode Translator::opposite(Opcode comparison) {
   constexpr std::array<std::pair<Opcode, Opcode>, 6> kOpposites{{{Opcode::IntEqual, Opcode::IntNotEqual},
                                                                  {Opcode::IntLess, Opcode::IntGreaterEqual},
                                                                  {Opcode::IntGreater, Opcode::IntLessEqual},
@@ -18,8 +18,6 @@ Opcode opposite(Opcode comparison) {
   return comparison;
 }
 
-}  // namespace
-
 void Translator::loadLocal() {
   const uint32_t local = current().first;
   const TypeId type = function_.locals[local];
@@ -27,14 +25,35 @@ void Translator::loadLocal() {
       {Mode::Frame, slotOperand(local), type, stack_.onHeap(type) ? Keeping::Borrowed : Keeping::Needless, local});
 }
 
-void Translator::binary(Opcode opcode, TypeId result) {
+bool Translator::fold(Opcode opcode, TypeId result) {
   const StackEntry& a = stack_[stack_.top(2)];
   const StackEntry& b = stack_[stack_.top()];
-  if (a.mode == Mode::Constant && b.mode == Mode::Constant) {
-    if (const std::optional<Slot> folded = ops::fold(opcode, a.operand.bits(), b.operand.bits())) {
-      stack_.pop(2);
-      return stack_.pushConstant(result, *folded);
-    }
+  if (a.mode != Mode::Constant || b.mode != Mode::Constant) return false;
+  const std::optional<Slot> folded = ops::fold(opcode, a.operand.bits(), b.operand.bits());
+  if (!folded) return false;
+  stack_.pop(2);
+  stack_.pushConstant(result, *folded);
+  return true;
+}
+
+void Translator::floatBinary(Opcode opcode) {
+  if (fold(opcode, kFloatType)) return;
+  const size_t a = stack_.top(2);
+  stack_.fetchBelow(a);
+  stack_.produce({ops::binary(opcode, stack_.floatMode(a), stack_.floatMode(a + 1)), 0, 0, stack_[a].operand,
+                  stack_[a + 1].operand},
+                 2, kFloatType);
+  stack_.noteLatest();
+}
+
+void Translator::binary(Opcode opcode, TypeId result) {
+  if (fold(opcode, result)) return;
+  const StackEntry& a = stack_[stack_.top(2)];
+  const StackEntry& b = stack_[stack_.top()];
+  const bool divides = opcode == Opcode::IntDivide || opcode == Opcode::IntRemainder;
+  if (divides && b.mode == Mode::Constant && b.operand.bits() >= 2 && b.operand.bits() <= INT32_MAX) {
+    return stack_.produce(ops::divideByConstant(opcode, a.mode, a.operand, static_cast<int32_t>(b.operand.bits())), 2,
+                          result);
   }
   if (opposite(opcode) != opcode) stack_.toSlot(stack_.top(2));
   stack_.produce({ops::binary(opcode, a.mode, b.mode), 0, 0, a.operand, b.operand}, 2, result);
@@ -114,18 +133,33 @@ void Translator::interpolate(size_t count) {
   if (count > 0) stack_.collapse(count);
 }
 
+void Translator::makeStruct() {
+  const std::vector<StructField>& fields = program_.structs[program_.types[current().first].declaration].fields;
+  const bool plain = optimize_ && std::none_of(fields.begin(), fields.end(),
+                                               [&](const StructField& field) { return stack_.onHeap(field.type); });
+  onPlaces({plain ? slow<ops::makePlainStruct> : slow<ops::makeStruct>, 0, 0, {current().first, current().second}},
+           fields.size(), current().first);
+}
+
+void Translator::pushPart(Mode mode, Operand part, size_t used, TypeId type) {
+  const StackEntry whole = stack_[stack_.top(used)];
+  if (whole.keeping == Keeping::Counted) {
+    stack_.setSpan(stack_.top(used), current().span);
+    return stack_.produce({ops::move(mode), 0, 0, part}, used, type, Keeping::Borrowed);
+  }
+  stack_.pop(used);
+  stack_.push(
+      {mode, part, type, stack_.onHeap(type) ? whole.keeping : Keeping::Needless, whole.lender, current().span});
+}
+
 void Translator::listItem() {
   const uint32_t list = stack_.toSlot(stack_.top(2));
-  const Operand item{list, stack_.toSlot(stack_.top())};
-  const StackEntry whole = stack_[stack_.top(2)];
-  const TypeId type = program_.types[whole.type].element;
-  if (whole.keeping == Keeping::Counted) {
-    stack_.setSpan(stack_.top(2), current().span);
-    return stack_.produce({ops::move(Mode::Item), 0, 0, item}, 2, type, Keeping::Borrowed);
-  }
-  stack_.pop(2);
-  stack_.push(
-      {Mode::Item, item, type, stack_.onHeap(type) ? whole.keeping : Keeping::Needless, whole.lender, current().span});
+  pushPart(Mode::Item, {list, stack_.toSlot(stack_.top())}, 2, program_.types[stack_[stack_.top(2)].type].element);
+}
+
+void Translator::structField() {
+  const uint32_t field = current().first;
+  pushPart(Mode::Field, {stack_.toSlot(stack_.top()), field}, 1, program_.partType(stack_[stack_.top()].type, field));
 }
 
 void Translator::mapValue() {
@@ -139,7 +173,15 @@ void Translator::storePart() {
   const Place& place = program_.places[current().first];
   const PathPlan& path = planPath(function_.locals[place.root], place);
   const size_t used = path.keyCount + 1;
-  if (!optimize_ || path.steps.size() != 1 || path.steps[0].kind == TypeKind::Map || stack_.onHeap(path.type)) {
+  const bool isDirect = optimize_ && path.steps.size() == 1;
+  if (isDirect && path.steps[0].kind == TypeKind::Map) {
+    stack_.detach(place.root);
+    const uint32_t key = stack_.toSlot(stack_.top(2));
+    stack_.emit({ops::storeMapValue, place.root, static_cast<int32_t>(path.steps[0].container), slotOperand(key),
+                 slotOperand(stack_.toSlot(stack_.top()))});
+    return stack_.discard(used);
+  }
+  if (!isDirect || stack_.onHeap(path.type)) {
     stack_.detach(place.root);
     stack_.emit({slow<ops::storePart>, place.root, stack_.toPlaces(used), {}, Operand::ofPointer(&path)});
     return stack_.discard(used);
@@ -203,7 +245,13 @@ bool Translator::shortCut(Native native, Op call) {
       stack_.pushConstant(kIntType, 0);
       comparison(Opcode::IntEqual);
       return true;
-    case Native::mathSqrt: onSlot(ops::squareRoot); return true;
+    case Native::mapContains: onTwoSlots(ops::mapContains, kVoidType, kBooleanType); return true;
+    case Native::mathSqrt:
+      stack_.toSlot(stack_.top());
+      stack_.fetchBelow(stack_.top());
+      onSlot(ops::squareRoot(stack_.floatMode(stack_.top())));
+      stack_.noteLatest();
+      return true;
     case Native::mathAbs: result == kIntType ? onSlot(ops::intAbs) : binaryWith(Opcode::BitAnd, INT64_MAX); return true;
     case Native::mathMin:
     case Native::mathMax: {

@@ -66,6 +66,7 @@ void Translator::arrive() {
     stack_.reset(*label.types);
     reachable_ = true;
   }
+  stack_.forgetLatest();
   label.op = routine_.ops.size();
   // A loop in a test may come to an object that an earlier pass has destroyed.
   if (reachable_ && routine_.reach.drivesGame) scrubLocals();
@@ -118,12 +119,12 @@ void Translator::translateInstruction() {
     case Opcode::BitOr:
     case Opcode::BitXor:
     case Opcode::ShiftLeft:
-    case Opcode::ShiftRight:
+    case Opcode::ShiftRight: return binary(opcode, topType());
     case Opcode::FloatAdd:
     case Opcode::FloatSubtract:
     case Opcode::FloatMultiply:
     case Opcode::FloatDivide:
-    case Opcode::FloatRemainder: return binary(opcode, topType());
+    case Opcode::FloatRemainder: return floatBinary(opcode);
     case Opcode::IntEqual:
     case Opcode::IntNotEqual:
     case Opcode::IntLess:
@@ -148,12 +149,10 @@ void Translator::translateInstruction() {
     case Opcode::Interpolate: return interpolate(first);
     case Opcode::MakeList: return onPlaces({slow<ops::makeList>, 0, 0, {first, second}}, second, first);
     case Opcode::MakeMap: return onPlaces({slow<ops::makeMap>, 0, 0, {first, 2 * second}}, size_t{2} * second, first);
-    case Opcode::MakeStruct: return onPlaces({slow<ops::makeStruct>, 0, 0, {first, second}}, second, first);
+    case Opcode::MakeStruct: return makeStruct();
     case Opcode::ListItem: return listItem();
     case Opcode::MapValue: return mapValue();
-    case Opcode::StructField:
-      return unary(ops::structField, program_.partType(topType(), first), {}, static_cast<int32_t>(first),
-                   Keeping::Borrowed);
+    case Opcode::StructField: return structField();
     case Opcode::SortByKeys:
       return onPlaces({slow<ops::sortByKeys>, 0, 0, {topType(), 2}}, 2, stack_[stack_.top(2)].type);
     case Opcode::StorePart: return storePart();

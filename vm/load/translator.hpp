@@ -34,6 +34,7 @@ class Translator {
   void jump();
   void branchOnValue(bool jumpsIf);
   void compareAndBranch(Opcode comparison);
+  bool countInsteadOfBranching(Opcode comparison);
   void enterRange();
   void enterList();
   void enterMap();
@@ -41,15 +42,19 @@ class Translator {
   bool loopLeavesAlone(uint32_t local) const;
   void continueLoop(OpHandler handler);
   void endLoop();
-  void emitCall(Op op, size_t arguments, TypeId result, bool drivesGame);
+  void emitCall(Op op, size_t arguments, TypeId result, bool isDirect, bool drivesGame);
   void callFunction();
   void callMethod();
   void returnFrom(bool hasValue);
   void scrubLocals();
 
   // translate_values.cpp
+  /// The comparison that holds exactly when this one does not. There is no NaN to spoil it.
+  static Opcode opposite(Opcode comparison);
   void loadLocal();
   void binary(Opcode opcode, TypeId result);
+  bool fold(Opcode opcode, TypeId result);
+  void floatBinary(Opcode opcode);
   void binaryWith(Opcode opcode, Slot constant);
   void comparison(Opcode opcode);
   void unary(OpHandler handler, TypeId result, Operand b = {}, int32_t extra = 0, Keeping keeping = Keeping::Counted);
@@ -59,7 +64,10 @@ class Translator {
   void negate();
   void concatenate();
   void interpolate(size_t count);
+  void makeStruct();
   void listItem();
+  void structField();
+  void pushPart(Mode mode, Operand part, size_t used, TypeId type);
   void mapValue();
   void storePart();
   void callMutator();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/value/blocks.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/map.hpp"
 #include "vm/value/memory.hpp"
@@ -12,13 +13,14 @@
 namespace pbml::vm {
 namespace {
 
-constexpr size_t kMaxCapacity = size_t{1} << 30U;
+constexpr size_t kMaxCapacity = size_t{1} << 29U;
 
 size_t cellBytes(CellKind kind, size_t capacity) {
   switch (kind) {
     case CellKind::String: return sizeof(StringCell) + capacity;
     case CellKind::List: return sizeof(Cell) + capacity * sizeof(Slot);
-    case CellKind::Map: return sizeof(MapCell) + capacity * (sizeof(Entry) + 2 * sizeof(uint32_t));
+    case CellKind::Map:
+      return sizeof(MapCell) + capacity * (sizeof(Entry) + MapCell::kBucketsPerEntry * sizeof(uint32_t));
     case CellKind::Struct: return sizeof(Cell) + capacity * (sizeof(Slot) + sizeof(bool));
   }
   return 0;
@@ -43,7 +45,7 @@ void forEachChild(Cell* cell, Visit visit) {
 
 /// Finishes `root` and each cell within it that `enter` admits. Values may nest without limit, so it does not recurse.
 template <typename Enter, typename Finish>
-void walkCells(Cell* root, Enter enter, Finish finish) {
+[[gnu::noinline]] void walkCells(Cell* root, Enter enter, Finish finish) {
   if (isLeaf(root)) return finish(root);
   std::vector<Cell*> waiting;
   for (Cell* cell = root;;) {
@@ -90,7 +92,7 @@ Cell* cloneCell(const Cell* cell) {
 
 Cell* allocateCell(CellKind kind, size_t capacity) {
   if (capacity > kMaxCapacity) memory::exhausted();
-  auto* cell = static_cast<Cell*>(memory::allocate(cellBytes(kind, capacity)));
+  auto* cell = static_cast<Cell*>(memory::allocateBlock(cellBytes(kind, capacity)));
   *cell = Cell{1, kind, false, false, false, 0, static_cast<uint32_t>(capacity)};
   return cell;
 }
@@ -99,17 +101,21 @@ Cell* growCell(Cell* cell, size_t capacity) {
   if (capacity <= cell->capacity) return cell;
   if (capacity > kMaxCapacity) memory::exhausted();
   const size_t room = std::clamp(size_t{cell->capacity} * 2, capacity, kMaxCapacity);
-  cell = static_cast<Cell*>(memory::resize(cell, cellBytes(cell->kind, cell->capacity), cellBytes(cell->kind, room)));
+  cell =
+      static_cast<Cell*>(memory::resizeBlock(cell, cellBytes(cell->kind, cell->capacity), cellBytes(cell->kind, room)));
   cell->capacity = static_cast<uint32_t>(room);
   return cell;
 }
 
-void freeCell(Cell* cell) { memory::free(cell, cellBytes(cell->kind, cell->capacity)); }
+void freeCell(Cell* cell) { memory::freeBlock(cell, cellBytes(cell->kind, cell->capacity)); }
 
-void destroyLocal(Slot slot) { walkCells(asCell(slot), releaseIsLast, freeCell); }
+void destroyLocal(Slot slot) {
+  if (isLeaf(asCell(slot))) return freeCell(asCell(slot));
+  walkCells(
+      asCell(slot), [](Slot child) { return releaseIsLast(child); }, [](Cell* cell) { freeCell(cell); });
+}
 
-Cell* unshare(Slot& slot) {
-  if (asCell(slot)->holders == 1) return asCell(slot);
+Cell* replaceWithCopy(Slot& slot) {
   Cell* copy = cloneCell(asCell(slot));
   forEachChild(copy, retain);
   release(std::exchange(slot, fromCell(copy)));

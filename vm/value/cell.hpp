@@ -60,8 +60,9 @@ void destroyLocal(Slot slot);
 inline void release(Slot slot) {
   if (releaseIsLast(slot)) destroyLocal(slot);
 }
+Cell* replaceWithCopy(Slot& slot);
 /// Makes the cell in `slot`, which is not empty, one that may be changed in place.
-Cell* unshare(Slot& slot);
+inline Cell* unshare(Slot& slot) { return asCell(slot)->holders == 1 ? asCell(slot) : replaceWithCopy(slot); }
 
 // Counting by the world.
 

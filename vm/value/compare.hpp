@@ -11,7 +11,7 @@ inline constexpr int kMaxValueDepth = 256;
 void checkValueDepth(int depth);
 
 /// A total order on the values of a type, by content, which agrees with `==` and `<`: negative, 0 or positive.
-int compareValues(const Program& program, TypeId type, Slot left, Slot right, int depth = 0);
+int compareValues(const Program& program, TypeId type, Slot left, Slot right);
 
 bool equalValues(const Program& program, TypeId type, Slot left, Slot right);
 

@@ -9,7 +9,7 @@
 namespace pbml::vm {
 namespace {
 
-constexpr size_t kFirstListCapacity = 5;
+constexpr size_t kFirstListCapacity = 4;
 
 }  // namespace
 

@@ -10,28 +10,42 @@ namespace {
 
 constexpr uint32_t kFirstMapCapacity = 4;
 
+template <bool StringKeys>
 uint32_t homeBucket(const MapCell* map, Slot key) {
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const auto bits = static_cast<uint64_t>(key);
-  const uint64_t hash = map->stringKeys ? hashString(key) : ((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U;
-  return static_cast<uint32_t>((hash * map->capacity) >> 31U);
+  const uint64_t hash = StringKeys ? hashString(key) : ((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U;
+  return static_cast<uint32_t>((hash * map->capacity * MapCell::kBucketsPerEntry) >> 32U);
 }
 
-uint32_t bucketMask(const MapCell* map) { return 2 * map->capacity - 1; }
+uint32_t homeBucket(const MapCell* map, Slot key) {
+  return map->stringKeys ? homeBucket<true>(map, key) : homeBucket<false>(map, key);
+}
+
+uint32_t bucketMask(const MapCell* map) { return MapCell::kBucketsPerEntry * map->capacity - 1; }
 
 bool keyIsLess(const MapCell* map, Slot left, Slot right) {
   return map->stringKeys ? asText(left) < asText(right) : left < right;
 }
 
 /// The bucket that holds the key, or the empty one where it would go.
-uint32_t* probe(MapCell* map, Slot key) {
+template <bool StringKeys>
+[[gnu::noinline]] uint32_t* probeOnward(MapCell* map, Slot key) {
   uint32_t* const buckets = map->buckets();
-  for (uint32_t at = homeBucket(map, key);; at = (at + 1) & bucketMask(map)) {
+  for (uint32_t at = homeBucket<StringKeys>(map, key);; at = (at + 1) & bucketMask(map)) {
     if (buckets[at] == 0) return buckets + at;
     const Slot other = map->entries()[buckets[at] - 1].key;
     if (other == key) return buckets + at;
-    if (map->stringKeys && hashString(other) == hashString(key) && asText(other) == asText(key)) return buckets + at;
+    if (StringKeys && hashString(other) == hashString(key) && asText(other) == asText(key)) return buckets + at;
   }
+}
+
+/// The first try needs no call, and nearly always settles it.
+[[gnu::always_inline]] inline uint32_t* probe(MapCell* map, Slot key) {
+  if (map->stringKeys && (key == 0 || asStringCell(key)->hash == 0)) return probeOnward<true>(map, key);
+  uint32_t* const home = map->buckets() + homeBucket(map, key);
+  if (*home == 0 || map->entries()[*home - 1].key == key) return home;
+  return map->stringKeys ? probeOnward<true>(map, key) : probeOnward<false>(map, key);
 }
 
 /// Closes the gap, so that no probe for a later key stops short at it.
@@ -96,7 +110,13 @@ Entry* findEntry(Slot map, Slot key) {
 }
 
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value) {
-  if (map != 0) unshare(map);
+  if (map == 0) map = makeEmptyMap(shape);
+  putEntry(map, key, value);
+}
+
+void putEntry(Slot& map, Slot key, Slot value) {
+  const MapShape shape{asCell(map)->stringKeys, asCell(map)->holdsCells};
+  unshare(map);
   Entry* entry = findEntry(map, key);
   if (entry == nullptr) {
     entry = &insertRaw(map, shape, {key, 0});
@@ -139,7 +159,7 @@ void sortIfWorthwhile(MapCell* map) {
 
 void reindex(MapCell* map) {
   uint32_t* const buckets = map->buckets();
-  std::memset(buckets, 0, sizeof(uint32_t) * 2 * map->capacity);
+  std::memset(buckets, 0, sizeof(uint32_t) * MapCell::kBucketsPerEntry * map->capacity);
   for (uint32_t position = 0; position < map->size; ++position) {
     uint32_t at = homeBucket(map, map->entries()[position].key);
     while (buckets[at] != 0) at = (at + 1) & bucketMask(map);

@@ -13,8 +13,11 @@ struct Entry {
 };
 
 /// A hash table over an array of entries, which is put in key order only when something goes through it.
-/// `capacity` entries follow, then twice as many buckets, each 0 or an entry's position plus 1.
+/// `capacity` entries follow, then the buckets, each 0 or an entry's position plus 1.
 struct MapCell : Cell {
+  /// Few enough collide that a look-up seldom mispredicts a branch.
+  static constexpr uint32_t kBucketsPerEntry = 4;
+
   /// How many insertions and erasures have disturbed the order.
   uint64_t disorder;
 
@@ -45,6 +48,8 @@ Local inKeyOrder(Slot map);
 Entry* findEntry(Slot map, Slot key);
 /// Sets a key of a local map, and retains the key and the value.
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value);
+/// The same, for a map that is not the slot 0.
+void putEntry(Slot& map, Slot key, Slot value);
 
 // For a map that is empty or known to have one holder, local or frozen. They count nothing.
 

@@ -57,11 +57,6 @@ Fault machineIsFull() {
   return refusal("the machine has no more memory for the game", "look for something that grows without end");
 }
 
-void* allocate(size_t bytes) {
-  charge(bytes);
-  return checked(std::malloc(bytes), bytes);
-}
-
 void* resize(void* block, size_t oldBytes, size_t newBytes) {
   charge(newBytes - oldBytes);
   return checked(std::realloc(block, newBytes), newBytes - oldBytes);

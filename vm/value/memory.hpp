@@ -13,8 +13,7 @@ inline constexpr size_t kDefaultLimit = size_t{4} << 30U;
 void setLimit(size_t bytes);
 size_t currentLimit();
 
-void* allocate(size_t bytes);
-/// Leaves `block` as it was if it throws.
+/// `block` may be null, and is left as it was if this throws.
 void* resize(void* block, size_t oldBytes, size_t newBytes);
 void free(void* block, size_t bytes) noexcept;
 

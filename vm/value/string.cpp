@@ -24,7 +24,7 @@ void appendInPlace(StringCell* cell, std::string_view text) {
 
 StringCell* allocateString(size_t capacity) {
   // The allocator would round a smaller block up to this anyway.
-  constexpr size_t kLeastCapacity = 20;
+  constexpr size_t kLeastCapacity = 28;
   auto* cell = static_cast<StringCell*>(allocateCell(CellKind::String, std::max(capacity, kLeastCapacity)));
   cell->ascii = true;
   return cell;
@@ -52,11 +52,8 @@ void appendText(Slot& string, std::string_view text) {
   release(std::exchange(string, fromCell(joined)));
 }
 
-uint32_t hashString(Slot string) {
-  if (string == 0) return 1;
-  StringCell* cell = asStringCell(string);
-  if (cell->hash == 0) cell->hash = static_cast<uint32_t>(XXH3_64bits(cell->bytes(), cell->size)) | 1U;
-  return cell->hash;
+uint32_t computeHash(StringCell* string) {
+  return string->hash = static_cast<uint32_t>(XXH3_64bits(string->bytes(), string->size)) | 1U;
 }
 
 }  // namespace pbml::vm

@@ -26,6 +26,11 @@ inline bool isAscii(Slot string) { return string == 0 || asCell(string)->ascii; 
 Slot makeString(std::string_view text);
 /// In place if the string has one holder. `text` must not lie within such a string.
 void appendText(Slot& string, std::string_view text);
-uint32_t hashString(Slot string);
+
+uint32_t computeHash(StringCell* string);
+inline uint32_t hashString(Slot string) {
+  if (string == 0) return 1;
+  return asStringCell(string)->hash != 0 ? asStringCell(string)->hash : computeHash(asStringCell(string));
+}
 
 }  // namespace pbml::vm

@@ -47,15 +47,17 @@ class EffectIndex {
         if (plan->state == kNone || world_.at(plan->state, object) != 0) visit(*plan, object);
       }
     }
+    const Layout& layout = world_.layout();
     for (const Channel* channel : column.channels) {
-      const RangeKind kind = channel->range.kind;
-      Ref anchor = object;
-      if (kind == RangeKind::World) anchor = world_.layout().worldRef();
-      if (kind == RangeKind::Player) anchor = world_.ownerOf(object);
-      for (; anchor != kNull; anchor = kind == RangeKind::Enclosing ? world_.parentOf(anchor) : kNull) {
-        const ColumnId list = channel->lists[world_.classOf(anchor)];
-        if (list == kNone) continue;
+      const auto visitAt = [&](ColumnId list, Ref anchor) {
         for (const Listing& listing : listingsOf(world_.at(list, anchor))) visit(*listing.plan(), listing.source);
+      };
+      Ref anchor = channel->range.kind == RangeKind::World    ? layout.worldRef()
+                   : channel->range.kind == RangeKind::Player ? world_.ownerOf(object)
+                                                              : object;
+      for (; anchor != kNull; anchor = world_.parentOf(anchor)) {
+        if (const ColumnId list = channel->lists[layout.classOf(anchor)]; list != kNone) visitAt(list, anchor);
+        if (channel->range.kind != RangeKind::Enclosing) break;
       }
     }
   }
