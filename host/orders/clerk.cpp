@@ -77,7 +77,7 @@ void Clerk::file(int64_t line, std::string text) {
 }
 
 std::optional<OrderRecord> Clerk::readAtStop(std::string text) {
-  OrderRecord record{1, std::move(text)};
+  OrderRecord record{static_cast<int64_t>(seat_.orders.size()) + 1, std::move(text)};
   try {
     if (vocabulary_.hooks().rewriteOrder != nullptr) rewrite(record);
     if (record.status != OrderStatus::Waiting) return record;

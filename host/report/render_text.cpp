@@ -64,38 +64,95 @@ std::string messagesAsText(const Report& report) {
   return text;
 }
 
-void appendObjects(std::string& text, const Report& report) {
-  Groups<ShownObject> own;
-  Groups<ShownObject> others;
-  for (const ShownObject& object : report.objects) {
-    if (object.id == report.playerId) {
-      own.add("You", object);
-    } else if (object.owner == report.playerId) {
-      own.add("Yours: " + object.className, object);
-    } else if (object.id == 0) {
-      own.add("The world", object);
-    } else {
-      others.add(object.className == "Player" ? "Other players" : "In sight: " + object.className, object);
-    }
-  }
-  for (const auto& group : own.all()) appendSection(text, group.title, objectsAsText(group.items, report));
-  for (const auto& group : others.all()) appendSection(text, group.title, objectsAsText(group.items, report));
+/// The first few of a list of classes.
+std::string classesInWords(std::span<const std::string> names) {
+  constexpr size_t kMostNamed = 6;
+  return fmt::format("{}{}", fmt::join(names.first(std::min(names.size(), kMostNamed)), ", "),
+                     names.size() > kMostNamed ? ", ..." : "");
 }
 
-void appendGuide(std::string& text, const ShownCommand& command) {
-  text += fmt::format("  * {}{}  ({}{})\n", command.className == "Player" ? "" : command.className + ": ",
-                      usageOf(command), command.step == "priority" ? "with priority" : "in " + command.step,
-                      command.state.empty() ? "" : ", while " + command.state);
+/// Equal for classes that are better shown in one table: those that have the same several attributes, as cards do.
+std::string likenessOf(const ShownObject& object) {
+  constexpr size_t kSeveral = 2;
+  std::vector<std::string_view> names;
+  for (const ShownAttribute& attribute : object.attributes) {
+    if (!attribute.isState && attribute.name != "name") names.emplace_back(attribute.name);
+  }
+  return names.size() < kSeveral ? object.className : fmt::format("{}", fmt::join(names, " "));
+}
+
+void appendByKind(std::string& text, std::string_view lead, std::span<const ShownObject* const> objects,
+                  const Report& report) {
+  std::map<std::string, std::string> likenesses;
+  std::map<std::string, std::vector<std::string>> classes;
+  Groups<ShownObject> groups;
+  for (const ShownObject* object : objects) {
+    const auto likeness = likenesses.try_emplace(object->className);
+    if (likeness.second) {
+      likeness.first->second = likenessOf(*object);
+      classes[likeness.first->second].push_back(object->className);
+    }
+    groups.add(likeness.first->second, *object);
+  }
+  for (const auto& group : groups.all()) {
+    appendSection(text, std::string(lead) + classesInWords(classes[group.title]), objectsAsText(group.items, report));
+  }
+}
+
+void appendObjects(std::string& text, const Report& report) {
+  const auto those = [&](auto wanted) {
+    std::vector<const ShownObject*> found;
+    for (const ShownObject& object : report.objects) {
+      if (wanted(object)) found.push_back(&object);
+    }
+    return found;
+  };
+  const auto append = [&](std::string_view title, const std::vector<const ShownObject*>& objects) {
+    if (!objects.empty()) appendSection(text, title, objectsAsText(objects, report));
+  };
+  const auto isThing = [](const ShownObject& object) { return object.id != 0 && object.className != "Player"; };
+  const auto isOwn = [&](const ShownObject& object) {
+    return object.id == report.playerId || object.owner == report.playerId;
+  };
+  append("The world", those([](const ShownObject& object) { return object.id == 0; }));
+  append("You", those([&](const ShownObject& object) { return object.id == report.playerId; }));
+  appendByKind(text, "Yours: ", those([&](const ShownObject& object) { return isThing(object) && isOwn(object); }),
+               report);
+  append("Other players",
+         those([&](const ShownObject& object) { return object.className == "Player" && !isOwn(object); }));
+  appendByKind(text, "In sight: ", those([&](const ShownObject& object) { return isThing(object) && !isOwn(object); }),
+               report);
+}
+
+std::string explanationOf(const ShownCommand& command) {
+  std::string text =
+      fmt::format("{}  ({}{})\n", usageOf(command), command.step == "priority" ? "with priority" : "in " + command.step,
+                  command.state.empty() ? "" : ", while " + command.state);
   if (!command.doc.empty()) text += markedLines(command.doc, "      ");
   for (const ShownParameter& parameter : command.parameters) {
     text += markedLines(parameter.name + ": " + meaningOf(parameter), "      ");
   }
+  return text;
 }
 
+/// A command that a behavior gives to many classes is explained once.
 std::string guideAsText(const Report& report) {
+  Groups<ShownCommand> groups;
+  for (const ShownCommand& command : report.commands) groups.add(explanationOf(command), command);
   std::string text;
-  for (const ShownCommand& command : report.commands) appendGuide(text, command);
+  for (const auto& group : groups.all()) {
+    std::vector<std::string> classes;
+    for (const ShownCommand* command : group.items) classes.push_back(command->className);
+    const bool isPlayers = classes.size() == 1 && classes.front() == "Player";
+    text += fmt::format("  * {}{}", isPlayers ? "" : classesInWords(classes) + ": ", group.title);
+  }
   return text;
+}
+
+/// It may get there before the order runs, so the line is offered all the same.
+std::string remarkOnState(const ShownObject& object, const ShownCommand& command) {
+  const auto state = std::ranges::find(object.attributes, command.state, &ShownAttribute::name);
+  return state == object.attributes.end() || state->value.integer != 0 ? "" : "  # only once it is " + command.state;
 }
 
 std::string ordersAsText(std::span<const OrderRecord> orders) {
@@ -127,11 +184,14 @@ std::string ordersTemplate(const Report& report, std::string_view token) {
   }
   for (const OrderSubject& subject : report.subjects) {
     const std::string lead = subject.address.empty() ? "" : escapeForTerminal(subject.address) + ": ";
-    for (const size_t command : subject.commands)
-      text += fmt::format("# {}{}\n", lead, usageOf(report.commands[command]));
+    for (const size_t index : subject.commands) {
+      const ShownCommand& command = report.commands[index];
+      text += fmt::format("# {}{}{}\n", lead, usageOf(command), remarkOnState(*report.find(subject.id), command));
+    }
   }
-  if (!report.stops.empty())
+  if (!report.stops.empty()) {
     text += fmt::format("# pass\n# pass until <phase>\n# stops {}\n", fmt::join(report.stops, " "));
+  }
   return text + "\nend\n";
 }
 

@@ -34,6 +34,7 @@ class PlayerView {
     ShownObject shown{world_.idOf(object), type.name};
     shown.parent = related(object, kParentField);
     shown.owner = related(object, kOwnerField);
+    shown.ownerWithheld = !game_.seesField(player_, object, kOwnerField);
     for (FieldId id = kOwnerField + 1; id < type.fields.size(); ++id) {
       const Field& field = type.fields[id];
       if (field.kind == FieldKind::Trigger || !game_.seesField(player_, object, id)) continue;

@@ -43,6 +43,8 @@ struct ShownObject {
   bool hasNamesake = false;
   std::optional<int64_t> parent = {};
   std::optional<int64_t> owner = {};
+  /// Whether the rules keep the player from knowing who, if anyone, owns it.
+  bool ownerWithheld = false;
   /// Those that the player sees, then the `public` methods.
   std::vector<ShownAttribute> attributes = {};
 };

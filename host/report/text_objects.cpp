@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -26,6 +27,7 @@ std::vector<Fact> factsAbout(const ShownObject& object, const Report& report) {
   if (object.owner && *object.owner != report.playerId && *object.owner != object.id) {
     facts.push_back({"owner", labelOf(*report.find(*object.owner))});
   }
+  if (object.ownerWithheld) facts.push_back({"owner", "?"});
   if (object.parent) facts.push_back({"in", labelOf(*report.find(*object.parent))});
   std::vector<std::string> states;
   for (const ShownAttribute& attribute : object.attributes) {
@@ -42,8 +44,9 @@ std::vector<Fact> factsAbout(const ShownObject& object, const Report& report) {
 std::vector<std::string> headingsFor(std::span<const ShownObject* const> objects,
                                      std::span<const std::vector<Fact>> facts) {
   std::vector<std::string> headings = {"id"};
-  if (std::ranges::any_of(objects, [](const ShownObject* object) { return !object->name.empty(); }))
+  if (std::ranges::any_of(objects, [](const ShownObject* object) { return !object->name.empty(); })) {
     headings.emplace_back("name");
+  }
   const auto fixed = static_cast<std::ptrdiff_t>(headings.size());
   for (const std::vector<Fact>& row : facts) {
     // A fact that earlier objects lacked goes after the one that it follows here.
@@ -56,12 +59,20 @@ std::vector<std::string> headingsFor(std::span<const ShownObject* const> objects
   return headings;
 }
 
+/// An attribute that another row has is one that the player does not see here.
+std::string_view wordsForMissing(std::string_view heading) {
+  if (heading == "name" || heading == "is") return "";
+  return heading == "owner" || heading == "in" ? "-" : "?";
+}
+
 std::optional<std::string> asTable(std::span<const ShownObject* const> objects,
                                    std::span<const std::vector<Fact>> facts) {
   const std::vector<std::string> headings = headingsFor(objects, facts);
   TextTable table(headings);
   for (size_t row = 0; row < objects.size(); ++row) {
-    std::vector<std::string> cells(headings.size());
+    std::vector<std::string> cells;
+    cells.reserve(headings.size());
+    for (const std::string& heading : headings) cells.emplace_back(wordsForMissing(heading));
     cells[0] = std::to_string(objects[row]->id);
     if (!objects[row]->name.empty()) cells[1] = objects[row]->name;
     for (const Fact& fact : facts[row]) {
@@ -106,7 +117,11 @@ std::string markedLines(std::string_view text, std::string_view mark) {
 
 std::string objectsAsText(std::span<const ShownObject* const> objects, const Report& report) {
   std::vector<std::vector<Fact>> facts;
-  for (const ShownObject* object : objects) facts.push_back(factsAbout(*object, report));
+  const bool mixed = std::ranges::adjacent_find(objects, std::not_equal_to(), &ShownObject::className) != objects.end();
+  for (const ShownObject* object : objects) {
+    std::vector<Fact>& row = facts.emplace_back(factsAbout(*object, report));
+    if (mixed) row.insert(row.begin(), {"class", object->className});
+  }
   if (objects.front()->id == 0 || objects.front()->id == report.playerId) return asParagraph(facts.front(), "  ");
   if (std::optional<std::string> table = asTable(objects, facts)) return std::move(*table);
   std::string text;

@@ -8,7 +8,7 @@
 
 namespace pbml::host {
 
-/// Objects of one class: as a table if that fits a page, and else one after another.
+/// Objects of one class, or of classes that are alike: as a table if that fits a page, and else one after another.
 std::string objectsAsText(std::span<const ShownObject* const> objects, const Report& report);
 
 /// Each line of a text, escaped, after a mark. The mark keeps a report that is sent back whole from being read as

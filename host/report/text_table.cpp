@@ -21,7 +21,9 @@ void TextTable::addRow(std::vector<std::string> cells) {
     cell = escapeForTerminal(cell);
     Column& column = columns_[index];
     column.width = std::max(column.width, displayWidth(cell));
-    if (!rows_.empty() && cell.find_first_not_of("0123456789.-+%?") != std::string::npos) column.numeric = false;
+    if (rows_.empty()) continue;
+    column.hasWords = column.hasWords || cell.find_first_not_of("0123456789.-+%?") != std::string::npos;
+    column.hasDigits = column.hasDigits || cell.find_first_of("0123456789") != std::string::npos;
   }
   rows_.push_back(std::move(cells));
 }
@@ -38,7 +40,7 @@ std::string TextTable::text(std::string_view indent) const {
     std::string line(indent);
     for (size_t index = 0; index < row.size(); ++index) {
       const size_t padding = columns_[index].width - displayWidth(row[index]);
-      const size_t before = columns_[index].numeric ? padding : 0;
+      const size_t before = columns_[index].hasDigits && !columns_[index].hasWords ? padding : 0;
       line.append(before, ' ').append(row[index]).append(padding - before + kColumnGap, ' ');
     }
     table.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");

@@ -19,7 +19,8 @@ class TextTable {
  private:
   struct Column {
     size_t width = 0;
-    bool numeric = true;
+    bool hasWords = false;
+    bool hasDigits = false;
   };
 
   std::vector<Column> columns_;
