@@ -11,8 +11,10 @@ namespace {
 
 using ast::BinaryOp;
 
-/// What `ast::kMaxTreeDepth` leaves once statements and a type have had their share.
-constexpr uint32_t kMaxExpressionHeight = ast::kMaxTreeDepth - 3 * kMaxNesting - 2;
+/// Room for a thousand terms that are not simple themselves.
+constexpr uint32_t kMaxExpressionHeight = 1200;
+// Statements nest twice as deep as brackets, and a type may hang from the last expression.
+static_assert(kMaxExpressionHeight + 3 * kMaxNesting < ast::kMaxTreeDepth);
 
 Span joined(Span first, Span last) { return {first.file, first.begin, last.end}; }
 
