@@ -24,6 +24,7 @@ std::unique_ptr<Command> undoCommand();
 std::unique_ptr<Command> replayCommand();
 std::unique_ptr<Command> upgradeCommand();
 std::unique_ptr<Command> playCommand();
+std::unique_ptr<Command> serveCommand();
 std::unique_ptr<Command> whyCommand();
 
 }  // namespace pbml::cli

@@ -6,6 +6,6 @@ int main(int argc, char** argv) {
   const Application application("pbml", "Host and play games written in PbML",
                                 {initCommand, runCommand, testCommand, simCommand, auditCommand, newCommand,
                                  submitCommand, reportCommand, statusCommand, joinCommand, dumpCommand, loadCommand,
-                                 undoCommand, replayCommand, upgradeCommand, playCommand, whyCommand});
+                                 undoCommand, replayCommand, serveCommand, upgradeCommand, playCommand, whyCommand});
   return runApplication(application, argc, argv);
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <vector>
 
 #include "core/text/terminal_text.hpp"
+#include "host/report/groups.hpp"
 #include "host/report/render.hpp"
 #include "host/report/text_objects.hpp"
 #include "host/report/wording.hpp"
@@ -24,35 +24,8 @@ void appendSection(std::string& text, std::string_view title, std::string_view b
   if (!body.empty()) text.append("\n").append(underlined(title, '-')).append(body);
 }
 
-/// Items in groups, which are in the order in which they first appear.
-template <typename Item>
-class Groups {
- public:
-  struct Group {
-    std::string title;
-    std::vector<const Item*> items;
-  };
-
-  void add(const std::string& title, const Item& item) {
-    const auto place = places_.try_emplace(title, groups_.size());
-    if (place.second) groups_.push_back({title, {}});
-    groups_[place.first->second].items.push_back(&item);
-  }
-  const std::vector<Group>& all() const { return groups_; }
-
- private:
-  std::map<std::string, size_t> places_;
-  std::vector<Group> groups_;
-};
-
 std::string messagesAsText(const Report& report) {
-  Groups<Message> groups;
-  for (const Message& message : report.messages) {
-    if (message.heading.empty()) groups.add("", message);
-  }
-  for (const Message& message : report.messages) {
-    if (!message.heading.empty()) groups.add(message.heading, message);
-  }
+  const Groups<Message> groups = groupMessages(report);
   std::string text;
   for (const auto& group : groups.all()) {
     if (!group.title.empty())

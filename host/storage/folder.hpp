@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace pbml::storage {
@@ -13,6 +14,8 @@ class GameFolder {
   explicit GameFolder(std::filesystem::path root) : root_(std::move(root)) {}
 
   const std::filesystem::path& root() const { return root_; }
+  /// The last part of its path, by which players know the game.
+  std::string name() const { return std::filesystem::canonical(root_).filename().string(); }
   std::filesystem::path database() const { return root_ / "game.db"; }
   std::filesystem::path inbox() const { return root_ / "orders"; }
   std::filesystem::path reports(int64_t turn) const { return root_ / "reports" / std::to_string(turn); }

@@ -24,10 +24,9 @@ std::vector<SeatRow> seatRowsOf(host::Session& session) {
 void recordReports(Database& database, int64_t entry, host::Session& session, host::SeatId seat) {
   const std::string& player = session.seats()[seat].name;
   database.addToken(player, randomToken());
-  const std::string token = database.token(player);
   const host::Report report = host::makeReport(session, seat);
   for (const ReportFormat& format : kReportFormats) {
-    database.addReport(entry, player, format.name, format.render(report, token));
+    database.addReport(entry, player, format.name, format.render({report, database}));
   }
 }
 

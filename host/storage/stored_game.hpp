@@ -47,6 +47,8 @@ struct Submission {
   bool checkOnly = false;
   /// Kept with the orders, for whoever looks into the database.
   std::string source = "submit";
+  /// The turn that the sender believes to be coming, in place of a `turn` line.
+  std::optional<int64_t> turn = {};
 };
 
 struct Answer {
@@ -97,6 +99,7 @@ class StoredGame {
   // Reading. Without a turn, these give the game as it stands.
 
   Status status();
+  SeatRow seatNamed(std::string_view player, const Entry& entry) const;
   std::string token(std::string_view player) const;
   /// Whose token that is. It takes the same time for any token of the right length.
   std::optional<std::string> playerWithToken(std::string_view token) const;
@@ -140,7 +143,6 @@ class StoredGame {
  private:
   /// Takes the write lock. A database that is small enough is first checked whole.
   Transaction beginChange();
-  SeatRow seatNamed(std::string_view player, const Entry& entry) const;
   /// The caller owns the position, since it may be spoilt; `keep` takes it back.
   std::unique_ptr<Position> takePosition(const Entry& entry);
   void keep(std::unique_ptr<Position> position, const Entry& entry);

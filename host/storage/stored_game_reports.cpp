@@ -13,7 +13,7 @@ std::string StoredGame::reportText(std::string_view player, std::string_view for
   const std::string name = seatNamed(player, wanted).name;
   if (std::optional<std::string> stored = database_.report(wanted.id, name, format)) return std::move(*stored);
   // The format is newer than the turn.
-  return form->render(report(name, wanted.turn), database_.token(name));
+  return form->render({report(name, wanted.turn), database_});
 }
 
 host::Report StoredGame::report(std::string_view player, std::optional<int64_t> turn) {

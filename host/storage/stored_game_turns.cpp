@@ -40,7 +40,8 @@ Answer StoredGame::submit(const Submission& submission) {
       submission.checkOnly ? Transaction(database_.connection(), Transaction::Mode::Read) : beginChange();
   const Entry head = database_.head();
   const std::vector<host::Seat> seats = namesOfSeats(database_.seats(head.id));
-  const host::OrderSheet sheet = host::readSheet(submission.bytes, seats);
+  host::OrderSheet sheet = host::readSheet(submission.bytes, seats);
+  if (!sheet.turn) sheet.turn = submission.turn;
   const SeatRow sender =
       seatNamed(submission.player ? *submission.player : senderByToken(database_, sheet, seats), head);
   const host::SeatId seat = host::findSeat(seats, sender.name).value();

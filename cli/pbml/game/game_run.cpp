@@ -24,15 +24,19 @@ std::string summaryText(storage::StoredGame& game, const storage::TurnSummary& s
   return text + '\n' + standingOf(game, entry);
 }
 
+void announceTurn(storage::StoredGame& game, const storage::TurnSummary& summary) {
+  writeWarnings(summary.notices);
+  game.inspect([](host::Session& session) { listRefusals(session); }, summary.entry.turn);
+  writeMessage(summaryText(game, summary));
+}
+
 void runTurns(storage::StoredGame& game, int64_t turns) {
   ProgressBar progress("turns", static_cast<uint64_t>(turns));
   std::set<std::string> noticed;
   for (int64_t turn = 0; turn < turns; ++turn) {
     storage::TurnSummary summary = runAndPublish(game);
     std::erase_if(summary.notices, [&](const std::string& notice) { return !noticed.insert(notice).second; });
-    writeWarnings(summary.notices);
-    game.inspect([](host::Session& session) { listRefusals(session); }, summary.entry.turn);
-    writeMessage(summaryText(game, summary));
+    announceTurn(game, summary);
     if (summary.entry.over || summary.entry.waiting()) return;
     if (turns > 1) progress.advance();
   }
@@ -40,8 +44,8 @@ void runTurns(storage::StoredGame& game, int64_t turns) {
 
 }  // namespace
 
-storage::TurnSummary runAndPublish(storage::StoredGame& game) {
-  storage::TurnSummary summary = game.runTurn();
+storage::TurnSummary runAndPublish(storage::StoredGame& game, std::optional<int64_t> onlyTurn) {
+  storage::TurnSummary summary = game.runTurn(onlyTurn);
   while (summary.hasMoreOrders) {
     const std::vector<std::string> earlier = std::move(summary.notices);
     summary = game.runTurn(summary.entry.turn);
@@ -49,6 +53,11 @@ storage::TurnSummary runAndPublish(storage::StoredGame& game) {
   }
   publishAfter(game, fmt::format("turn {} is saved", summary.entry.turn), summary.entry.turn);
   return summary;
+}
+
+void runOneTurn(storage::StoredGame& game, int64_t turn) {
+  const storage::RunLock lock(game.folder());
+  announceTurn(game, runAndPublish(game, turn));
 }
 
 ExitStatus runGame(const std::filesystem::path& folder, int64_t turns, const PlayOptions& play) {

@@ -8,6 +8,7 @@
 #include "cli/pbml/game/game_text.hpp"
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
+#include "host/mail/incoming.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 class SubmitCommand : public GameCommand {
  public:
   SubmitCommand() : GameCommand("submit", "Check a player's orders, and keep them for the next turn") {
-    argument("FILE", "The orders (default: standard input)", file_);
+    argument("FILE", "The orders, as text or a whole e-mail (default: standard input)", file_);
     option("--player", "NAME", "Whose they are; without this, the header must have the player's token", player_);
     flag("--check", "Answer, but keep nothing", checkOnly_);
     addPlayOptions();
@@ -25,7 +26,8 @@ class SubmitCommand : public GameCommand {
   ExitStatus runOnGame() override {
     storage::StoredGame game(folder(), quietly());
     const std::string bytes = readOrders();
-    const storage::Answer answer = game.submit({bytes, player_, checkOnly_});
+    const storage::Submission submission{bytes, player_, checkOnly_};
+    const storage::Answer answer = mail::isMail(bytes) ? mail::submitMail(game, submission) : game.submit(submission);
     for (const host::OrderRecord& line : answer.lines) {
       writeOutput(fmt::format("line {}: {}  -- {}\n", line.line, escapeForTerminal(line.text), verdictOn(line)));
     }
@@ -41,10 +43,10 @@ class SubmitCommand : public GameCommand {
 
   std::string readOrders() const {
     try {
-      return !file_ || *file_ == "-" ? readStandardInput(host::kMaxOrderBytes) : readFile(*file_, host::kMaxOrderBytes);
+      return !file_ || *file_ == "-" ? readStandardInput(mail::kMaxMailBytes) : readFile(*file_, mail::kMaxMailBytes);
     } catch (const FileError& error) {
-      if (error.kind() == FileError::Kind::TooLarge) throw storage::Refusal(host::oversizeSheet().fault);
-      throw;
+      if (error.kind() != FileError::Kind::TooLarge) throw;
+      throw storage::Refusal(host::oversizeSheet().fault + ", or 25 MiB for a whole e-mail");
     }
   }
 

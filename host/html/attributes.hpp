@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "host/report/report.hpp"
+
+namespace pbml::html {
+
+using host::Report;
+using host::ShownAttribute;
+using host::ShownObject;
+using host::ShownValue;
+
+// An attribute by name, or nothing if the player sees none of that name and kind.
+
+const ShownValue* valueOf(const ShownObject& object, std::string_view name);
+std::optional<double> numberOf(const ShownObject& object, std::string_view name);
+/// Of a string or an enum.
+std::string_view textOf(const ShownObject& object, std::string_view name);
+std::optional<int64_t> referenceOf(const ShownObject& object, std::string_view name);
+bool flagOf(const ShownObject& object, std::string_view name);
+
+}  // namespace pbml::html

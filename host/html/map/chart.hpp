@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "host/html/map/placement.hpp"
+#include "host/html/view.hpp"
+
+namespace pbml::html {
+
+struct Chart {
+  std::string svg;
+  /// List items that say which class each shape stands for.
+  std::string legend;
+};
+
+/// A picture, to scale, of spots that lie anywhere. There must be at least one.
+Chart drawChart(std::span<const Spot> spots, const View& view);
+
+}  // namespace pbml::html

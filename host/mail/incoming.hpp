@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "host/storage/stored_game.hpp"
+
+namespace pbml::mail {
+
+inline constexpr size_t kMaxMailBytes = size_t{25} << 20U;
+
+/// Whether the bytes begin with the headers of an e-mail. An order such as `Argo: move Vega` has the shape of one too.
+bool isMail(std::string_view bytes);
+
+/// Submits the orders in an e-mail, and remembers where it came from. Throws `storage::Refusal` if it has none.
+storage::Answer submitMail(storage::StoredGame& game, const storage::Submission& message);
+
+}  // namespace pbml::mail

@@ -1,0 +1,16 @@
+# The libraries for HTTP and MIME take longer to load than a trial game takes to run. So they are linked into modules,
+# which `pbml` loads when a command needs one (see host/modules/load.hpp).
+
+# pbml_module(<name> <library>...)
+function(pbml_module name)
+  set(target pbml_${name}_module)
+  add_library(${target} MODULE)
+  pbml_use_folder(${target} ${name})
+  target_link_libraries(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                                             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pbml)
+  install(TARGETS ${target} DESTINATION lib/pbml)
+endfunction()
+
+pbml_module(web PkgConfig::httplib PkgConfig::md4c Threads::Threads)
+pbml_module(mail PkgConfig::gmime PkgConfig::libxml)
