@@ -27,6 +27,9 @@ play_a_turn() (
   installed pbml new game --world world --player ann --player bob >/dev/null
   installed pbml run game
   test -s game/reports/1/ann.txt
+  installed pbml report game ann --format eml --to ann@example.org | grep '^To: .*ann@example.org'
+  test -s "$prefix/lib/pbml/web.so"
+  if ldd "$prefix"/lib/pbml/*.so | grep -F -e "$root" -e 'not found'; then exit 1; fi
 )
 
 version=$("$root/build/bin/pbml" --version | cut -d ' ' -f 2)

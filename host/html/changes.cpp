@@ -28,6 +28,7 @@ std::string fromTo(std::string_view what, std::string_view before, std::string_v
 
 std::string changeOf(const ShownAttribute& now, const ShownValue& before, const View& view) {
   if (now.isState) return (now.value.integer != 0 ? "now " : "no longer ") + escape(now.name);
+  if (isBlock(now.value.text) || isBlock(before.text)) return escape(now.name) + " has changed";
   const std::string words = briefly(now.value, view.report());
   const bool isNameable = before.kind != ShownValue::Kind::Object || view.earlier()->find(before.integer) != nullptr;
   if (!before.items.empty() || !isNameable) return fmt::format("{} now <ins>{}</ins>", escape(now.name), words);

@@ -25,10 +25,11 @@ struct Cell {
 
 Cell cellOf(const ShownAttribute& attribute, const ShownObject* before, const Report& report) {
   const std::string words = host::wordsFor(attribute.value, report);
+  if (isBlock(words)) return {attribute.name, element("div", "block", escape(words))};
   const ShownValue* old = before == nullptr ? nullptr : valueOf(*before, attribute.name);
   const bool changed = old != nullptr && !isSame(*old, attribute.value);
   return {attribute.name, changed ? element("mark", "", escape(words)) : escape(words),
-          words.size() > kLongestUnbrokenCell || words.find('\n') != std::string::npos};
+          words.size() > kLongestUnbrokenCell};
 }
 
 /// What there is to say of an object besides its id and name.

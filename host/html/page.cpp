@@ -67,9 +67,7 @@ std::string messagesSection(const Report& report) {
   for (const auto& group : groups.all()) {
     std::string items;
     for (const host::Message* message : group.items) {
-      // Several lines are often a drawing or a table.
-      const bool isBlock = message->text.find('\n') != std::string::npos;
-      items += element("li", isBlock ? "block" : "", escape(message->text));
+      items += element("li", isBlock(message->text) ? "block" : "", escape(message->text));
     }
     body += element("h3", "", escape(group.title)) + element("ul", "messages", items);
   }

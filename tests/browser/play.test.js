@@ -59,7 +59,8 @@ test("two players play two turns of galaxy, and neither is sent a secret of the 
     const id = players.length + 1;
     const visitor = await visit(browser, link, name === "bob" ? PHONE : {});
     const token = new URL(link).hash.slice(1);
-    players.push({ name, id, token, motto: `motto-of-${name}`, ...visitor, ...homeAndNeighbour(objectsSeenBy(game, name, 0), id) });
+    const planets = homeAndNeighbour(objectsSeenBy(game, name, 0), id);
+    players.push({ name, token, motto: `motto-of-${name}`, ...visitor, ...planets });
   }
   const [ann, bob] = players;
 

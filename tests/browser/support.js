@@ -50,9 +50,12 @@ export async function visit(browser, link, options = {}) {
   const page = await (await browser.newContext(options)).newPage();
   const visitor = { page, requests: [], responses: [], errors: [] };
   page.on("request", (request) => visitor.requests.push(request));
-  page.on("response", (response) =>
-    visitor.responses.push(response.text().then((body) => ({ url: response.url(), headers: response.headers(), body }))),
-  );
+  page.on("response", (response) => {
+    const record = response.text().then((body) => ({ headers: response.headers(), body }));
+    // A poll may be cut off when its test ends. A test that reads the records still sees any failure.
+    record.catch(() => {});
+    visitor.responses.push(record);
+  });
   page.on("pageerror", (error) => visitor.errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && visitor.errors.push(message.text()));
   await page.goto(link);

@@ -91,7 +91,8 @@ class HtmlTest(ProgramTest):
         self.turn(ann="Ship of ann: go Vega")
         shapes = self.shapes()
         self.assertLess(float(shapes["Vega"].get("cy")), float(shapes["Sol"].get("cy")))
-        self.assertEqual(len({shapes[name].get("fill") for name in ("Sol", "Ship of ann, of ann", "Ship of bob, of bob")}), 3)
+        colours = {shapes[name].get("fill") for name in ("Sol", "Ship of ann, of ann", "Ship of bob, of bob")}
+        self.assertEqual(len(colours), 3)
         self.assertEqual([label.text for label in self.drawn("label")], ["Sol", "Vega"])
         self.assertEqual([len(self.drawn(style)) for style in ("link", "trail", "course")], [1, 1, 1])
 
@@ -99,7 +100,8 @@ class HtmlTest(ProgramTest):
         words = "<script>alert('&amp;')</script></svg><i a=\"b\">"
         self.start(SPACE)
         self.turn(bob=f"Ship of bob: rename {words}")
-        self.assertEqual([node.text for node in self.section("Messages").iter() if node.tag in ("h3", "li")], [words] * 2)
+        self.assertEqual([node.text for node in self.section("Messages").iter() if node.tag in ("h3", "li")],
+                         [words] * 2)
         self.assertIn(f"{words}, of bob", self.shapes())
         self.assertNotIn("<script", self.page())
 
@@ -109,7 +111,8 @@ class HtmlTest(ProgramTest):
             class Player { public string colour = "white"; }
             class World {
               public int columns = 3;  public int rows = 2;  public string[] columnNames = ["a", "b", "c"];
-              enter { new Piece { x: 1, y: 1, owner: Game::players()[0], colour: "\\" onload=\\"" }; new Piece { x: 9 }; }
+              enter { new Piece { x: 1, y: 1, owner: Game::players()[0], colour: "\\" onload=\\"" };
+                      new Piece { x: 9 }; }
             }""")
         self.assertEqual((len(self.drawn("dark")), len(self.drawn("light"))), (3, 3))
         self.assertEqual([axis.text for axis in self.drawn("axis")], ["1", "2", "a", "b", "c"])
@@ -118,8 +121,9 @@ class HtmlTest(ProgramTest):
     def test_a_filled_grid_is_a_board_with_discs_for_what_is_owned(self):
         self.start("""
             class Cell { public int x; public int y; }
-            class World { enter { for (n in 0..6) new Cell { x: n % 3, y: n / 3, owner: n == 0 ? Game::players()[1] : null }; } }
-            """)
+            class World {
+              enter { for (n in 0..6) new Cell { x: n % 3, y: n / 3, owner: n == 0 ? Game::players()[1] : null }; }
+            }""")
         self.assertEqual((len(self.drawn("hole")), len(self.drawn("shape"))), (6, 1))
 
     def test_terrain_divides_the_map(self):

@@ -29,7 +29,7 @@ class MailTest(ProgramTest):
     def setUp(self):
         super().setUp()
         self.world("world", WORLD)
-        self.token = self.pbml("new", "game", "--world", "world", "--player", "ann", "--player", "Zoë").stdout.split()[1]
+        self.token = self.pbml("new", "game", "--world", "world", "--player=ann", "--player=Zoë").stdout.split()[1]
         self.header = f"orders ann {self.token}"
 
     def assert_orders(self, mail, *expected, options=()):
@@ -76,10 +76,12 @@ class MailTest(ProgramTest):
         flowed = f"{HEADERS}Content-Type: text/plain; format=flowed"
         self.assert_orders(f"{flowed}\n\norders ann \n{self.token}\nsay one \ntwo\n say three \n-- \nAnn\n",
                            "say one two", "say three")
-        self.assert_orders(f"{flowed}; DelSp=Yes\n\n{self.header}\nsay wo \nrd\n> quoted \nsay x\n", "say word", "say x")
+        self.assert_orders(f"{flowed}; DelSp=Yes\n\n{self.header}\nsay wo \nrd\n> quoted \nsay x\n",
+                           "say word", "say x")
 
     def test_html_only(self):
-        page = f"""<html><head><style>p {{ margin: 0 }}</style></head><body><div>orders&nbsp;ann <b>{self.token}</b></div>
+        page = f"""<html><head><style>p {{ margin: 0 }}</style></head><body>
+            <div>orders&nbsp;ann <b>{self.token}</b></div>
             <div>say fish &amp;
             chips<br>say &lt;caf&eacute;&gt; é</div><pre>say a\nsay b</pre><!-- say no -->
             <div class="gmail_signature">Ann</div>
@@ -111,7 +113,8 @@ class MailTest(ProgramTest):
                      f"{new}\nOn Monday at 10:00, Host <\nhost@example.org> wrote:\n\n{quoted}",
                      f"{new}-- \nAnn\nsay no\n", f"{new}\nSent from my iPhone\n",
                      f"{new}\n-----Original Message-----\nFrom: Host\n\n{old}",
-                     f"{new}\n{'_' * 32}\nFrom: Host\nSent: Monday\n\n{old}", f"{new}\nFrom: Host\nSent: Monday\n\n{old}"):
+                     f"{new}\n{'_' * 32}\nFrom: Host\nSent: Monday\n\n{old}",
+                     f"{new}\nFrom: Host\nSent: Monday\n\n{old}"):
             with self.subTest(body):
                 self.assert_orders(message(body), "say new")
 
@@ -130,7 +133,8 @@ class MailTest(ProgramTest):
         self.assert_refused(f"{HEADERS}\norders ann 1234\nsay hi\n", "token")
         self.assert_refused(f"{HEADERS}\norders nan 1234\nsay hi\n", "not a player")
         self.assert_refused(f"{HEADERS}Auto-Submitted: auto-replied\n\n{orders}", "automatic")
-        self.assert_refused(f"{HEADERS}Content-Type: multipart/report; boundary=b\n\n--b\n\n{orders}--b--\n", "automatic")
+        self.assert_refused(f"{HEADERS}Content-Type: multipart/report; boundary=b\n\n--b\n\n{orders}--b--\n",
+                            "automatic")
 
     def test_limits(self):
         self.assert_refused(f"{HEADERS}\n{self.header}\n" + "say " * 300_000, "1 MiB")
@@ -148,7 +152,8 @@ class MailTest(ProgramTest):
         self.assertEqual((mail["To"], mail["From"]), ("Zoë <zoe@example.org>", "game@example.org"))
         self.assertEqual(mail["Subject"], "[game] Turn 0 for Zoë")
         self.assertEqual(mail.get_body(("plain",)).get_content(), self.read("game/reports/0/Zoë.txt"))
-        self.assertEqual([part.get_content() for part in mail.iter_attachments()], [self.read("game/reports/0/Zoë.html")])
+        self.assertEqual([part.get_content() for part in mail.iter_attachments()],
+                         [self.read("game/reports/0/Zoë.html")])
 
     def test_a_report_goes_where_accepted_orders_came_from(self):
         self.pbml("submit", "game", stdin="From: eve@example.org\n\norders ann 1234\nsay hi\n", status=1)

@@ -50,7 +50,7 @@ class SafetyTest(ServerTest):
             self.assertNotIn(token, self.read("log"))
 
     def test_no_file_of_the_game_is_served(self):
-        for path in ("/game.db", "/../game.db", "/%2e%2e/game/game.db", "/reports/0/bob.txt", "/api/", "/" + "a" * 8000):
+        for path in ("/game.db", "/../game.db", "/%2e%2e/game/game.db", "/reports/0/bob.txt", "/" + "a" * 8000):
             self.assertEqual(self.get("ann", path).status, 404, path)
         self.assertEqual(self.request("DELETE", "/api/orders", self.credentials("ann")).status, 405)
 

@@ -76,7 +76,7 @@ class ChartPainter {
   Chart paint() {
     const Point size = project_.size();
     std::string svg = fmt::format(R"(<rect class="ground" width="{}" height="{}"/>)", size.x, size.y);
-    svg += sites_.empty() ? links() : regions();
+    svg += sites_.empty() ? halos() + links() : regions();
     for (const Spot& spot : spots_) svg += arrowsFrom(spot);
     for (const Spot& spot : spots_) svg += isRegion(spot) ? countersIn(spot) : markersAt(spot);
     if (isDetailed()) {
@@ -92,21 +92,40 @@ class ChartPainter {
   bool isDetailed() const { return spots_.size() <= kMostDetailedSpots; }
   bool isRegion(const Spot& spot) const { return isDetailed() && !textOf(spot.place(), "terrain").empty(); }
 
+  /// The land's outlines lie under it, so that they show only along the water.
   std::string regions() const {
-    std::string svg;
+    std::string water;
+    std::string coasts;
+    std::string land;
     for (const Spot& spot : spots_) {
       if (!isRegion(spot)) continue;
       const ShownObject& place = spot.place();
       std::string corners;
       for (const Point corner : regionAround(project_(spot.point), sites_, project_.size())) {
-        corners += fmt::format("{:.1f},{:.1f} ", corner.x, corner.y);
+        corners += fmt::format("{:.0f},{:.0f} ", corner.x, corner.y);
       }
-      std::string shape = fmt::format(R"(<polygon class="{}" points="{}"/>)",
-                                      isWater(textOf(place, "terrain")) ? "water" : "land", corners);
+      const auto polygon = [&](std::string_view style) {
+        return fmt::format(R"(<polygon class="{}" points="{}"/>)", style, corners);
+      };
+      const bool isWet = isWater(textOf(place, "terrain"));
+      std::string shape = polygon(isWet ? "water" : "land");
       if (place.owner || !ownColourOf(place).empty()) {
-        shape += fmt::format(R"(<polygon class="tint" points="{}" fill="{}"/>)", corners, view_.colourOf(place));
+        shape += fmt::format(R"(<g fill="{}">{}</g>)", view_.colourOf(place), polygon("tint"));
       }
-      svg += withTooltip(shape, place, view_);
+      if (!isWet) coasts += polygon("coast");
+      (isWet ? water : land) += withTooltip(shape, place, view_);
+    }
+    return water + coasts + land;
+  }
+
+  /// They show at a glance who holds which part of the map.
+  std::string halos() const {
+    std::string svg;
+    for (const Spot& spot : spots_) {
+      if (!spot.place().owner || !isDetailed()) continue;
+      const Point middle = project_(spot.point);
+      svg += fmt::format(R"(<circle class="halo" cx="{:.1f}" cy="{:.1f}" r="24" fill="{}"/>)", middle.x, middle.y,
+                         view_.colourOf(spot.place()));
     }
     return svg;
   }

@@ -1,6 +1,6 @@
 // The form that puts an order together from the commands of the player's objects.
 
-import { byId, make } from "./dom.js";
+import { byId, make, withCode } from "./dom.js";
 
 /** @import { Command, Commands, Parameter, Subject } from "./api.js" */
 
@@ -35,13 +35,13 @@ function fieldFor(parameter) {
 function showParameters() {
   const command = chosenCommand();
   const condition = command?.state ? ` Only while ${command.state}.` : "";
-  byId("help", HTMLElement).textContent = (command?.help ?? "") + condition;
+  byId("help", HTMLElement).replaceChildren(...withCode(command?.help ?? ""), condition);
   parameterFields.replaceChildren(...(command?.parameters ?? []).map(fieldFor));
 }
 
 function showCommands() {
-  const options = (chosenSubject()?.commands ?? []).map((index) => new Option(offered.commands[index]?.name, `${index}`));
-  commandField.replaceChildren(...options);
+  const indexes = chosenSubject()?.commands ?? [];
+  commandField.replaceChildren(...indexes.map((index) => new Option(offered.commands[index]?.name, `${index}`)));
   showParameters();
 }
 

@@ -2,7 +2,7 @@
 
 import { checkOrders, explain, getCommands, getOrders, submitOrders } from "./api.js";
 import { offerCommands, startBuilder } from "./builder.js";
-import { byId, make } from "./dom.js";
+import { byId, make, withCode } from "./dom.js";
 
 /** @import { Status, Verdict } from "./api.js" */
 
@@ -27,7 +27,7 @@ function showVerdicts(lines) {
       "li",
       "",
       make("span", `tag ${VERDICT_STYLES[verdict]}`, verdict),
-      make("div", "", make("code", "", text), make("p", "", reason)),
+      make("div", "", make("code", "", text), make("p", "", ...withCode(reason))),
     ),
   );
   verdicts.replaceChildren(...items);

@@ -24,3 +24,10 @@ export function make(tag, className, ...children) {
   element.append(...children);
   return element;
 }
+
+/**
+ * @param {string} text in which `this` is code
+ * @returns {(Node | string)[]}
+ */
+export const withCode = (text) =>
+  text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? make("code", "", part) : part));
