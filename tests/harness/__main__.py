@@ -7,9 +7,12 @@ import unittest
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from generator.program import generate
+
 from .docs import docs_suite
 from .examples import examples_suite
 from .explain import explain_suite
+from .generated import generated_suite, write_program
 from .language import codes_suite, language_suite
 from .programs import ROOT
 from .suite import Suite, run_suite
@@ -26,16 +29,22 @@ def run_cli_tests(names: Sequence[str]) -> bool:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(prog="tests/run", description="Runs the tests that drive the built programs.")
-    parser.add_argument("suite", choices=["language", "codes", "docs", "examples", "explain", "cli"])
+    parser.add_argument("suite", choices=["language", "codes", "docs", "examples", "explain", "generated", "cli"])
     parser.add_argument("only", nargs="*", help="files or folders; for cli, modules, classes or tests")
     parser.add_argument("--bin", metavar="DIR", help="the folder that holds pbml and pbmlc")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="tests to run at once")
     parser.add_argument("--mode", action="append", choices=list(MODES), help="run language tests only in this way")
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="the first generated program")
+    parser.add_argument("--count", type=int, default=200, metavar="N", help="how many programs to generate")
+    parser.add_argument("--write", type=Path, metavar="DIR", help="only write out the program of that seed")
     options = parser.parse_intermixed_args()
     if options.bin:
         os.environ["PBML_BIN"] = options.bin
     if options.suite == "cli":
         return run_cli_tests(options.only)
+    if options.write:
+        write_program(generate(options.seed), options.write)
+        return True
 
     paths = [Path(name) for name in options.only]
     for path in paths:
@@ -47,6 +56,7 @@ def main() -> bool:
         "docs": lambda: docs_suite(paths),
         "examples": lambda: examples_suite(paths),
         "explain": explain_suite,
+        "generated": lambda: generated_suite(options.seed, options.count),
     }
     return run_suite(suites[options.suite](), options.jobs)
 
