@@ -19,6 +19,6 @@ endfunction()
 
 pbml_suite_for_each(language language/* ABSOLUTE)
 pbml_suite_for_each(cli cli/test_*.py NAME_WE)
-foreach(suite codes docs examples explain)
+foreach(suite codes docs examples explain generated)
   pbml_suite(${suite} ${suite})
 endforeach()

@@ -15,7 +15,7 @@ class Actions:
 
     def any(self, scope: Scope) -> str:
         optional = {"new": self.creation, "destroy": self.destruction, "families": self.adoption, "events": self.event}
-        makers: list[Callable[[Scope], str]] = [self.write] * 8 + [self.library_call, self.call]
+        makers: list[Callable[[Scope], str]] = [self.library_call, self.call, *[self.write] * 8]
         makers += [maker for feature, maker in optional.items() if feature in self.schema.features]
         if scope.extras and self.random.random() < 0.2:
             return self.expressions.fill(self.random.choice(scope.extras), scope, 1)
