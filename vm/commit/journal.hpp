@@ -102,8 +102,8 @@ class alignas(kCacheLine) Journal {
   Journal& operator=(const Journal&) = delete;
   ~Journal() { clear(); }
 
-  void makeRoom(LaneId lane);
-  void write(LaneId lane, Ref object, uint32_t site, Slot value, uint64_t actor, bool marksActors);
+  void makeRoom(LaneId id);
+  void write(LaneId id, Ref object, uint32_t site, Slot value, uint64_t actor, bool marksActors);
   /// Keeps a cell alive for as long as the journal's entries.
   Slot hold(Slot cell);
 

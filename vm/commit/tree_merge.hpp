@@ -21,7 +21,7 @@ class TreeMerge {
   /// Merges a root into the attribute's value, and says whether that may have changed.
   bool mergeRoot(WriteTree::NodeId root, Slot& value);
   /// What the target would become; it holds a local count if it is a cell.
-  Slot pending(const Target& target, const PathPlan& path);
+  Slot pending(const Target& wanted, const PathPlan& path);
 
   /// After a fault: the number of the last write to the part that failed.
   uint32_t culprit() const { return culprit_; }
@@ -30,7 +30,7 @@ class TreeMerge {
   using NodeId = WriteTree::NodeId;
 
   bool merge(NodeId node, TypeId type, Slot& value);
-  bool mergeNumber(NodeId node, TypeId type, Slot& value);
+  bool mergeNumber(NodeId id, TypeId type, Slot& value);
   bool mergePart(NodeId child, TypeId type, Slot& value);
   bool removeKeys(NodeId node, Slot& map);
   bool removeItems(NodeId node, TypeId element, Slot& list);

@@ -86,6 +86,8 @@ PBML_OP(mapContains);
 PBML_OP(storeMapValue);
 /// Changes a part of the local `slot`. Operands from `extra`; `b` is the `PathPlan`.
 void storePart(const Op& op, Slot* frame, Machine& machine);
+/// The same for `part = left + right`. It uses up `left`, which must hold a count.
+void storeJoinedPart(const Op& op, Slot* frame, Machine& machine);
 /// As `storePart`, but `slot` takes the result and `a` is the native and the local.
 void callMutator(const Op& op, Slot* frame, Machine& machine);
 /// Put `a`, which is no cell, into the list in `slot`: at the index in the slot `extra`, or at its end.

@@ -150,7 +150,7 @@ PBML_OP(callSoleMethod) {
 }
 
 PBML_OP(callMethod) {
-  const MemberPlan& plan = op->a.pointee<MemberPlan>();
+  const auto& plan = op->a.pointee<MemberPlan>();
   const Ref receiver = frame[op->extra];
   if (receiver == kNull) [[unlikely]] {
     return callOnNull(op, frame, machine, plan.methods.empty() ? nullptr : plan.methods.front().routine,
@@ -166,7 +166,7 @@ PBML_OP(callMethod) {
 }
 
 PBML_OP(prologue) {
-  const Routine& routine = op->a.pointee<Routine>();
+  const auto& routine = op->a.pointee<Routine>();
   if (routine.frameSize > Stack::kSmallFrame && !machine.hasRoom(frame, routine.frameSize)) [[unlikely]] {
     PBML_HAND_OVER(slow<throwNoRoom>);
   }

@@ -4,6 +4,7 @@
 #include "vm/interp/stats.hpp"
 #include "vm/value/string.hpp"
 #include "vm/value/struct.hpp"
+#include "vm/world/children.hpp"
 #include "vm/world/scrubber.hpp"
 
 namespace pbml::vm::ops {
@@ -82,18 +83,19 @@ void all(const Op& op, Slot* frame, Machine& machine) { frame[op.slot] = machine
 void children(const Op& op, Slot* frame, Machine& machine) {
   requireObject(frame[op.a.first], "call", "children");
   Local found;
-  for (const Ref child : machine.world.childrenOf(frame[op.a.first])) {
-    if (machine.state.program.isA(machine.world.classOf(child), op.b.first)) vm::pushItem(*found, child, false);
-  }
+  forEachBrood(machine.world, frame[op.a.first], op.b.first, [&](std::span<const Ref> brood) {
+    appendItems(*found, brood, false);
+    const std::span<Ref> merged = itemsOf(*found);
+    std::inplace_merge(merged.begin(), merged.end() - static_cast<ptrdiff_t>(brood.size()), merged.end());
+  });
   frame[op.slot] = found.take();
 }
 
 void has(const Op& op, Slot* frame, Machine& machine) {
   requireObject(frame[op.a.first], "call", "has");
-  const std::span<const Ref> candidates = machine.world.childrenOf(frame[op.a.first]);
-  frame[op.slot] = static_cast<Slot>(std::any_of(candidates.begin(), candidates.end(), [&](Ref child) {
-    return machine.state.program.isA(machine.world.classOf(child), op.b.first);
-  }));
+  bool found = false;
+  forEachBrood(machine.world, frame[op.a.first], op.b.first, [&](std::span<const Ref> /*brood*/) { found = true; });
+  frame[op.slot] = static_cast<Slot>(found);
 }
 
 void enclosing(const Op& op, Slot* frame, Machine& machine) {
@@ -110,7 +112,7 @@ PBML_OP(cast) {
 void effects(const Op& op, Slot* frame, Machine& machine) {
   const Ref object = frame[op.a.first];
   requireObject(object, "list", "effects");
-  const EffectQuery& query = op.b.pointee<EffectQuery>();
+  const auto& query = op.b.pointee<EffectQuery>();
   const ClassId type = machine.world.classOf(object);
   machine.top = frame + op.extra;
   std::vector<FeltEffect> felt;
@@ -130,7 +132,7 @@ void effects(const Op& op, Slot* frame, Machine& machine) {
 }
 
 void scrubLocals(const Op& op, Slot* frame, Machine& machine) {
-  const Routine& routine = op.a.pointee<Routine>();
+  const auto& routine = op.a.pointee<Routine>();
   Scrubber scrubber(machine.linked, machine.world);
   for (const uint32_t local : routine.localsToScrub) scrubber.scrub(routine.source->locals[local], frame[local]);
 }

@@ -4,7 +4,7 @@
 #include "vm/interp/native_call.hpp"
 #include "vm/interp/ops.hpp"
 #include "vm/value/compare.hpp"
-#include "vm/value/map.hpp"
+#include "vm/value/map_probe.hpp"
 #include "vm/value/string.hpp"
 #include "vm/value/struct.hpp"
 #include "vm/world/text.hpp"
@@ -207,7 +207,7 @@ PBML_OP(size) {
 }
 
 PBML_OP(mapContains) {
-  frame[op->slot] = static_cast<Slot>(findEntry(frame[op->a.first], frame[op->b.first]) != nullptr);
+  frame[op->slot] = static_cast<Slot>(findEntryInline(frame[op->a.first], frame[op->b.first]) != nullptr);
   latest = 0;
   PBML_NEXT;
 }
@@ -225,7 +225,7 @@ PBML_OP(storeMapValue) {
 }
 
 PBML_OP(mapValue) {
-  const Entry* const entry = findEntry(frame[op->a.first], frame[op->b.first]);
+  const Entry* const entry = findEntryInline(frame[op->a.first], frame[op->b.first]);
   if (entry == nullptr && op->b.second != 0) PBML_HAND_OVER(slow<zeroOfMissingKey>);
   machine.latestEntry = entry;
   frame[op->slot] = entry == nullptr ? 0 : entry->value;
@@ -234,7 +234,7 @@ PBML_OP(mapValue) {
 }
 
 void storePart(const Op& op, Slot* frame, Machine& machine) {
-  const PathPlan& path = op.b.pointee<PathPlan>();
+  const auto& path = op.b.pointee<PathPlan>();
   const Slot value = frame[op.extra + path.keyCount];
   const Slot old = std::exchange(locate(machine, frame[op.slot], path, frame + op.extra), value);
   if (!machine.state.program.types[path.type].onHeap()) return;
@@ -242,8 +242,18 @@ void storePart(const Op& op, Slot* frame, Machine& machine) {
   release(old);
 }
 
+void storeJoinedPart(const Op& op, Slot* frame, Machine& machine) {
+  const auto& path = op.b.pointee<PathPlan>();
+  Slot& part = locate(machine, frame[op.slot], path, frame + op.extra);
+  Slot* const operands = frame + op.extra + path.keyCount;
+  // If the left operand is the part itself, this leaves it with one holder.
+  release(std::exchange(part, std::exchange(operands[0], 0)));
+  if (path.type == kStringType) return appendText(part, asText(operands[1]));
+  appendItems(part, itemsOf(operands[1]), holdsCells(machine.state.program, path.type));
+}
+
 void callMutator(const Op& op, Slot* frame, Machine& machine) {
-  const PathPlan& path = op.b.pointee<PathPlan>();
+  const auto& path = op.b.pointee<PathPlan>();
   Slot& target = locate(machine, frame[op.a.second], path, frame + op.extra);
   frame[op.slot] = machine.linked.options.natives[op.a.first](
       {machine, frame + op.extra + path.keyCount, path.type, kNone, &target});

@@ -112,7 +112,7 @@ OpHandler writeToLane(LaneKind kind, bool negated, Mode a) {
 }
 
 void write(const Op& op, Slot* frame, Machine& machine) {
-  const WriteSite& site = op.b.pointee<WriteSite>();
+  const auto& site = op.b.pointee<WriteSite>();
   const Ref object = frame[op.extra];
   requireObject(object, "write to", site.name);
   const PathKeys keys(*site.path, frame + op.extra + 1);
@@ -134,7 +134,7 @@ void write(const Op& op, Slot* frame, Machine& machine) {
 void pending(const Op& op, Slot* frame, Machine& machine) {
   const Ref object = frame[op.extra];
   requireObject(object, "read", machine.state.program.members[op.a.first].name);
-  const PathPlan& path = op.b.pointee<PathPlan>();
+  const auto& path = op.b.pointee<PathPlan>();
   const PathKeys keys(path, frame + op.extra + 1);
   const ColumnId column = machine.linked.members[op.a.first].columnOf(machine.world.classOf(object));
   frame[op.slot] =
@@ -170,12 +170,13 @@ void assignJoined(const Op& op, Slot* frame, Machine& machine) {
 }
 
 void create(const Op& op, Slot* frame, Machine& machine) {
-  const Construction& construction = op.a.pointee<Construction>();
+  const auto& construction = op.a.pointee<Construction>();
   const Ref object = machine.state.immediates.create(construction.type, construction.fields, frame + op.extra);
   machine.state.immediates.createDevices(object);
   frame[op.slot] = object;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): every slow body has this signature
 void destroy(const Op& op, Slot* frame, Machine& machine) {
   const Ref object = frame[op.extra];
   if (object == kNull) return;
@@ -193,7 +194,7 @@ void emit(const Op& op, Slot* frame, Machine& machine) {
   const Program& program = machine.state.program;
   const std::vector<TypeId>& parameters = program.events[op.a.first].parameters;
   const std::span<const Slot> arguments(frame + op.extra, parameters.size());
-  const Range& range = op.b.pointee<Range>();
+  const auto& range = op.b.pointee<Range>();
   Ref anchor = frame[op.extra + parameters.size()];
   if (range.kind == RangeKind::World) anchor = machine.linked.layout.worldRef();
   if (range.kind == RangeKind::Enclosing) anchor = machine.world.enclosing(anchor, range.type);

@@ -59,7 +59,8 @@ class ReadSet {
   }
 
   void readOfEveryClass(ColumnId ClassLayout::*column) {
-    for (ClassId type = 0; type < linked_.classes.size(); ++type) read(linked_.layout[type].*column, false);
+    forEachClass(static_cast<ObjectTypeId>(linked_.program.objectTypes.size() - 1), false,
+                 [&](ClassId type) { read(linked_.layout[type].*column, false); });
   }
 
   void readAncestry() {

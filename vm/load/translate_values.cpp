@@ -103,15 +103,21 @@ void Translator::negate() {
 
 void Translator::concatenate() {
   const TypeId type = current().first;
-  if (type == kStringType) return interpolate(2);
   const size_t left = stack_.top(2);
+  // These two are fused even without optimisation, since they keep a growing value from being copied each time.
+  const Opcode next = targets_[at_ + 1] ? Opcode::Pop : function_.code[at_ + 1].opcode;
+  if (type == kStringType && next != Opcode::StorePart) return interpolate(2);
   stack_.toSlot(left);
   const uint32_t right = stack_.toSlot(left + 1);
   stack_.own(left);
-  // Fused even without optimisation, since it keeps a growing list linear.
-  if (!targets_[at_ + 1] && function_.code[at_ + 1].opcode == Opcode::StoreAttribute) {
+  if (next == Opcode::StoreAttribute) {
     advanceTo(at_ + 1);
     return onPlaces({slow<ops::assignJoined>, 0, 0, slotOperand(current().first)}, 3, kVoidType);
+  }
+  if (next == Opcode::StorePart) {
+    advanceTo(at_ + 1);
+    const Place& place = program_.places[current().first];
+    return storePartSlowly(slow<ops::storeJoinedPart>, place, planPath(function_.locals[place.root], place), 2);
   }
   stack_.emit({slow<ops::appendList>, stack_.placeOf(left), static_cast<int32_t>(type), slotOperand(right)});
   stack_.discard(1);
@@ -169,6 +175,12 @@ void Translator::mapValue() {
   stack_.produce({ops::mapValue, 0, static_cast<int32_t>(type), slotOperand(map), key}, 2, type, Keeping::Borrowed);
 }
 
+void Translator::storePartSlowly(OpHandler handler, const Place& place, const PathPlan& path, size_t values) {
+  stack_.detach(place.root);
+  stack_.emit({handler, place.root, stack_.toPlaces(path.keyCount + values), {}, Operand::ofPointer(&path)});
+  stack_.discard(path.keyCount + values);
+}
+
 void Translator::storePart() {
   const Place& place = program_.places[current().first];
   const PathPlan& path = planPath(function_.locals[place.root], place);
@@ -181,11 +193,7 @@ void Translator::storePart() {
                  slotOperand(stack_.toSlot(stack_.top()))});
     return stack_.discard(used);
   }
-  if (!isDirect || stack_.onHeap(path.type)) {
-    stack_.detach(place.root);
-    stack_.emit({slow<ops::storePart>, place.root, stack_.toPlaces(used), {}, Operand::ofPointer(&path)});
-    return stack_.discard(used);
-  }
+  if (!isDirect || stack_.onHeap(path.type)) return storePartSlowly(slow<ops::storePart>, place, path, 1);
   stack_.detach(place.root, used);
   const bool inList = path.steps[0].kind == TypeKind::List;
   const uint32_t where = inList ? stack_.toSlot(stack_.top(2)) : path.steps[0].field;

@@ -69,6 +69,7 @@ class Translator {
   void structField();
   void pushPart(Mode mode, Operand part, size_t used, TypeId type);
   void mapValue();
+  void storePartSlowly(OpHandler handler, const Place& place, const PathPlan& path, size_t values);
   void storePart();
   void callMutator();
   void callNative();

@@ -41,29 +41,32 @@ void Agenda::takeExits(Calls& calls) {
   });
 }
 
+bool Agenda::hasEntered(const ScopePlan& scope, Ref object) const {
+  const World& world = state_.world;
+  if (scope.column == kNone) return world.stageOf(object) == Stage::Arriving;
+  return world.isLive(object) && world.at(scope.column, object) != 0 && world.at(scope.announced, object) == 0;
+}
+
+bool Agenda::announce(const ClassPlan& plan, Ref object) {
+  const bool arrives = hasEntered(plan.scope(kNone), object);
+  for (const ScopePlan& scope : std::span(plan.scopes).subspan(1)) {
+    if (hasEntered(scope, object)) state_.world.at(scope.announced, object) = 1;
+    if (arrives && scope.condition != kNone) state_.triggers.evaluateFor(scope.condition, object);
+  }
+  if (arrives) state_.world.setStage(object, Stage::Live);
+  return arrives;
+}
+
 bool Agenda::takeEnters(Calls& calls) {
-  World& world = state_.world;
   bool anyArrived = false;
   entering_.drain([&](ClassId type, std::span<const Ref> objects) {
     const ClassPlan& plan = state_.linked.classes[type];
-    const auto hasEntered = [&](const ScopePlan& scope, Ref object) {
-      if (scope.column == kNone) return world.stageOf(object) == Stage::Arriving;
-      return world.isLive(object) && world.at(scope.column, object) != 0 && world.at(scope.announced, object) == 0;
-    };
     for (const Block& block : plan.enters) {
       for (const Ref object : objects) {
         if (hasEntered(plan.scope(block.state), object)) calls.push({&state_.linked.routines[block.function], object});
       }
     }
-    for (const Ref object : objects) {
-      const bool arrives = world.stageOf(object) == Stage::Arriving;
-      for (const ScopePlan& scope : std::span(plan.scopes).subspan(1)) {
-        if (hasEntered(scope, object)) world.at(scope.announced, object) = 1;
-        if (arrives && scope.condition != kNone) state_.triggers.evaluateFor(scope.condition, object);
-      }
-      if (arrives) world.setStage(object, Stage::Live);
-      anyArrived = anyArrived || arrives;
-    }
+    for (const Ref object : objects) anyArrived = announce(plan, object) || anyArrived;
   });
   return anyArrived;
 }

@@ -36,6 +36,10 @@ class Agenda {
     std::vector<ClassId> classes_;
   };
 
+  bool hasEntered(const ScopePlan& scope, Ref object) const;
+  /// Notes that the object's `enter`s have been due, and says whether it is a new one.
+  bool announce(const ClassPlan& plan, Ref object);
+
   GameState& state_;
   ByClass entering_;
   ByClass leaving_;

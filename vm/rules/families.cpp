@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "vm/value/list.hpp"
+#include "vm/world/children.hpp"
 
 namespace pbml::vm {
 
@@ -81,7 +82,7 @@ void Families::attach(Ref child) {
   if (const Stage stage = world_.stageOf(parent); stage == Stage::Dying || stage == Stage::Vacant)
     return orphans.push(child);
   Slot& children = world_.at(childrenColumn(parent), parent);
-  if (sizeOf(children) != 0 && itemsOf(children).back() >= child) untidy_.push(parent);
+  if (sizeOf(children) != 0 && !SiblingOrder{world_.layout()}(itemsOf(children).back(), child)) untidy_.push(parent);
   pushRaw(children, child);
   state_.triggers.noteChange(childrenColumn(parent), parent);
 }
@@ -100,9 +101,10 @@ void Families::tidy() {
     auto end = std::remove_if(children.begin(), children.end(), [&](Ref child) {
       return world_.stageOf(child) == Stage::Dying || world_.parentOf(child) != parent;
     });
-    const auto middle = std::is_sorted_until(children.begin(), end);
-    std::sort(middle, end);
-    std::inplace_merge(children.begin(), middle, end);
+    const SiblingOrder order{world_.layout()};
+    const auto middle = std::is_sorted_until(children.begin(), end, order);
+    std::sort(middle, end, order);
+    std::inplace_merge(children.begin(), middle, end, order);
     end = std::unique(children.begin(), end);
     asCell(list)->size = static_cast<uint32_t>(end - children.begin());
     state_.triggers.noteChange(childrenColumn(parent), parent);

@@ -86,8 +86,8 @@ bool Lifetimes::sweep() {
     const auto place = std::lower_bound(classes.begin(), classes.end(), world.classOf(object));
     if (place == classes.end() || *place != world.classOf(object)) classes.insert(place, world.classOf(object));
   }
-  const auto hasDead = [&](ObjectTypeId type) {
-    return std::any_of(classes.begin(), classes.end(), [&](ClassId dead) { return linked.program.isA(dead, type); });
+  const auto hasDead = [&](ObjectTypeId wanted) {
+    return std::any_of(classes.begin(), classes.end(), [&](ClassId type) { return linked.program.isA(type, wanted); });
   };
 
   bool changed = false;

@@ -3,24 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/value/string.hpp"
+#include "vm/value/map_probe.hpp"
 
 namespace pbml::vm {
 namespace {
 
 constexpr uint32_t kFirstMapCapacity = 4;
-
-template <bool StringKeys>
-uint32_t homeBucket(const MapCell* map, Slot key) {
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  const auto bits = static_cast<uint64_t>(key);
-  const uint64_t hash = StringKeys ? hashString(key) : ((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U;
-  return static_cast<uint32_t>((hash * map->capacity * MapCell::kBucketsPerEntry) >> 32U);
-}
-
-uint32_t homeBucket(const MapCell* map, Slot key) {
-  return map->stringKeys ? homeBucket<true>(map, key) : homeBucket<false>(map, key);
-}
 
 uint32_t bucketMask(const MapCell* map) { return MapCell::kBucketsPerEntry * map->capacity - 1; }
 
@@ -28,9 +16,8 @@ bool keyIsLess(const MapCell* map, Slot left, Slot right) {
   return map->stringKeys ? asText(left) < asText(right) : left < right;
 }
 
-/// The bucket that holds the key, or the empty one where it would go.
 template <bool StringKeys>
-[[gnu::noinline]] uint32_t* probeOnward(MapCell* map, Slot key) {
+uint32_t* probeAll(MapCell* map, Slot key) {
   uint32_t* const buckets = map->buckets();
   for (uint32_t at = homeBucket<StringKeys>(map, key);; at = (at + 1) & bucketMask(map)) {
     if (buckets[at] == 0) return buckets + at;
@@ -38,14 +25,6 @@ template <bool StringKeys>
     if (other == key) return buckets + at;
     if (StringKeys && hashString(other) == hashString(key) && asText(other) == asText(key)) return buckets + at;
   }
-}
-
-/// The first try needs no call, and nearly always settles it.
-[[gnu::always_inline]] inline uint32_t* probe(MapCell* map, Slot key) {
-  if (map->stringKeys && (key == 0 || asStringCell(key)->hash == 0)) return probeOnward<true>(map, key);
-  uint32_t* const home = map->buckets() + homeBucket(map, key);
-  if (*home == 0 || map->entries()[*home - 1].key == key) return home;
-  return map->stringKeys ? probeOnward<true>(map, key) : probeOnward<false>(map, key);
 }
 
 /// Closes the gap, so that no probe for a later key stops short at it.
@@ -103,11 +82,11 @@ Local inKeyOrder(Slot map) {
   return ordered;
 }
 
-Entry* findEntry(Slot map, Slot key) {
-  if (map == 0) return nullptr;
-  const uint32_t position = *probe(asMapCell(map), key);
-  return position == 0 ? nullptr : asMapCell(map)->entries() + position - 1;
+uint32_t* probeOnward(MapCell* map, Slot key) {
+  return map->stringKeys ? probeAll<true>(map, key) : probeAll<false>(map, key);
 }
+
+Entry* findEntry(Slot map, Slot key) { return findEntryInline(map, key); }
 
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value) {
   if (map == 0) map = makeEmptyMap(shape);

@@ -47,7 +47,7 @@ class World {
   Ref parentOf(Ref object) const { return stored(object, kParentField); }
   /// As inherited.
   Ref ownerOf(Ref object) const { return at(layout_[classOf(object)].effectiveOwner, object); }
-  /// The live ones, by id.
+  /// The live ones, by class and then by id.
   std::span<const Ref> childrenOf(Ref object) const;
   /// The nearest of the object and its ancestors that is of the type, or null.
   Ref enclosing(Ref object, ObjectTypeId type) const;
