@@ -107,12 +107,16 @@ Ref Game::join(std::string_view name) {
 
 void Game::preview(Ref player, std::span<Order* const> orders) {
   OrderRunner& runner = parts_->orders;
+  // The orders are for the next turn, unless the game waits in this one.
+  Progress& now = parts_->state.progress;
+  const int64_t turn = std::exchange(now.turn, now.waiting() ? now.turn : now.turn + 1);
   runner.beginWave(OrderRunner::kAnyStep);
   runner.add(player, orders);
   parts_->wave.begin();
   runner.run();
   parts_->wave.end();
   runner.undoWave();
+  now.turn = turn;
 }
 
 const Program& Game::program() const { return parts_->state.program; }

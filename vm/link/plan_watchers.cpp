@@ -37,8 +37,8 @@ class ReadSet {
     }
   }
 
-  /// Each with whether only the subject's own row is read.
-  const std::map<ColumnId, bool>& columns() const { return columns_; }
+  const std::map<ColumnId, Rows>& columns() const { return columns_; }
+  const std::set<ColumnId>& references() const { return references_; }
 
  private:
   void visit(FunctionId function, Subjects subjects) {
@@ -46,9 +46,7 @@ class ReadSet {
   }
 
   void read(ColumnId column, bool own) {
-    if (column == kNone) return;
-    bool& ownOnly = columns_.try_emplace(column, own).first->second;
-    ownOnly = ownOnly && own;
+    if (column != kNone) (own ? columns_[column].own : columns_[column].any) = true;
   }
 
   /// Calls `use` with each class that a receiver of that type can have.
@@ -90,7 +88,7 @@ class ReadSet {
   void readModified(ColumnId column, bool own) {
     const ColumnInfo& info = linked_.layout.columns()[column];
     const ClassLayout& layout = linked_.layout[info.owner];
-    read(info.field == kOwnerField ? layout.effectiveOwner : column, own);
+    read(columnAsRead(column), own);
     for (const EffectPlan* effect : linked_.columns[column].localEffects) {
       read(effect->state, own);
       if (!own) read(layout.self, false);
@@ -166,12 +164,41 @@ class ReadSet {
     }
   }
 
+  /// The subject's column that the instruction reads, or `kNone`.
+  ColumnId ownColumnRead(const Instruction& instruction) const {
+    if (instruction.opcode != Opcode::LoadAttribute ||
+        !linked_.program.isA(type_, linked_.program.members[instruction.first].receiver))
+      return kNone;
+    return columnAsRead(linked_.members[instruction.first].columnOf(type_));
+  }
+
+  ColumnId columnAsRead(ColumnId column) const {
+    const ColumnInfo& info = linked_.layout.columns()[column];
+    return info.field == kOwnerField ? linked_.layout[info.owner].effectiveOwner : column;
+  }
+
+  /// Notes the read of a plain attribute of the object that the subject's `reference` refers to, if it is one.
+  bool readThrough(ColumnId reference, const Instruction& instruction) {
+    bool plain = instruction.opcode == Opcode::LoadAttribute;
+    if (plain)
+      linked_.forEachColumn(instruction.first,
+                            [&](ColumnId column) { plain = plain && !linked_.columns[column].feelsEffects(); });
+    if (!plain) return false;
+    linked_.forEachColumn(instruction.first, [&](ColumnId column) { columns_[columnAsRead(column)].referred = true; });
+    references_.insert(reference);
+    return true;
+  }
+
   void scan(const Function& function, Subjects subjects) {
     const std::vector<bool> targets = jumpTargets(function);
+    // What the instruction before has left on top of the stack: the subject, or one of its attributes.
     bool subjectOnTop = false;
+    ColumnId attributeOnTop = kNone;
     for (size_t at = 0; at < function.code.size(); ++at) {
       const Instruction& instruction = function.code[at];
-      note(instruction, subjectOnTop && !targets[at]);
+      const bool own = subjectOnTop && !targets[at];
+      if (attributeOnTop == kNone || targets[at] || !readThrough(attributeOnTop, instruction)) note(instruction, own);
+      attributeOnTop = own ? ownColumnRead(instruction) : kNone;
       subjectOnTop = instruction.opcode == Opcode::LoadLocal && instruction.first < 2 &&
                      ((subjects >> instruction.first) & 1) != 0;
     }
@@ -179,7 +206,8 @@ class ReadSet {
 
   const Linked& linked_;
   ClassId type_;
-  std::map<ColumnId, bool> columns_;
+  std::map<ColumnId, Rows> columns_;
+  std::set<ColumnId> references_;
   std::set<std::pair<FunctionId, Subjects>> visited_;
   std::vector<std::pair<FunctionId, Subjects>> waiting_;
 };
@@ -189,7 +217,8 @@ class ReadSet {
 void planWatchers(Linked& linked) {
   for (uint32_t condition = 0; condition < linked.conditions.size(); ++condition) {
     const ReadSet reads(linked, linked.conditions[condition]);
-    for (const auto& [column, own] : reads.columns()) linked.columns[column].watchers.push_back({condition, own});
+    for (const auto& [column, rows] : reads.columns()) linked.columns[column].watchers.push_back({condition, rows});
+    linked.conditions[condition].references.assign(reads.references().begin(), reads.references().end());
   }
   for (ClassId type = 0; type < linked.classes.size(); ++type) {
     const Class& declaration = linked.program.classes[type];

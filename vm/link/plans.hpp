@@ -107,10 +107,18 @@ struct Channel {
   std::vector<const EffectPlan*> effects;
 };
 
-/// A condition that reads a column: only of its own object, or of any.
+/// Of which objects a condition reads a column.
+struct Rows {
+  /// The object whose condition it is.
+  bool own = false;
+  /// Those that its own attributes refer to, as in `enemy.hull` and `owner.life`.
+  bool referred = false;
+  bool any = false;
+};
+
 struct Watcher {
   uint32_t condition = 0;
-  bool ownRowOnly = false;
+  Rows rows;
 };
 
 struct ColumnPlan {
@@ -136,6 +144,8 @@ struct ConditionPlan {
   ClassId type = kNone;
   StateId state = kNone;
   const Routine* routine = nullptr;
+  /// The references through which it reads other objects.
+  std::vector<ColumnId> references = {};
 };
 
 struct HandlerPlan {

@@ -129,8 +129,7 @@ void States::followConditions(Machine& machine) {
     state_.triggers.drain([&](uint32_t condition, Triggers::Due& due) {
       const ConditionPlan& plan = linked.conditions[condition];
       const StateId outer = state_.program.classes[plan.type].states[plan.state].outer;
-      evaluate(machine, condition,
-               due.everyObject ? state_.world.members(plan.type, outer) : sortedAndUnique(due.objects));
+      evaluate(machine, condition, referrers_[condition].resolve(state_.world, plan, outer, due));
     });
     if (pass > state_.options.limits.waves - kPassesShown) latest.append(flips_.from(0));
     if (pass == state_.options.limits.waves && !flips_.empty()) throw neverSettles(latest.from(0));

@@ -2,6 +2,7 @@
 
 #include "vm/commit/lane_merge.hpp"
 #include "vm/rules/agenda.hpp"
+#include "vm/rules/referrers.hpp"
 #include "vm/rules/scopes.hpp"
 
 namespace pbml::vm {
@@ -9,7 +10,8 @@ namespace pbml::vm {
 /// Keeps inner states within their outer ones, and derived states true to their conditions.
 class States {
  public:
-  States(GameState& state, Scopes& scopes, Agenda& agenda) : state_(state), scopes_(scopes), agenda_(agenda) {}
+  States(GameState& state, Scopes& scopes, Agenda& agenda)
+      : state_(state), scopes_(scopes), agenda_(agenda), referrers_(state.linked.conditions.size()) {}
 
   /// Carries out what the merge has written to states.
   void applyWrites(std::span<const Change> changes);
@@ -35,6 +37,8 @@ class States {
   GameState& state_;
   Scopes& scopes_;
   Agenda& agenda_;
+  /// By condition.
+  std::vector<Referrers> referrers_;
   Buffer<Change> writes_;
   Buffer<Flip> flips_;
   /// Of one object's states, by id.

@@ -15,17 +15,17 @@ class Triggers {
     bool everyObject = false;
     /// In any order, perhaps more than once.
     Buffer<Ref> objects;
+    /// It is also due for whoever refers to these.
+    Buffer<Ref> referents;
   };
 
   explicit Triggers(const Linked& linked) : linked_(linked), due_(linked.conditions.size()) {}
 
   void noteChange(ColumnId column, Ref object) {
     for (const Watcher& watcher : linked_.columns[column].watchers) {
-      if (watcher.ownRowOnly) {
-        evaluateFor(watcher.condition, object);
-      } else {
-        evaluateForAll(watcher.condition);
-      }
+      if (watcher.rows.any) evaluateForAll(watcher.condition);
+      if (watcher.rows.own) evaluateFor(watcher.condition, object);
+      if (watcher.rows.referred) list(watcher.condition).referents.push(object);
     }
   }
 
@@ -46,6 +46,7 @@ class Triggers {
       visit(condition, due);
       due.listed = due.everyObject = false;
       due.objects.clear();
+      due.referents.clear();
     }
     listed_.clear();
   }
