@@ -1,3 +1,4 @@
+add_subdirectory(fuzz)
 add_subdirectory(unit)
 
 # Registers `tests/run <suite> [<argument>...]` as the test <name>, labelled with its suite.

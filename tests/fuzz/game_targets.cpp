@@ -1,0 +1,57 @@
+// What a running game reads.
+
+#include "host/snapshot/dump.hpp"
+#include "host/snapshot/errors.hpp"
+#include "host/snapshot/snapshot.hpp"
+#include "host/snapshot/stream.hpp"
+#include "tests/fuzz/games.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "vm/value/fault.hpp"
+
+namespace pbml::fuzz {
+namespace {
+
+/// A state is either refused, or fit to be saved and played on. It may be one in which the rules fail.
+template <typename Fill>
+void playIfAccepted(Fill fill) {
+  const std::unique_ptr<host::Session> game = emptyGame(sampleRules());
+  try {
+    try {
+      fill(*game);
+    } catch (const snapshot::BadState& refusal) {
+      return expect(*refusal.what() != '\0', "a refusal has a reason");
+    }
+    playOn(*game);
+  } catch (const vm::Fault& fault) {
+    expect(*fault.what() != '\0', "a run-time error has a message");
+  }
+}
+
+}  // namespace
+
+// No order may stop a turn, so this catches nothing.
+void fuzzOrders(std::string_view bytes) {
+  const std::unique_ptr<host::Session> game = startedGame(sampleRules());
+  const host::OrderSheet sheet = host::readSheet(bytes, game->seats());
+  if (!host::misfit(sheet, game->seats(), 0, game->turnToOrder()).empty()) return;
+  const std::string before = dumpOf(*game);
+  game->check(0, sheet);
+  expect(dumpOf(*game) == before, "checking orders changes nothing");
+  game->handIn(0, sheet);
+  game->handIn(1, host::readSheet("stops none\npass until END", game->seats()));
+  game->runTurn();
+  playOn(*game);
+}
+
+void fuzzSnapshot(std::string_view bytes) {
+  snapshot::Writer envelope;
+  envelope.raw(bytes);
+  playIfAccepted([&](host::Session& game) { snapshot::restore(game, envelope.finish()); });
+}
+
+void fuzzDump(std::string_view bytes) {
+  static const std::unique_ptr<host::Session> current = startedGame(sampleRules());
+  playIfAccepted([&](host::Session& game) { snapshot::load(game, bytes, *current); });
+}
+
+}  // namespace pbml::fuzz

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "compiler/input/world_files.hpp"
+#include "host/session/session.hpp"
+
+namespace pbml::fuzz {
+
+/// Of tests/fuzz/world.
+WorldFiles sampleFiles();
+const host::Rules& sampleRules();
+
+/// With limits so low that any turn ends quickly.
+std::unique_ptr<host::Session> emptyGame(const host::Rules& rules);
+/// With the players ann and bob.
+std::unique_ptr<host::Session> startedGame(const host::Rules& rules);
+
+std::string dumpOf(const host::Session& game);
+/// Runs a turn and makes its reports. The game must then be the same when saved and restored. Throws `vm::Fault`.
+void playOn(host::Session& game);
+
+}  // namespace pbml::fuzz

@@ -1,0 +1,66 @@
+// The files of a world.
+
+#include "compiler/driver/compile.hpp"
+#include "compiler/ide/format/format.hpp"
+#include "core/diagnostics/render.hpp"
+#include "core/text/utf8.hpp"
+#include "tests/fuzz/games.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "vm/value/fault.hpp"
+
+namespace pbml::fuzz {
+namespace {
+
+constexpr std::string_view kReaderOfTable = R"(
+  enum Kind { Land, Sea }
+  struct Row { string name; int size = 1; float share; boolean port; Kind kind; int[] links; Kind[] kinds; }
+  const Row[] ROWS = table("rows.csv");
+  class World { Row[] rows = ROWS; })";
+
+constexpr std::string_view kHandlerOfPhases = R"(
+  class World { int n; a() handles MOVE { inc n by 1; } b() handles MAIN.act { vote done; } })";
+
+void compileAndPlay(WorldFiles& files) {
+  const Compilation compilation = compile(files);
+  std::string messages = renderJson(compilation.diagnostics, compilation.sources);
+  for (const Diagnostic& found : compilation.diagnostics) messages += renderText(found, compilation.sources);
+  expect(isValidUtf8(messages), "diagnostics are UTF-8");
+  expect(compilation.hasErrors() == (compilation.program == nullptr), "there is either a program or an error");
+  if (!compilation.program) return;
+  try {
+    const host::Rules rules(compilation.program);
+    playOn(*startedGame(rules));
+  } catch (const vm::Fault& fault) {
+    expect(isValidUtf8(renderText(fault.diagnostic(), compilation.program->sources)), "run-time errors are UTF-8");
+  }
+}
+
+std::optional<std::string> formatted(std::string_view bytes) { return ide::format(*parseBytes(0, "main.pbml", bytes)); }
+
+}  // namespace
+
+void fuzzSource(std::string_view bytes) {
+  WorldFiles files;
+  files.phases = "MAIN\nEND\n";
+  files.sources["main.pbml"] = bytes;
+  compileAndPlay(files);
+  if (const std::optional<std::string> once = formatted(bytes))
+    expect(formatted(*once) == once, "formatting a second time changes nothing");
+}
+
+void fuzzPhases(std::string_view bytes) {
+  WorldFiles files;
+  files.phases = bytes;
+  files.sources["main.pbml"] = kHandlerOfPhases;
+  compileAndPlay(files);
+}
+
+void fuzzTable(std::string_view bytes) {
+  WorldFiles files;
+  files.phases = "MAIN\n";
+  files.sources["main.pbml"] = kReaderOfTable;
+  files.tables["rows.csv"] = bytes;
+  compileAndPlay(files);
+}
+
+}  // namespace pbml::fuzz

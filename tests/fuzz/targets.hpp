@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+// Each target takes any bytes, and catches only the errors by which the product refuses bad input.
+
+namespace pbml::fuzz {
+
+void fuzzSource(std::string_view bytes);
+void fuzzPhases(std::string_view bytes);
+void fuzzTable(std::string_view bytes);
+void fuzzOrders(std::string_view bytes);
+/// Takes what is inside a snapshot, since a fuzzer would never get past its checksum.
+void fuzzSnapshot(std::string_view bytes);
+void fuzzDump(std::string_view bytes);
+/// Takes a message on each line.
+void fuzzLanguageServer(std::string_view bytes);
+
+/// Ends the program with that message unless the promise holds.
+void expect(bool holds, std::string_view promise);
+
+}  // namespace pbml::fuzz
