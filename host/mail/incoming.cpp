@@ -147,7 +147,9 @@ bool isMail(std::string_view bytes) {
 }
 
 storage::Answer submitMail(storage::StoredGame& game, const storage::Submission& message) {
-  Received received = parseWithinLimits(fromFirstHeader(message.bytes));
+  std::string bytes(fromFirstHeader(message.bytes));
+  if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
+  Received received = parseWithinLimits(bytes);
   OrderFinder finder(storage::namesOfSeats(game.database().seats(game.entry().id)), !message.player);
   const std::string orders = finder.find(std::move(received.parts));
   storage::Answer answer = game.submit({orders, message.player, message.checkOnly, "mail"});

@@ -65,7 +65,8 @@ class MailTest(ProgramTest):
     def test_as_mail_is_saved(self):
         mail = f"{HEADERS}\nHi!\n{self.header}\nsay hi\nend\nBye\n"
         for saved in (mail, mail.replace("\n", "\r\n"), "\ufeff" + mail, "From ann@example.org Mon Jan 1\n" + mail,
-                      mail.replace("From:", "FROM:"), "Subject: a\n b\nFrom: ann\n" + mail[len(HEADERS):]):
+                      mail.replace("\n", "\r"), mail.replace("From:", "FROM:"),
+                      "Subject: a\n b\nFrom: ann\n" + mail[len(HEADERS):]):
             self.assert_orders(saved, "say hi")
 
     def test_orders_that_look_like_headers_are_no_mail(self):

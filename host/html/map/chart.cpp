@@ -217,11 +217,11 @@ class ChartPainter {
     const Point middle = project_(spot.point);
     std::string svg;
     if (flagOf(spot.place(), "marked")) {
-      const Point dot = isHeld ? middle + Point{-16, 0} : middle;
+      const Point dot = isHeld ? middle + Point{-19, 0} : middle;
       svg += fmt::format(R"(<circle class="pip" cx="{:.1f}" cy="{:.1f}" r="3.5"/>)", dot.x, dot.y);
     }
     if (!isHeld) return svg;
-    svg += marker(*spot.objects[1], middle, 8.5);
+    svg += marker(*spot.objects[1], middle, 11);
     return svg + piecesRound(spot, 2);
   }
 
@@ -230,7 +230,7 @@ class ChartPainter {
     const std::string_view caption = captionOf(place);
     if (caption.empty()) return {};
     const std::string_view style = isWater(textOf(place, "terrain")) ? "label afloat" : "label";
-    double radius = 10;
+    double radius = isRegion(spot) ? 14 : 10;
     if (isRegion(spot) && spot.objects.size() == 1) radius = flagOf(place, "marked") ? 4 : -8;
     return labeller_.label(project_(spot.point), radius, caption, style);
   }

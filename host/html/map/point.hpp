@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <compare>
 
 namespace pbml::html {
 
@@ -16,7 +15,7 @@ struct Point {
   double length() const { return std::sqrt(dot(*this)); }
 
   bool operator==(const Point&) const = default;
-  std::partial_ordering operator<=>(const Point&) const = default;
+  bool operator<(const Point& other) const { return x < other.x || (x == other.x && y < other.y); }
 };
 
 }  // namespace pbml::html
