@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text/nearest_name.hpp"
+#include "core/text/utf8.hpp"
 #include "host/orders/words.hpp"
 
 namespace pbml::host {
@@ -24,16 +25,24 @@ std::span<const Listed> Finder::find(std::string_view word, const Classes& class
 
 std::optional<std::string> Finder::nearest(std::string_view word, const Classes& classes) {
   constexpr size_t kMostComparisons = 200'000;
+  // A word that is near no name may be short for one that begins alike.
+  constexpr size_t kStartLength = 3;
   if (namesCompared_ > kMostComparisons || parseCount(word)) return std::nullopt;
   NearestName search(word);
+  std::optional<std::string> sameStart;
+  const std::string start = keyOf(word.substr(0, offsetOfCodePoint(word, kStartLength)));
   for (const ClassId type : classes) {
     const auto entry = names_.try_emplace(type);
     std::vector<std::string>& names = entry.first->second;
     if (entry.second) names = directory_.names(type);
-    for (const std::string& name : names) search.consider(name);
+    for (const std::string& name : names) {
+      search.consider(name);
+      const std::string_view nameStart = std::string_view(name).substr(0, offsetOfCodePoint(name, kStartLength));
+      if (!sameStart && hasKey(nameStart, start)) sameStart = name;
+    }
     namesCompared_ += names.size();
   }
-  return search.best();
+  return search.best() ? search.best() : sameStart;
 }
 
 }  // namespace pbml::host

@@ -100,7 +100,9 @@ std::array<std::string, 2> shownInGame(const Rules& rules, uint32_t annsSeed, ui
   std::array<std::string, 2> shown;
   for (int turn = 1; turn <= 5; ++turn) {
     table.send(kBob, bob.bobsOrders());
-    if (turn % 2 == 0) EXPECT_FALSE(table.session.runTurn());
+    if (turn % 2 == 0) {
+      EXPECT_FALSE(table.session.runTurn());
+    }
     const std::string orders = ann.annsOrders();
     shown[kAnn] += table.text(kAnn);
     for (const std::string& answer : table.check(kAnn, orders)) shown[kAnn] += answer + '\n';

@@ -34,6 +34,14 @@ TEST(Check, AnswersEachLineAndKeepsNothing) {
   EXPECT_EQ(table.printed, "buys\n");
 }
 
+TEST(Check, PreviewsInTheTurnThatIsOrdered) {
+  const auto rules =
+      rulesFrom(R"(class Player { preview command ask() handles MAIN { require false, "{Game::turn()}"; } })");
+  Table table(*rules);
+  EXPECT_THAT(table.check(kAnn, "ask"), ElementsAre("waits: 1"));
+  EXPECT_EQ(table.session.turnToOrder(), 1);
+}
+
 TEST(Session, TakesTheLaterOfTwoSheets) {
   const auto rules = rulesFrom(kMarket, "SHOP");
   Table table(*rules);
