@@ -50,7 +50,12 @@ void fuzzSnapshot(std::string_view bytes) {
 }
 
 void fuzzDump(std::string_view bytes) {
-  static const std::unique_ptr<host::Session> current = startedGame(sampleRules());
+  // A dump is refused unless it is of the game's turn, and the kept ones are of turn 1.
+  static const std::unique_ptr<host::Session> current = [] {
+    std::unique_ptr<host::Session> game = startedGame(sampleRules());
+    game->runTurn();
+    return game;
+  }();
   playIfAccepted([&](host::Session& game) { snapshot::load(game, bytes, *current); });
 }
 
