@@ -1,11 +1,6 @@
 # Generates "grammar/PbmlLexer.h" and "grammar/PbmlParser.h", in namespace pbml::grammar.
 
 file(GLOB grammars CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.g4)
-if(NOT grammars)
-  pbml_library(pbml_grammar PUBLIC dep::antlr)
-  return()
-endif()
-
 set(out ${PROJECT_BINARY_DIR}/antlr)
 set(sources ${out}/grammar/PbmlLexer.cpp ${out}/grammar/PbmlParser.cpp)
 add_custom_command(

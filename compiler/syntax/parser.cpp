@@ -152,6 +152,8 @@ class Recovery final : public antlr4::ANTLRErrorStrategy {
   size_t failures_ = 0;
 };
 
+}  // namespace
+
 /// Bounds the recursion that needs no brackets, such as `if (a) if (b) …`; the tokenizer has bounded the rest.
 class BoundedParser final : public Rules {
  public:
@@ -185,8 +187,6 @@ class BoundedParser final : public Rules {
   std::vector<antlr4::ParserRuleContext*> statements_;
   std::vector<antlr4::ParserRuleContext*> values_;
 };
-
-}  // namespace
 
 class Parser::Engine {
  public:

@@ -107,8 +107,7 @@ class ReadSet {
 
   void readVisibility() {
     readOfEveryClass(&ClassLayout::effectiveOwner);
-    for (ClassId type = 0; type < linked_.classes.size(); ++type) {
-      const ClassPlan& plan = linked_.classes[type];
+    for (const ClassPlan& plan : linked_.classes) {
       if (plan.visibleTo.routine != nullptr) call(plan.visibleTo, false);
       for (const FunctionId condition : plan.revealedWhen) visit(condition, 0);
     }

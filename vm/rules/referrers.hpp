@@ -19,7 +19,10 @@ class Referrers {
     Ref referent;
     Ref referrer;
 
-    auto operator<=>(const Link&) const = default;
+    bool operator==(const Link&) const = default;
+    bool operator<(const Link& other) const {
+      return std::pair(referent, referrer) < std::pair(other.referent, other.referrer);
+    }
   };
 
   void link(const World& world, const ConditionPlan& condition, std::span<const Ref> referrers);

@@ -38,9 +38,9 @@ TEST_F(LoadWorld, ReadsSourcesOnceAndInBytewiseOrder) {
   for (const char* name : {"a/z.PbML", "a.pbml", "Z.pbml", ".#a.pbml", "a.pbml~", ".git/b.pbml", "notes.txt"}) {
     write(std::string("w/") + name, "");
   }
-  write("shared/s.pbml", "");
+  write("common/s.pbml", "");
   fs::create_directory_symlink("..", at("w/a/loop"));
-  fs::create_directory_symlink("../shared", at("w/linked"));
+  fs::create_directory_symlink("../common", at("w/linked"));
   fs::create_symlink("main.pbml", at("w/alias.pbml"));
   EXPECT_THAT(listSources(at("w")), testing::ElementsAre("Z.pbml", "a.pbml", "a/z.PbML", "linked/s.pbml", "main.pbml"));
 }
