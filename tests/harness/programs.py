@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,12 +41,12 @@ def program_path(name: str) -> Path:
 
 
 def call(program: str, *arguments: str | Path, cwd: Path = ROOT, stdin: str | bytes = b"",
-         env: Mapping[str, str] | None = None) -> Result:
+         env: Mapping[str, str] | None = None, launcher: Sequence[str] = ()) -> Result:
     words = [str(argument) for argument in arguments]
     command = shlex.join([program, *words])
     try:
-        done = subprocess.run([program_path(program), *words], cwd=cwd, capture_output=True, timeout=TIMEOUT_SECONDS,
-                              input=stdin.encode() if isinstance(stdin, str) else stdin,
+        done = subprocess.run([*launcher, program_path(program), *words], cwd=cwd, capture_output=True,
+                              timeout=TIMEOUT_SECONDS, input=stdin.encode() if isinstance(stdin, str) else stdin,
                               env={**os.environ, **(env or {})}, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Failure(f"$ {command}\n{error}") from error
