@@ -13,7 +13,12 @@ const ShownValue* valueOfKind(const ShownObject& object, std::string_view name, 
 }  // namespace
 
 const ShownValue* valueOf(const ShownObject& object, std::string_view name) {
-  const auto found = std::ranges::find(object.attributes, name, &ShownAttribute::name);
+  OnwardSearch search;
+  return valueOf(object, name, search);
+}
+
+const ShownValue* valueOf(const ShownObject& object, std::string_view name, OnwardSearch& search) {
+  const auto found = search.find(object.attributes, name, &ShownAttribute::name);
   return found == object.attributes.end() ? nullptr : &found->value;
 }
 

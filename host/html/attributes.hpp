@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "host/html/onward_search.hpp"
 #include "host/report/report.hpp"
 
 namespace pbml::html {
@@ -15,6 +16,7 @@ using host::ShownValue;
 // An attribute by name, or nothing if the player sees none of that name and kind.
 
 const ShownValue* valueOf(const ShownObject& object, std::string_view name);
+const ShownValue* valueOf(const ShownObject& object, std::string_view name, OnwardSearch& search);
 std::optional<double> numberOf(const ShownObject& object, std::string_view name);
 /// Of a string or an enum.
 std::string_view textOf(const ShownObject& object, std::string_view name);

@@ -46,8 +46,9 @@ std::vector<std::string> changesOf(const ShownObject& now, const ShownObject& be
   };
   relation("owner", before.owner, now.owner);
   relation("in", before.parent, now.parent);
+  OnwardSearch search;
   for (const ShownAttribute& attribute : now.attributes) {
-    const ShownValue* old = valueOf(before, attribute.name);
+    const ShownValue* old = valueOf(before, attribute.name, search);
     if (old != nullptr && !isSame(*old, attribute.value)) changes.push_back(changeOf(attribute, *old, view));
   }
   return changes;

@@ -1,7 +1,8 @@
 #include "host/html/earlier.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+
+#include "host/report/report_json.hpp"
 
 namespace pbml::html {
 namespace {
@@ -9,9 +10,9 @@ namespace {
 /// About 20,000 objects. Nobody reads a list of what changed among more.
 constexpr size_t kLongestEarlierReport = size_t{4} << 20U;
 
-using EarlierJson = nlohmann::ordered_json;
+using host::ReportJson;
 
-ShownValue valueLike(const EarlierJson& json, const ShownValue& model) {
+ShownValue valueLike(const ReportJson& json, const ShownValue& model) {
   using Kind = ShownValue::Kind;
   if (json.is_null()) return {};
   if (json.is_boolean()) return {Kind::Boolean, json.get<bool>() ? 1 : 0};
@@ -21,13 +22,13 @@ ShownValue valueLike(const EarlierJson& json, const ShownValue& model) {
     return {model.kind == Kind::Object || model.kind == Kind::Null ? Kind::Object : Kind::Int, json.get<int64_t>()};
   }
   ShownValue value{Kind::List};
-  const auto append = [&](const EarlierJson& item) {
+  const auto append = [&](const ReportJson& item) {
     const size_t index = value.items.size();
     value.items.push_back(index < model.items.size() ? valueLike(item, model.items[index]) : ShownValue());
   };
   if (json.is_object()) value.kind = Kind::Struct;
   if (model.kind == Kind::Map) value.kind = Kind::Map;
-  for (const EarlierJson& item : json) {
+  for (const ReportJson& item : json) {
     if (value.kind == Kind::Map) {
       std::for_each(item.begin(), item.end(), append);
     } else {
@@ -37,7 +38,7 @@ ShownValue valueLike(const EarlierJson& json, const ShownValue& model) {
   return value;
 }
 
-ShownObject objectLike(const EarlierJson& json, const Report& now) {
+ShownObject objectLike(const ReportJson& json, const Report& now) {
   const auto idIn = [&](const char* member) {
     return json.at(member).is_null() ? std::nullopt : std::optional(json.at(member).get<int64_t>());
   };
@@ -46,8 +47,9 @@ ShownObject objectLike(const EarlierJson& json, const Report& now) {
   object.owner = idIn("owner");
   const ShownObject* successor = now.find(object.id);
   const ShownValue number{ShownValue::Kind::Int};
+  OnwardSearch search;
   for (const auto& member : json.at("attributes").items()) {
-    const ShownValue* model = successor == nullptr ? nullptr : valueOf(*successor, member.key());
+    const ShownValue* model = successor == nullptr ? nullptr : valueOf(*successor, member.key(), search);
     object.attributes.push_back({member.key(), valueLike(member.value(), model == nullptr ? number : *model)});
   }
   object.name = textOf(object, "name");
@@ -58,11 +60,11 @@ ShownObject objectLike(const EarlierJson& json, const Report& now) {
 
 std::optional<Report> readEarlier(std::string_view json, const Report& now) {
   if (json.empty() || json.size() > kLongestEarlierReport) return std::nullopt;
-  const EarlierJson parsed = EarlierJson::parse(json);
+  const ReportJson parsed = ReportJson::parse(json);
   Report earlier;
   earlier.turn = parsed.at("turn").get<int64_t>();
   earlier.turnName = parsed.at("turnName").get<std::string>();
-  for (const EarlierJson& object : parsed.at("objects")) earlier.objects.push_back(objectLike(object, now));
+  for (const ReportJson& object : parsed.at("objects")) earlier.objects.push_back(objectLike(object, now));
   return earlier;
 }
 

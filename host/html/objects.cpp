@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_set>
 
 #include "host/html/earlier.hpp"
 #include "host/html/markup.hpp"
@@ -23,10 +24,9 @@ struct Cell {
   bool isLong = false;
 };
 
-Cell cellOf(const ShownAttribute& attribute, const ShownObject* before, const Report& report) {
+Cell cellOf(const ShownAttribute& attribute, const ShownValue* old, const Report& report) {
   const std::string words = host::wordsFor(attribute.value, report);
   if (isBlock(words)) return {attribute.name, element("div", "block", escape(words))};
-  const ShownValue* old = before == nullptr ? nullptr : valueOf(*before, attribute.name);
   const bool changed = old != nullptr && !isSame(*old, attribute.value);
   return {attribute.name, changed ? element("mark", "", escape(words)) : escape(words),
           words.size() > kLongestUnbrokenCell};
@@ -41,12 +41,14 @@ std::vector<Cell> cellsOf(const ShownObject& object, const View& view) {
   }
   if (object.parent) cells.push_back({"in", escape(host::labelOf(*report.find(*object.parent)))});
   const ShownObject* before = view.before(object);
+  OnwardSearch search;
   std::string states;
   for (const ShownAttribute& attribute : object.attributes) {
     if (attribute.isState) {
       if (attribute.value.integer != 0) states += element("span", "tag", escape(attribute.name)) + ' ';
     } else if (attribute.name != "name" || (object.name.empty() && attribute.value.kind != ShownValue::Kind::String)) {
-      cells.push_back(cellOf(attribute, before, report));
+      cells.push_back(
+          cellOf(attribute, before == nullptr ? nullptr : valueOf(*before, attribute.name, search), report));
     }
   }
   if (!states.empty()) cells.push_back({"is", std::move(states)});
@@ -64,8 +66,9 @@ std::string factsOf(const ShownObject& object, const View& view) {
 std::string rowOf(const ShownObject& object, const std::vector<Cell>& cells, std::span<const std::string_view> headings,
                   const View& view) {
   std::string row = fmt::format("<tr><th>{}</th><td>{}</td>", view.badgeOf(object), object.id);
+  OnwardSearch search;
   for (const std::string_view heading : headings) {
-    const auto cell = std::ranges::find(cells, heading, &Cell::heading);
+    const auto cell = search.find(cells, heading, &Cell::heading);
     const bool isEmpty = cell == cells.end() || cell->markup.empty();
     row += isEmpty ? "<td></td>" : element("td", cell->isLong ? "long" : "", cell->markup);
   }
@@ -75,11 +78,13 @@ std::string rowOf(const ShownObject& object, const std::vector<Cell>& cells, std
 std::string tableOf(std::span<const ShownObject* const> objects, const View& view) {
   std::vector<std::vector<Cell>> rows;
   std::vector<std::string_view> headings;
+  std::unordered_set<std::string_view> known;
   for (const ShownObject* object : objects) {
+    OnwardSearch search;
     auto place = headings.begin();
     for (const Cell& cell : rows.emplace_back(cellsOf(*object, view))) {
-      const auto known = std::ranges::find(headings, cell.heading);
-      place = (known == headings.end() ? headings.insert(place, cell.heading) : known) + 1;
+      const bool isNew = known.insert(cell.heading).second;
+      place = (isNew ? headings.insert(place, cell.heading) : search.find(headings, cell.heading)) + 1;
     }
   }
   std::string table = "<thead><tr><th>name</th><th>id</th>";

@@ -1,11 +1,8 @@
-#include <nlohmann/json.hpp>
-
 #include "host/report/render.hpp"
+#include "host/report/report_json.hpp"
 
 namespace pbml::host {
 namespace {
-
-using ReportJson = nlohmann::ordered_json;
 
 ReportJson jsonOf(const ShownValue& value) {
   using Kind = ShownValue::Kind;
@@ -28,7 +25,7 @@ ReportJson jsonOf(const ShownValue& value) {
       break;
     case Kind::Struct:
       for (size_t index = 0; index < value.items.size(); ++index)
-        items[value.names[index]] = jsonOf(value.items[index]);
+        items.get_ref<ReportJson::object_t&>()[value.names[index]] = jsonOf(value.items[index]);
       break;
   }
   return items;
@@ -36,7 +33,7 @@ ReportJson jsonOf(const ShownValue& value) {
 
 ReportJson jsonOf(const ShownObject& object) {
   const auto idOrNull = [](std::optional<int64_t> id) { return id ? ReportJson(*id) : ReportJson(); };
-  ReportJson attributes = ReportJson::object();
+  ReportJson::object_t attributes;
   for (const ShownAttribute& attribute : object.attributes) attributes[attribute.name] = jsonOf(attribute.value);
   return {{"id", object.id},
           {"class", object.className},

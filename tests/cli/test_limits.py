@@ -126,6 +126,8 @@ class OrderLimitTest(LimitTest):
       public int count;
       command tap(int n from -2000000000 to 2000000000 = 0) handles MAIN { inc count by 1; }
       command say(string words) handles MAIN { inc count by 1; }
+      int[] few = [0];
+      command poke(int at) handles MAIN { inc count by 1; inc few[at] by 1; }
     }"""
 
     def orders_run(self, *sheets):
@@ -149,6 +151,10 @@ class OrderLimitTest(LimitTest):
     def test_standing_orders(self):
         self.assertEqual(self.orders_run("repeat tap\n" * 10_000, "repeat tap\n"), 20_000)
         self.assertIn("standing orders", self.messages)
+
+    def test_orders_that_fail_at_the_commit(self):
+        self.assertEqual(self.orders_run("poke 0\ntap\n" + "poke 1\n" * 100), 2)
+        self.assertEqual(self.orders_run("poke 0\ntap\n" + "poke 1\n" * 101), 1)
 
     def test_numbers(self):
         self.assertEqual(self.orders_run("tap 2000000000\ntap -2000000000\n"), 2)

@@ -79,11 +79,6 @@ void sortByKeys(const Op& op, Slot* frame, Machine& machine);
 /// Of the slot `a`.
 PBML_OP(size);
 
-/// Of the slot `a`, the value whose key is the slot `b`, whose other half says if it is a struct; `extra` is its type.
-PBML_OP(mapValue);
-PBML_OP(mapContains);
-/// Sets the key in the slot `a` of the map in `slot` to the slot `b`; `extra` is the map's type.
-PBML_OP(storeMapValue);
 /// Changes a part of the local `slot`. Operands from `extra`; `b` is the `PathPlan`.
 void storePart(const Op& op, Slot* frame, Machine& machine);
 /// The same for `part = left + right`. It uses up `left`, which must hold a count.
@@ -95,6 +90,16 @@ OpHandler storeItem(Mode a);
 OpHandler pushItem(Mode a);
 /// Puts `a`, which is no cell, into the field `extra` of the struct in `slot`.
 OpHandler storeField(Mode a);
+
+// ops_maps.cpp
+
+/// Of the slot `a`, the value whose key is the slot `b`, whose other half says if it is a struct; `extra` is its type.
+PBML_OP(mapValue);
+PBML_OP(mapContains);
+/// Sets the key in the slot `a` of the map in `slot` to the slot `b`; `extra` is the map's type.
+PBML_OP(storeMapValue);
+/// The same, but adds `b` to the value.
+OpHandler addToMapValue(bool stringKeys, Mode b);
 
 // ops_objects.cpp: of the object in the slot `a`.
 

@@ -4,7 +4,7 @@
 #include "vm/interp/native_call.hpp"
 #include "vm/interp/ops.hpp"
 #include "vm/value/compare.hpp"
-#include "vm/value/map_probe.hpp"
+#include "vm/value/map.hpp"
 #include "vm/value/string.hpp"
 #include "vm/value/struct.hpp"
 #include "vm/world/text.hpp"
@@ -50,19 +50,6 @@ Slot& locate(const Machine& machine, Slot& local, const PathPlan& path, const Sl
     place = &entry->value;
   }
   return *place;
-}
-
-void putMapValue(const Op& op, Slot* frame, Machine& machine) {
-  const Program& program = machine.state.program;
-  const auto type = static_cast<TypeId>(op.extra);
-  const Slot key = frame[op.a.first];
-  if (key == 0) requireKey({.objectKey = program.types[program.types[type].key].kind == TypeKind::Object}, key);
-  if (frame[op.slot] == 0) frame[op.slot] = makeEmptyMap(MapShape::of(program, type));
-  putEntry(frame[op.slot], key, frame[op.b.first]);
-}
-
-void zeroOfMissingKey(const Op& op, Slot* frame, Machine& machine) {
-  frame[op.slot] = machine.linked.zeroValue(static_cast<TypeId>(op.extra));
 }
 
 void storeItemSlowly(const Op& op, Slot* frame, Machine& machine) {
@@ -162,12 +149,12 @@ void makeList(const Op& op, Slot* frame, Machine& machine) {
 
 void makeMap(const Op& op, Slot* frame, Machine& machine) {
   const Program& program = machine.state.program;
-
   const PathStep step{.objectKey = program.types[program.types[op.a.first].key].kind == TypeKind::Object};
-  Local map(makeEmptyMap(MapShape::of(program, op.a.first)));
+  const MapShape shape = MapShape::of(program, op.a.first);
+  Local map(makeEmptyMap(shape));
   for (const Slot* pair = frame + op.extra; pair != frame + op.extra + op.a.second; pair += 2) {
     requireKey(step, pair[0]);
-    putEntry(*map, pair[0], pair[1]);
+    putEntry(*map, shape, pair[0], pair[1]);
   }
   frame[op.slot] = map.take();
 }
@@ -203,33 +190,6 @@ void sortByKeys(const Op& op, Slot* frame, Machine& machine) {
 
 PBML_OP(size) {
   frame[op->slot] = sizeOf(frame[op->a.first]);
-  PBML_NEXT;
-}
-
-PBML_OP(mapContains) {
-  frame[op->slot] = static_cast<Slot>(findEntryInline(frame[op->a.first], frame[op->b.first]) != nullptr);
-  latest = 0;
-  PBML_NEXT;
-}
-
-PBML_OP(storeMapValue) {
-  // In `stock[item] += 1`, the read has just found the entry.
-  const Slot map = frame[op->slot];
-  if (map == 0 || asCell(map)->holders != 1 || asCell(map)->holdsCells) PBML_HAND_OVER(slow<putMapValue>);
-  const std::span<Entry> entries = entriesOf(map);
-  const size_t position =
-      (std::bit_cast<uintptr_t>(machine.latestEntry) - std::bit_cast<uintptr_t>(entries.data())) / sizeof(Entry);
-  if (position >= entries.size() || entries[position].key != frame[op->a.first]) PBML_HAND_OVER(slow<putMapValue>);
-  entries[position].value = frame[op->b.first];
-  PBML_NEXT;
-}
-
-PBML_OP(mapValue) {
-  const Entry* const entry = findEntryInline(frame[op->a.first], frame[op->b.first]);
-  if (entry == nullptr && op->b.second != 0) PBML_HAND_OVER(slow<zeroOfMissingKey>);
-  machine.latestEntry = entry;
-  frame[op->slot] = entry == nullptr ? 0 : entry->value;
-  latest = 0;
   PBML_NEXT;
 }
 

@@ -15,7 +15,8 @@ bool fallsThrough(const Instruction& instruction) {
 
 bool usesLocal(const Program& program, const Instruction& instruction, uint32_t local) {
   switch (instruction.opcode) {
-    case Opcode::LoadLocal: return instruction.first == local;
+    case Opcode::LoadLocal:
+    case Opcode::AddToMapValue: return instruction.first == local;
     case Opcode::StorePart: return program.places[instruction.first].root == local;
     case Opcode::CallMutator: return program.places[instruction.second].root == local;
     default: return false;

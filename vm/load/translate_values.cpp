@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "vm/load/translator.hpp"
+#include "vm/value/map.hpp"
 
 namespace pbml::vm {
 
@@ -202,6 +203,17 @@ void Translator::storePart() {
                static_cast<int32_t>(where), value.operand},
               used, value.span);
   stack_.pop(used);
+}
+
+void Translator::addToMapValue() {
+  const uint32_t map = current().first;
+  const TypeId type = function_.locals[map];
+  stack_.detach(map);
+  const Operand key = slotOperand(stack_.toSlot(stack_.top(2)));
+  const StackEntry& amount = stack_[stack_.top()];
+  const OpHandler handler = ops::addToMapValue(MapShape::of(program_, type).stringKeys, amount.mode);
+  stack_.emit({handler, map, static_cast<int32_t>(type), key, amount.operand}, 2, {}, amount.span);
+  stack_.discard(2);
 }
 
 void Translator::callMutator() {

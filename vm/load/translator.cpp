@@ -156,6 +156,7 @@ void Translator::translateInstruction() {
     case Opcode::SortByKeys:
       return onPlaces({slow<ops::sortByKeys>, 0, 0, {topType(), 2}}, 2, stack_[stack_.top(2)].type);
     case Opcode::StorePart: return storePart();
+    case Opcode::AddToMapValue: return addToMapValue();
 
     case Opcode::Jump: return jump();
     case Opcode::JumpIfFalse: return branchOnValue(false);

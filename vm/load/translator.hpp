@@ -71,6 +71,7 @@ class Translator {
   void mapValue();
   void storePartSlowly(OpHandler handler, const Place& place, const PathPlan& path, size_t values);
   void storePart();
+  void addToMapValue();
   void callMutator();
   void callNative();
   bool shortCut(Native native, Op call);

@@ -182,12 +182,25 @@ bool OrderRunner::rejectCulprit(const CommitFailure& failure) {
     if (footprint.deepWrite != kNone && footprint.deepWrite == failure.deepWrite) break;
   }
   if (culprit == nullptr) return false;
-  Entry& entry = entries_[culprit->entry];
+  reject(entries_[culprit->entry], failure);
+
+  // Each rejection costs a run of the whole wave, so one player must not be able to ask for ten thousand.
+  constexpr ptrdiff_t kMostRejectedSingly = 100;
+  const Ref player = entries_[culprit->entry].player;
+  const auto wasRejected = [&](const Entry& entry) { return entry.player == player && entry.rejectedByCommit; };
+  if (std::ranges::count_if(entries_, wasRejected) <= kMostRejectedSingly) return true;
+  for (const Footprint& footprint : footprints_) {
+    Entry& entry = entries_[footprint.entry];
+    if (footprint.column == failure.column && entry.player == player) reject(entry, failure);
+  }
+  return true;
+}
+
+void OrderRunner::reject(Entry& entry, const CommitFailure& failure) {
   entry.rejectedByCommit = true;
   entry.order->verdict = Verdict::Failed;
   entry.order->subject = kNull;
   entry.order->error = failure.fault.diagnostic();
-  return true;
 }
 
 void OrderRunner::undoWave() {

@@ -10,8 +10,6 @@ namespace {
 
 constexpr uint32_t kFirstMapCapacity = 4;
 
-uint32_t bucketMask(const MapCell* map) { return MapCell::kBucketsPerEntry * map->capacity - 1; }
-
 bool keyIsLess(const MapCell* map, Slot left, Slot right) {
   return map->stringKeys ? asText(left) < asText(right) : left < right;
 }
@@ -38,6 +36,15 @@ void emptyBucket(MapCell* map, uint32_t gap) {
     gap = at;
   }
   buckets[gap] = 0;
+}
+
+/// There must be room, and `bucket` must be the empty one where the key would go.
+Entry& append(MapCell* map, uint32_t* bucket, Entry entry) {
+  Entry* const added = map->entries() + map->size;
+  if (map->disorder != 0 || (map->size != 0 && keyIsLess(map, entry.key, added[-1].key))) ++map->disorder;
+  *bucket = ++map->size;
+  *added = entry;
+  return *added;
 }
 
 void sortEntries(MapCell* map) {
@@ -90,21 +97,19 @@ Entry* findEntry(Slot map, Slot key) { return findEntryInline(map, key); }
 
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value) {
   if (map == 0) map = makeEmptyMap(shape);
-  putEntry(map, key, value);
-}
-
-void putEntry(Slot& map, Slot key, Slot value) {
-  const MapShape shape{asCell(map)->stringKeys, asCell(map)->holdsCells};
-  unshare(map);
-  Entry* entry = findEntry(map, key);
-  if (entry == nullptr) {
-    entry = &insertRaw(map, shape, {key, 0});
-    if (shape.stringKeys) retain(key);
-  }
-  const Slot old = std::exchange(entry->value, value);
+  const Slot old = std::exchange(ownEntry(map, key).value, value);
   if (!shape.holdsCells) return;
   retain(value);
   release(old);
+}
+
+Entry& ownEntry(Slot& map, Slot key) {
+  auto* const cell = static_cast<MapCell*>(unshare(map));
+  uint32_t* const bucket = probe(cell, key);
+  if (*bucket != 0) return cell->entries()[*bucket - 1];
+  Entry& added = cell->size == cell->capacity ? insertRaw(map, {}, {key, 0}) : append(cell, bucket, {key, 0});
+  if (asCell(map)->stringKeys) retain(key);
+  return added;
 }
 
 Entry& insertRaw(Slot& map, MapShape shape, Entry entry) {
@@ -113,12 +118,7 @@ Entry& insertRaw(Slot& map, MapShape shape, Entry entry) {
     map = fromCell(growCell(asCell(map), size_t{asCell(map)->capacity} * 2));
     reindex(asMapCell(map));
   }
-  MapCell* cell = asMapCell(map);
-  Entry* const added = cell->entries() + cell->size;
-  if (cell->disorder != 0 || (cell->size != 0 && keyIsLess(cell, entry.key, added[-1].key))) ++cell->disorder;
-  *probe(cell, entry.key) = ++cell->size;
-  *added = entry;
-  return *added;
+  return append(asMapCell(map), probe(asMapCell(map), entry.key), entry);
 }
 
 void eraseRaw(Slot map, Entry* entry) {

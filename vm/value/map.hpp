@@ -48,8 +48,8 @@ Local inKeyOrder(Slot map);
 Entry* findEntry(Slot map, Slot key);
 /// Sets a key of a local map, and retains the key and the value.
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value);
-/// The same, for a map that is not the slot 0.
-void putEntry(Slot& map, Slot key, Slot value);
+/// An entry that may be changed, of a local map that is not the slot 0. One that was missing has the value 0.
+Entry& ownEntry(Slot& map, Slot key);
 
 // For a map that is empty or known to have one holder, local or frozen. They count nothing.
 

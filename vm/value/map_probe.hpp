@@ -7,12 +7,31 @@
 
 namespace pbml::vm {
 
+inline uint32_t bucketMask(const MapCell* map) { return MapCell::kBucketsPerEntry * map->capacity - 1; }
+
+/// The hash's top bits, as many as the mask has.
+inline uint32_t bucketOfHash(const MapCell* map, uint32_t hash) { return hash >> std::countl_zero(bucketMask(map)); }
+
 template <bool StringKeys>
 uint32_t homeBucket(const MapCell* map, Slot key) {
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const auto bits = static_cast<uint64_t>(key);
-  const uint64_t hash = StringKeys ? hashString(key) : ((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U;
-  return static_cast<uint32_t>((hash * map->capacity * MapCell::kBucketsPerEntry) >> 32U);
+  return bucketOfHash(
+      map, StringKeys ? hashString(key) : static_cast<uint32_t>(((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U));
+}
+
+/// The entry whose key is this very slot, found without a call. Null if it is missing, but also for an equal string in
+/// another cell, or one that has no hash yet.
+template <bool StringKeys>
+[[gnu::always_inline]] inline Entry* findSameKey(MapCell* map, Slot key) {
+  if (StringKeys && key == 0) return nullptr;
+  uint32_t at = StringKeys ? bucketOfHash(map, asStringCell(key)->hash) : homeBucket<false>(map, key);
+  for (; map->buckets()[at] != 0; at = (at + 1) & bucketMask(map)) {
+    Entry* const entry = map->entries() + map->buckets()[at] - 1;
+    if (entry->key == key) [[likely]]
+      return entry;
+  }
+  return nullptr;
 }
 
 inline uint32_t homeBucket(const MapCell* map, Slot key) {
