@@ -8,24 +8,28 @@
 
 #define PBML_OP(name)                                                                                          \
   int64_t name([[maybe_unused]] const Op* op, [[maybe_unused]] Slot* frame, [[maybe_unused]] Machine& machine, \
-               [[maybe_unused]] int64_t budget, [[maybe_unused]] double latest)
+               [[maybe_unused]] int64_t budget, [[maybe_unused]] Slot latest, [[maybe_unused]] double latestFloat)
 
 #if PBML_HAS_TAIL_CALLS
 #define PBML_TAIL_CALL [[clang::musttail]]
-#define PBML_GO(target)                                                \
-  do {                                                                 \
-    op = (target);                                                     \
-    PBML_TAIL_CALL return op->run(op, frame, machine, budget, latest); \
+#define PBML_GO(target, value)                                                     \
+  do {                                                                             \
+    op = (target);                                                                 \
+    PBML_TAIL_CALL return op->run(op, frame, machine, budget, value, latestFloat); \
   } while (false)
 #else
 #define PBML_TAIL_CALL
-#define PBML_GO(target) return machine.next = (target), machine.latest = latest, budget
+#define PBML_GO(target, value) return machine.next = {target, value, latestFloat}, budget
 #endif
 
-#define PBML_NEXT PBML_GO(op + 1)
-#define PBML_JUMP PBML_GO(reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + op->extra))
+#define PBML_NEXT PBML_GO(op + 1, 0)
+#define PBML_JUMP PBML_GO(reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + op->extra), 0)
+/// Puts the result in the op's `slot`, and gives it to the next op as `latest`.
+#define PBML_YIELD(result)             \
+  frame[op->slot] = latest = (result); \
+  PBML_GO(op + 1, latest)
 /// Leaves a rare case to another handler, so that this one needs no stack frame.
-#define PBML_HAND_OVER(...) PBML_TAIL_CALL return (__VA_ARGS__)(op, frame, machine, budget, latest)
+#define PBML_HAND_OVER(...) PBML_TAIL_CALL return (__VA_ARGS__)(op, frame, machine, budget, 0, latestFloat)
 
 namespace pbml::vm {
 
@@ -44,7 +48,7 @@ template <SlowBody Body>
     return failWithException(op, frame, machine);
   }
   budget = machine.budget;
-  latest = 0;
+  latestFloat = 0;
   PBML_NEXT;
 }
 
@@ -55,13 +59,13 @@ template <SlowBody Body>
     PBML_HAND_OVER(slow<__VA_ARGS__>);  \
   } while (false)
 
-/// Gets an operand, or says that it cannot.
+/// Gets an operand, or says that it cannot. For `Latest`, `value` must hold it already.
 template <Mode From>
 [[gnu::always_inline]] inline bool fetch(const Operand& operand, const Slot* frame, const Machine& machine,
                                          Slot& value) {
   if constexpr (From == Mode::Constant) {
     value = operand.bits();
-  } else if constexpr (From == Mode::Frame || From == Mode::Latest) {
+  } else if constexpr (From == Mode::Frame) {
     value = frame[operand.first];
   } else if constexpr (From == Mode::Field) {
     value = asCell(frame[operand.first])->slots()[operand.second];
@@ -70,7 +74,7 @@ template <Mode From>
     if (object == kNull) [[unlikely]]
       return false;
     value = machine.columns[operand.second][rowOf(object)];
-  } else {
+  } else if constexpr (From == Mode::Item) {
     Cell* const list = asCell(frame[operand.first]);
     const auto index = static_cast<uint64_t>(frame[operand.second]);
     if (list == nullptr || index >= list->size) [[unlikely]]
@@ -107,6 +111,21 @@ OpHandler forMode(Mode mode, Make make) {
     case Mode::Item: return make(std::integral_constant<Mode, Mode::Item>());
   }
   return nullptr;
+}
+
+/// The same for a handler that can take `Latest`.
+template <typename Make>
+OpHandler forModeOrLatest(Mode mode, Make make) {
+  return mode == Mode::Latest ? make(std::integral_constant<Mode, Mode::Latest>()) : forMode(mode, make);
+}
+
+/// The same for two operands, of which one may be `Latest`.
+template <typename Make>
+OpHandler forModes(Mode a, Mode b, Make make) {
+  if (b == Mode::Latest) {
+    return forMode(a, [&](auto first) { return make(first, std::integral_constant<Mode, Mode::Latest>()); });
+  }
+  return forModeOrLatest(a, [&](auto first) { return forMode(b, [&](auto second) { return make(first, second); }); });
 }
 
 }  // namespace pbml::vm

@@ -79,9 +79,11 @@ class alignas(kCacheLine) Machine {
   /// Runs from `op` to the end of its routine.
   int64_t execute(const Op* op, Slot* frame, int64_t allowance) {
 #if PBML_HAS_TAIL_CALLS
-    return op->run(op, frame, *this, allowance, 0);
+    return op->run(op, frame, *this, allowance, 0, 0);
 #else
-    for (; op != nullptr; op = std::exchange(next, nullptr)) allowance = op->run(op, frame, *this, allowance, latest);
+    for (; op != nullptr; op = std::exchange(next.op, nullptr)) {
+      allowance = op->run(op, frame, *this, allowance, next.latest, next.latestFloat);
+    }
     return allowance;
 #endif
   }
@@ -118,8 +120,11 @@ class alignas(kCacheLine) Machine {
   /// The stats whose effects are being computed, outermost first: each a column and an object.
   Buffer<std::array<Slot, 2>> statsInProgress;
   /// Where a compiler has no guaranteed tail calls, each op leaves the next here.
-  const Op* next = nullptr;
-  double latest = 0;
+  struct {
+    const Op* op = nullptr;
+    Slot latest = 0;
+    double latestFloat = 0;
+  } next;
   /// Where the latest read of a map found its key. Only a hint: it may be stale.
   const void* latestEntry = nullptr;
   /// Of a fused op that has met a rare case.

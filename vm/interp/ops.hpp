@@ -98,8 +98,8 @@ PBML_OP(mapValue);
 PBML_OP(mapContains);
 /// Sets the key in the slot `a` of the map in `slot` to the slot `b`; `extra` is the map's type.
 PBML_OP(storeMapValue);
-/// The same, but adds `b` to the value.
-OpHandler addToMapValue(bool stringKeys, Mode b);
+/// The same, but adds `b` to the value of the key `a`.
+OpHandler addToMapValue(bool stringKeys, Mode a, Mode b);
 
 // ops_objects.cpp: of the object in the slot `a`.
 

@@ -30,36 +30,47 @@ void explainOperator(const Op& op, Slot* frame, Machine& machine) {
 
 template <typename Operator, Mode A, Mode B>
 PBML_OP(computeBinary) {
-  Slot a = fromFloat(latest);
-  Slot b = fromFloat(latest);
+  Slot a = kOnFloats<Operator> ? fromFloat(latestFloat) : latest;
+  Slot b = a;
   Slot result = 0;
-  const bool fetched = (A == Mode::Latest || fetch<A>(op->a, frame, machine, a)) &&
-                       (B == Mode::Latest || fetch<B>(op->b, frame, machine, b));
-  if (!fetched || !Operator::apply(a, b, result)) [[unlikely]]
+  if (!fetch<A>(op->a, frame, machine, a) || !fetch<B>(op->b, frame, machine, b) || !Operator::apply(a, b, result))
+      [[unlikely]] {
     PBML_HAND_OVER_MODES(A, B, explainOperator<Operator>);
-  frame[op->slot] = result;
-  if constexpr (kOnFloats<Operator>) latest = asFloat(result);
-  PBML_NEXT;
-}
-
-/// `extra` is the divisor and `b` is 2^64 over it, rounded down, so the estimate is at most 1 too low.
-template <bool Remainder, Mode A>
-PBML_OP(divideByReciprocal) {
-  __extension__ using Product = unsigned __int128;
-  Slot a = 0;
-  if (!fetch<A>(op->a, frame, machine, a)) [[unlikely]]
-    PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
-  const Slot divisor = op->extra;
-  if (a < 0) {
-    frame[op->slot] = Remainder ? a % divisor : a / divisor;
+  }
+  if constexpr (kOnFloats<Operator>) {
+    latestFloat = asFloat(result);
+    frame[op->slot] = result;
     PBML_NEXT;
   }
-  const auto estimate =
-      static_cast<Slot>((Product{static_cast<uint64_t>(a)} * static_cast<uint64_t>(op->b.bits())) >> 64U);
-  const Slot left = a - estimate * divisor;
-  frame[op->slot] =
-      Remainder ? (left >= divisor ? left - divisor : left) : estimate + static_cast<Slot>(left >= divisor);
-  PBML_NEXT;
+  PBML_YIELD(result);
+}
+
+uint64_t highProduct(uint64_t a, uint64_t b) {
+  __extension__ using Product = unsigned __int128;
+  return static_cast<uint64_t>((Product{a} * b) >> 64U);
+}
+
+/// `extra` is the divisor, and `b` is 2^64 over it, rounded up. That gives the exact result for a dividend of 32 bits,
+/// and for a larger one at most 1 too much.
+template <bool Remainder, Mode A>
+PBML_OP(divideByReciprocal) {
+  Slot a = latest;
+  if (!fetch<A>(op->a, frame, machine, a)) [[unlikely]]
+    PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
+  const auto dividend = static_cast<uint64_t>(a);
+  const auto divisor = static_cast<uint64_t>(op->extra);
+  const auto reciprocal = static_cast<uint64_t>(op->b.bits());
+  if (dividend <= UINT32_MAX) [[likely]] {
+    PBML_YIELD(
+        static_cast<Slot>(Remainder ? highProduct(reciprocal * dividend, divisor) : highProduct(reciprocal, dividend)));
+  }
+  if (a < 0) {
+    PBML_YIELD(Remainder ? a % op->extra : a / op->extra);
+  }
+  const uint64_t estimate = highProduct(reciprocal, dividend);
+  const auto left = static_cast<Slot>(dividend - estimate * divisor);
+  PBML_YIELD(Remainder ? (left < 0 ? left + op->extra : left)
+                       : static_cast<Slot>(estimate) - static_cast<Slot>(left < 0));
 }
 
 /// Has no branch to mispredict.
@@ -78,18 +89,18 @@ PBML_OP(addOneIf) {
 
 template <Mode A>
 PBML_OP(squareRootOf) {
-  if constexpr (A != Mode::Latest) latest = asFloat(frame[op->extra]);
-  if (latest < 0) [[unlikely]]
+  if constexpr (A != Mode::Latest) latestFloat = asFloat(frame[op->extra]);
+  if (latestFloat < 0) [[unlikely]]
     PBML_HAND_OVER(slow<callNative>);
-  latest = std::sqrt(latest);
-  frame[op->slot] = fromFloat(latest);
+  latestFloat = std::sqrt(latestFloat);
+  frame[op->slot] = fromFloat(latestFloat);
   PBML_NEXT;
 }
 
 template <typename Compare, Mode A, Mode B>
 PBML_OP(jumpIf) {
-  Slot a = 0;
-  Slot b = 0;
+  Slot a = latest;
+  Slot b = latest;
   if (!fetch<A>(op->a, frame, machine, a) || !fetch<B>(op->b, frame, machine, b)) [[unlikely]] {
     PBML_HAND_OVER_MODES(A, B, explainFetch);
   }
@@ -97,21 +108,8 @@ PBML_OP(jumpIf) {
   PBML_NEXT;
 }
 
-template <typename Make>
-OpHandler forModes(Mode a, Mode b, Make make) {
-  return forMode(a, [&](auto first) { return forMode(b, [&](auto second) { return make(first, second); }); });
-}
-
 template <typename Operator>
 OpHandler instanceOf(Mode a, Mode b) {
-  if constexpr (kOnFloats<Operator>) {
-    if (b == Mode::Latest)
-      return forMode(
-          a, [](auto first) -> OpHandler { return computeBinary<Operator, decltype(first)::value, Mode::Latest>; });
-    if (a == Mode::Latest)
-      return forMode(
-          b, [](auto second) -> OpHandler { return computeBinary<Operator, Mode::Latest, decltype(second)::value>; });
-  }
   return forModes(a, b, [](auto first, auto second) -> OpHandler {
     return computeBinary<Operator, decltype(first)::value, decltype(second)::value>;
   });
@@ -177,11 +175,11 @@ OpHandler binary(Opcode opcode, Mode a, Mode b) {
 }
 
 Op divideByConstant(Opcode opcode, Mode mode, Operand a, int32_t divisor) {
-  const OpHandler handler = forMode(mode, [&](auto first) -> OpHandler {
+  const OpHandler handler = forModeOrLatest(mode, [&](auto first) -> OpHandler {
     constexpr Mode kMode = decltype(first)::value;
     return opcode == Opcode::IntRemainder ? divideByReciprocal<true, kMode> : divideByReciprocal<false, kMode>;
   });
-  return {handler, 0, divisor, a, Operand::ofBits(static_cast<Slot>(UINT64_MAX / static_cast<uint64_t>(divisor)))};
+  return {handler, 0, divisor, a, Operand::ofBits(static_cast<Slot>(UINT64_MAX / static_cast<uint64_t>(divisor) + 1))};
 }
 
 OpHandler extremum(Extremum which, Mode a, Mode b) {

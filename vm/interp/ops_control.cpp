@@ -13,13 +13,12 @@ PBML_OP(moveFrom) {
   Slot value = 0;
   if (!fetch<A>(op->a, frame, machine, value)) [[unlikely]]
     PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
-  frame[op->slot] = value;
-  PBML_NEXT;
+  PBML_YIELD(value);
 }
 
 template <Mode A>
 PBML_OP(returnFrom) {
-  Slot value = 0;
+  Slot value = latest;
   if (!fetch<A>(op->a, frame, machine, value)) [[unlikely]]
     PBML_HAND_OVER_MODES(A, Mode::Constant, explainFetch);
   frame[0] = value;
@@ -55,7 +54,6 @@ PBML_OP(returnFrom) {
   ++machine.depthLeft;
   if (budget < 0) [[unlikely]]
     return machine.unwind(op, frame);
-  frame[op->slot] = frame[op->extra];
   return budget;
 }
 
@@ -68,7 +66,7 @@ OpHandler move(Mode a) {
 }
 
 OpHandler returnValue(Mode a) {
-  return forMode(a, [](auto mode) -> OpHandler { return returnFrom<decltype(mode)::value>; });
+  return forModeOrLatest(a, [](auto mode) -> OpHandler { return returnFrom<decltype(mode)::value>; });
 }
 
 PBML_OP(returnNothing) { return budget; }
@@ -137,10 +135,10 @@ PBML_OP(mapNext) {
 
 PBML_OP(call) {
   budget = invoke(op, frame, machine, budget, op->a.pointee<Routine>(), &op->b.pointee<Op>());
-  latest = 0;
+  latestFloat = 0;
   if (budget < 0) [[unlikely]]
     return kFailed;
-  PBML_NEXT;
+  PBML_YIELD(frame[op->extra]);
 }
 
 PBML_OP(callSoleMethod) {
@@ -159,10 +157,10 @@ PBML_OP(callMethod) {
   const Dispatch& dispatch = plan.methods[machine.world.classOf(receiver) - plan.firstClass];
   const Routine& callee = dispatch.select(machine.columns, receiver);
   budget = invoke(op, frame, machine, budget, callee, callee.entry);
-  latest = 0;
+  latestFloat = 0;
   if (budget < 0) [[unlikely]]
     return kFailed;
-  PBML_NEXT;
+  PBML_YIELD(frame[op->extra]);
 }
 
 PBML_OP(prologue) {

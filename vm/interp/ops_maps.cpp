@@ -5,11 +5,10 @@
 namespace pbml::vm::ops {
 namespace {
 
-/// Of the map in the op's `slot`, the entry whose key is its slot `a`, ready to be changed.
-Entry& entryToChange(const Op& op, Slot* frame, const Machine& machine) {
+/// Of the map in the op's `slot`.
+Entry& entryToChange(const Op& op, Slot* frame, const Machine& machine, Slot key) {
   const Program& program = machine.state.program;
   const auto type = static_cast<TypeId>(op.extra);
-  const Slot key = frame[op.a.first];
   if (key == 0) requireKey({.objectKey = program.types[program.types[type].key].kind == TypeKind::Object}, key);
   if (frame[op.slot] == 0) frame[op.slot] = makeEmptyMap(MapShape::of(program, type));
   return ownEntry(frame[op.slot], key);
@@ -17,7 +16,7 @@ Entry& entryToChange(const Op& op, Slot* frame, const Machine& machine) {
 
 void putMapValue(const Op& op, Slot* frame, Machine& machine) {
   const Slot value = frame[op.b.first];
-  const Slot old = std::exchange(entryToChange(op, frame, machine).value, value);
+  const Slot old = std::exchange(entryToChange(op, frame, machine, frame[op.a.first]).value, value);
   if (!asCell(frame[op.slot])->holdsCells) return;
   retain(value);
   release(old);
@@ -28,31 +27,39 @@ void zeroOfMissingKey(const Op& op, Slot* frame, Machine& machine) {
 }
 
 void addToMapValueSlowly(const Op& op, Slot* frame, Machine& machine) {
+  const Slot key = fetchA(op, frame, machine);
   const Slot amount = fetchB(op, frame, machine);
-  Slot& value = entryToChange(op, frame, machine).value;
+  Slot& value = entryToChange(op, frame, machine, key).value;
   value = arithmetic::checked<arithmetic::IntAdd>(value, amount);
 }
 
-template <bool StringKeys, Mode B>
+template <bool StringKeys, Mode A, Mode B>
 PBML_OP(addToMapValueFrom) {
   MapCell* const map = asMapCell(frame[op->slot]);
-  Entry* const entry = map != nullptr && map->holders == 1 ? findSameKey<StringKeys>(map, frame[op->a.first]) : nullptr;
-  Slot amount = 0;
-  Slot sum = 0;
-  if (entry == nullptr || !fetch<B>(op->b, frame, machine, amount) ||
-      !arithmetic::IntAdd::apply(entry->value, amount, sum)) [[unlikely]] {
-    PBML_HAND_OVER_MODES(Mode::Frame, B, addToMapValueSlowly);
+  Slot key = latest;
+  Slot amount = latest;
+  if (fetch<A>(op->a, frame, machine, key) && fetch<B>(op->b, frame, machine, amount) && map != nullptr &&
+      map->holders == 1 && (!StringKeys || key != 0)) [[likely]] {
+    uint32_t* const bucket = probeForSameSlot<StringKeys>(map, key);
+    if (*bucket != 0) [[likely]] {
+      Slot& value = map->entries()[*bucket - 1].value;
+      if (arithmetic::IntAdd::apply(value, amount, amount)) [[likely]] {
+        value = amount;
+        PBML_NEXT;
+      }
+    } else if (!StringKeys && key != kNull && map->size != map->capacity) {
+      appendEntry<false>(map, bucket, {key, amount});
+      PBML_NEXT;
+    }
   }
-  entry->value = sum;
-  PBML_NEXT;
+  PBML_HAND_OVER_MODES(A, B, addToMapValueSlowly);
 }
 
 }  // namespace
 
 PBML_OP(mapContains) {
-  frame[op->slot] = static_cast<Slot>(findEntryInline(frame[op->a.first], frame[op->b.first]) != nullptr);
-  latest = 0;
-  PBML_NEXT;
+  latestFloat = 0;
+  PBML_YIELD(static_cast<Slot>(findEntryInline(frame[op->a.first], frame[op->b.first]) != nullptr));
 }
 
 PBML_OP(storeMapValue) {
@@ -71,15 +78,15 @@ PBML_OP(mapValue) {
   const Entry* const entry = findEntryInline(frame[op->a.first], frame[op->b.first]);
   if (entry == nullptr && op->b.second != 0) PBML_HAND_OVER(slow<zeroOfMissingKey>);
   machine.latestEntry = entry;
-  frame[op->slot] = entry == nullptr ? 0 : entry->value;
-  latest = 0;
-  PBML_NEXT;
+  latestFloat = 0;
+  PBML_YIELD(entry == nullptr ? 0 : entry->value);
 }
 
-OpHandler addToMapValue(bool stringKeys, Mode b) {
-  return forMode(b, [&](auto mode) -> OpHandler {
-    constexpr Mode kMode = decltype(mode)::value;
-    return stringKeys ? addToMapValueFrom<true, kMode> : addToMapValueFrom<false, kMode>;
+OpHandler addToMapValue(bool stringKeys, Mode a, Mode b) {
+  return forModes(a, b, [&](auto first, auto second) -> OpHandler {
+    constexpr Mode kKey = decltype(first)::value;
+    constexpr Mode kAmount = decltype(second)::value;
+    return stringKeys ? addToMapValueFrom<true, kKey, kAmount> : addToMapValueFrom<false, kKey, kAmount>;
   });
 }
 

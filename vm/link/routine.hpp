@@ -13,9 +13,10 @@ class Machine;
 struct Op;
 
 /// Carries out one op and goes on to the next. It takes the loop passes and calls that the actor has left, and when
-/// the routine ends gives back what then remains, or `kFailed`. `latest` is the top of the stack, cached in a register
-/// between float operators.
-using OpHandler = int64_t (*)(const Op* op, Slot* frame, Machine& machine, int64_t budget, double latest);
+/// the routine ends gives back what then remains, or `kFailed`. The top of the stack is cached in registers: in
+/// `latestFloat` between float operators, and in `latest` by other ops that say so.
+using OpHandler = int64_t (*)(const Op* op, Slot* frame, Machine& machine, int64_t budget, Slot latest,
+                              double latestFloat);
 inline constexpr int64_t kFailed = -1;
 
 /// Where a fused op finds an operand.
@@ -30,7 +31,7 @@ enum class Mode : uint8_t {
   Item,
   /// Of the struct in slot `first`, the field `second`.
   Field,
-  /// As `Frame`, for a float operator, when the slot's value is also `latest`.
+  /// As `Frame`, when the slot's value is also `latest`, or for a float operator `latestFloat`.
   Latest
 };
 

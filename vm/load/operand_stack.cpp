@@ -64,6 +64,25 @@ void OperandStack::append(const Op& op, Span first, Span second) {
   routine_.spans.push_back({routine_.source->code[at_].span, first, second});
 }
 
+void OperandStack::noteLatest(Register which) {
+  if (entries_.back().producer == routine_.ops.size() - 1) slotIn(which) = entries_.back().operand.first;
+}
+
+Mode OperandStack::modeOf(size_t position, Register which) {
+  const StackEntry& entry = entries_[position];
+  return optimize_ && entry.mode == Mode::Frame && entry.operand.first == slotIn(which) ? Mode::Latest : entry.mode;
+}
+
+std::array<Mode, 2> OperandStack::modesOfTwo(Register which) {
+  fetchBelow(top(2));
+  return {modeOf(top(2), which), modeOf(top(), which)};
+}
+
+Mode OperandStack::modeOfTop(Register which) {
+  fetchBelow(top());
+  return modeOf(top(), which);
+}
+
 void OperandStack::fetchBelow(size_t end) {
   for (; fetched_ < end; ++fetched_) {
     if (isUnfetched(entries_[fetched_])) toPlace(fetched_);
@@ -114,10 +133,10 @@ void OperandStack::toPlace(size_t position) {
   StackEntry& entry = entries_[position];
   if (entry.mode == Mode::Frame && entry.operand.first == placeOf(position)) return;
   fetchBelow(position);
-  // A move leaves the register alone.
-  const uint32_t latest = latest_ == placeOf(position) ? kNone : latest_;
+  // A move leaves the float register alone.
+  const uint32_t latestFloat = slotIn(Register::Float) == placeOf(position) ? kNone : slotIn(Register::Float);
   append({ops::move(entry.mode), placeOf(position), 0, entry.operand}, entry.span);
-  latest_ = latest;
+  latest_ = {placeOf(position), latestFloat};
   entry.mode = Mode::Frame;
   entry.operand = slotOperand(placeOf(position));
   if (entry.keeping == Keeping::Needless) entry.lender = kNone;
@@ -176,10 +195,11 @@ void OperandStack::storeLocal(uint32_t local, bool releasesOld) {
   if (releasesOld) {
     emit({ops::replaceCell(value.mode), local, 0, value.operand}, 1);
   } else if (optimize_ && value.producer == routine_.ops.size() - 1) {
-    latest_ = latest_ == routine_.ops.back().slot ? local : kNone;
+    for (uint32_t& slot : latest_) slot = slot == routine_.ops.back().slot ? local : kNone;
     routine_.ops.back().slot = local;
   } else {
     emit({ops::move(value.mode), local, 0, value.operand}, 1, value.span);
+    slotIn(Register::Plain) = local;
   }
   pop();
 }

@@ -15,6 +15,9 @@ enum class Keeping : uint8_t {
   Counted
 };
 
+/// A handler's `latest` and `latestFloat`.
+enum class Register : uint8_t { Plain, Float };
+
 /// A value on the stack. Pushing a local, constant, attribute or item emits nothing: the entry just says where the
 /// value is, and the op that uses it fetches it from there.
 struct StackEntry {
@@ -77,14 +80,12 @@ class OperandStack {
   void ownAll(size_t spared = 0);
   /// Makes all entries independent of a local that is about to change.
   void detach(uint32_t local, size_t spared = 0);
-  /// The last op was a float operator, so its result is also in a register.
-  void noteLatest() { latest_ = entries_.back().operand.first; }
-  void forgetLatest() { latest_ = kNone; }
-  /// The entry's mode for a float operator. Call it last before emitting one.
-  Mode floatMode(size_t position) const {
-    const StackEntry& entry = entries_[position];
-    return optimize_ && entry.mode == Mode::Frame && entry.operand.first == latest_ ? Mode::Latest : entry.mode;
-  }
+  /// The last op has left its result, the top entry, in that register too.
+  void noteLatest(Register which);
+  void forgetLatest() { latest_ = {kNone, kNone}; }
+  /// The modes of the top two entries, or of the top one, for the next op, which can read that register.
+  std::array<Mode, 2> modesOfTwo(Register which = Register::Plain);
+  Mode modeOfTop(Register which = Register::Plain);
   void fetchBelow(size_t end);
   void storeLocal(uint32_t local, bool releasesOld);
 
@@ -94,6 +95,8 @@ class OperandStack {
 
  private:
   void append(const Op& op, Span first = {}, Span second = {});
+  uint32_t& slotIn(Register which) { return latest_.at(static_cast<size_t>(which)); }
+  Mode modeOf(size_t position, Register which);
   void toPlace(size_t position);
   void count(size_t position);
   bool canTake(size_t position) const;
@@ -103,8 +106,8 @@ class OperandStack {
   bool optimize_;
   uint32_t firstPlace_;
   size_t at_ = 0;
-  /// The slot whose value is also in the register.
-  uint32_t latest_ = kNone;
+  /// For each `Register`, the slot whose value it has.
+  std::array<uint32_t, 2> latest_ = {kNone, kNone};
   std::vector<StackEntry> entries_;
   /// No entry below these is still to be fetched, or is not owned.
   size_t fetched_ = 0;

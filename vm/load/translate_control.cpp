@@ -54,7 +54,9 @@ void Translator::compareAndBranch(Opcode comparison) {
   const StackEntry a = stack_[stack_.top(2)];
   const StackEntry b = stack_[stack_.top()];
   if (a.mode != Mode::Constant || b.mode != Mode::Constant) {
-    return emitJump({ops::compareAndJump(comparison, a.mode, b.mode), 0, 0, a.operand, b.operand}, 2);
+    stack_.ownAll(2);
+    const auto [first, second] = stack_.modesOfTwo();
+    return emitJump({ops::compareAndJump(comparison, first, second), 0, 0, a.operand, b.operand}, 2);
   }
   stack_.pop(2);
   if (ops::fold(comparison, a.operand.bits(), b.operand.bits()) != 0) jump();
@@ -118,6 +120,7 @@ void Translator::emitCall(Op op, size_t arguments, TypeId result, bool isDirect,
   stack_.pop(arguments);
   if (isDirect) routine_.directCalls.push_back(routine_.ops.size());
   stack_.produce(op, 0, result);
+  if (result != kVoidType) stack_.noteLatest(Register::Plain);
   if (drivesGame) scrubLocals();
 }
 
@@ -154,7 +157,7 @@ void Translator::returnFrom(bool hasValue) {
   if (!routine_.cellLocals.empty()) stack_.emit({ops::releaseLocals, 0, 0, Operand::ofPointer(&routine_)});
   if (hasValue) {
     const StackEntry& value = stack_[stack_.top()];
-    stack_.emit({ops::returnValue(value.mode), 0, 0, value.operand}, 1, value.span);
+    stack_.emit({ops::returnValue(stack_.modeOfTop()), 0, 0, value.operand}, 1, value.span);
   } else {
     stack_.emit({ops::returnNothing});
   }

@@ -37,27 +37,23 @@ bool Translator::fold(Opcode opcode, TypeId result) {
   return true;
 }
 
-void Translator::floatBinary(Opcode opcode) {
-  if (fold(opcode, kFloatType)) return;
-  const size_t a = stack_.top(2);
-  stack_.fetchBelow(a);
-  stack_.produce({ops::binary(opcode, stack_.floatMode(a), stack_.floatMode(a + 1)), 0, 0, stack_[a].operand,
-                  stack_[a + 1].operand},
-                 2, kFloatType);
-  stack_.noteLatest();
+void Translator::onTwoOperands(OpHandler handler, TypeId result, Register which) {
+  stack_.produce({handler, 0, 0, stack_[stack_.top(2)].operand, stack_[stack_.top()].operand}, 2, result);
+  stack_.noteLatest(which);
 }
 
-void Translator::binary(Opcode opcode, TypeId result) {
+void Translator::binary(Opcode opcode, TypeId result, Register which) {
   if (fold(opcode, result)) return;
-  const StackEntry& a = stack_[stack_.top(2)];
-  const StackEntry& b = stack_[stack_.top()];
-  const bool divides = opcode == Opcode::IntDivide || opcode == Opcode::IntRemainder;
-  if (divides && b.mode == Mode::Constant && b.operand.bits() >= 2 && b.operand.bits() <= INT32_MAX) {
-    return stack_.produce(ops::divideByConstant(opcode, a.mode, a.operand, static_cast<int32_t>(b.operand.bits())), 2,
-                          result);
-  }
   if (opposite(opcode) != opcode) stack_.toSlot(stack_.top(2));
-  stack_.produce({ops::binary(opcode, a.mode, b.mode), 0, 0, a.operand, b.operand}, 2, result);
+  const auto [a, b] = stack_.modesOfTwo(which);
+  const Slot divisor = stack_[stack_.top()].operand.bits();
+  const bool divides = opcode == Opcode::IntDivide || opcode == Opcode::IntRemainder;
+  if (!divides || b != Mode::Constant || divisor < 2 || divisor > INT32_MAX) {
+    return onTwoOperands(ops::binary(opcode, a, b), result, which);
+  }
+  stack_.produce(ops::divideByConstant(opcode, a, stack_[stack_.top(2)].operand, static_cast<int32_t>(divisor)), 2,
+                 result);
+  stack_.noteLatest(which);
 }
 
 void Translator::binaryWith(Opcode opcode, Slot constant) {
@@ -174,6 +170,7 @@ void Translator::mapValue() {
   const uint32_t map = stack_.toSlot(stack_.top(2));
   const Operand key{stack_.toSlot(stack_.top()), program_.types[type].kind == TypeKind::Struct ? 1U : 0U};
   stack_.produce({ops::mapValue, 0, static_cast<int32_t>(type), slotOperand(map), key}, 2, type, Keeping::Borrowed);
+  if (!stack_.onHeap(type)) stack_.noteLatest(Register::Plain);
 }
 
 void Translator::storePartSlowly(OpHandler handler, const Place& place, const PathPlan& path, size_t values) {
@@ -209,10 +206,11 @@ void Translator::addToMapValue() {
   const uint32_t map = current().first;
   const TypeId type = function_.locals[map];
   stack_.detach(map);
-  const Operand key = slotOperand(stack_.toSlot(stack_.top(2)));
+  const auto [a, b] = stack_.modesOfTwo();
+  const StackEntry& key = stack_[stack_.top(2)];
   const StackEntry& amount = stack_[stack_.top()];
-  const OpHandler handler = ops::addToMapValue(MapShape::of(program_, type).stringKeys, amount.mode);
-  stack_.emit({handler, map, static_cast<int32_t>(type), key, amount.operand}, 2, {}, amount.span);
+  const OpHandler handler = ops::addToMapValue(MapShape::of(program_, type).stringKeys, a, b);
+  stack_.emit({handler, map, static_cast<int32_t>(type), key.operand, amount.operand}, 2, key.span, amount.span);
   stack_.discard(2);
 }
 
@@ -265,21 +263,22 @@ bool Translator::shortCut(Native native, Op call) {
       stack_.pushConstant(kIntType, 0);
       comparison(Opcode::IntEqual);
       return true;
-    case Native::mapContains: onTwoSlots(ops::mapContains, kVoidType, kBooleanType); return true;
+    case Native::mapContains:
+      onTwoSlots(ops::mapContains, kVoidType, kBooleanType);
+      stack_.noteLatest(Register::Plain);
+      return true;
     case Native::mathSqrt:
       stack_.toSlot(stack_.top());
-      stack_.fetchBelow(stack_.top());
-      onSlot(ops::squareRoot(stack_.floatMode(stack_.top())));
-      stack_.noteLatest();
+      onSlot(ops::squareRoot(stack_.modeOfTop(Register::Float)));
+      stack_.noteLatest(Register::Float);
       return true;
     case Native::mathAbs: result == kIntType ? onSlot(ops::intAbs) : binaryWith(Opcode::BitAnd, INT64_MAX); return true;
     case Native::mathMin:
     case Native::mathMax: {
       if (result != kIntType) return false;
-      const StackEntry& a = stack_[stack_.top(2)];
-      const StackEntry& b = stack_[stack_.top()];
+      const auto [a, b] = stack_.modesOfTwo();
       const ops::Extremum which = native == Native::mathMin ? ops::Extremum::Min : ops::Extremum::Max;
-      stack_.produce({ops::extremum(which, a.mode, b.mode), 0, 0, a.operand, b.operand}, 2, kIntType);
+      onTwoOperands(ops::extremum(which, a, b), kIntType);
       return true;
     }
     case Native::gameRound: stack_.produce({ops::round}, 0, kIntType); return true;

@@ -124,7 +124,7 @@ void Translator::translateInstruction() {
     case Opcode::FloatSubtract:
     case Opcode::FloatMultiply:
     case Opcode::FloatDivide:
-    case Opcode::FloatRemainder: return floatBinary(opcode);
+    case Opcode::FloatRemainder: return binary(opcode, kFloatType, Register::Float);
     case Opcode::IntEqual:
     case Opcode::IntNotEqual:
     case Opcode::IntLess:

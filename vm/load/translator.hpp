@@ -52,9 +52,9 @@ class Translator {
   /// The comparison that holds exactly when this one does not. There is no NaN to spoil it.
   static Opcode opposite(Opcode comparison);
   void loadLocal();
-  void binary(Opcode opcode, TypeId result);
+  void binary(Opcode opcode, TypeId result, Register which = Register::Plain);
   bool fold(Opcode opcode, TypeId result);
-  void floatBinary(Opcode opcode);
+  void onTwoOperands(OpHandler handler, TypeId result, Register which = Register::Plain);
   void binaryWith(Opcode opcode, Slot constant);
   void comparison(Opcode opcode);
   void unary(OpHandler handler, TypeId result, Operand b = {}, int32_t extra = 0, Keeping keeping = Keeping::Counted);

@@ -10,10 +10,6 @@ namespace {
 
 constexpr uint32_t kFirstMapCapacity = 4;
 
-bool keyIsLess(const MapCell* map, Slot left, Slot right) {
-  return map->stringKeys ? asText(left) < asText(right) : left < right;
-}
-
 template <bool StringKeys>
 uint32_t* probeAll(MapCell* map, Slot key) {
   uint32_t* const buckets = map->buckets();
@@ -38,13 +34,8 @@ void emptyBucket(MapCell* map, uint32_t gap) {
   buckets[gap] = 0;
 }
 
-/// There must be room, and `bucket` must be the empty one where the key would go.
 Entry& append(MapCell* map, uint32_t* bucket, Entry entry) {
-  Entry* const added = map->entries() + map->size;
-  if (map->disorder != 0 || (map->size != 0 && keyIsLess(map, entry.key, added[-1].key))) ++map->disorder;
-  *bucket = ++map->size;
-  *added = entry;
-  return *added;
+  return map->stringKeys ? appendEntry<true>(map, bucket, entry) : appendEntry<false>(map, bucket, entry);
 }
 
 void sortEntries(MapCell* map) {

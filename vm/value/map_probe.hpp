@@ -20,18 +20,25 @@ uint32_t homeBucket(const MapCell* map, Slot key) {
       map, StringKeys ? hashString(key) : static_cast<uint32_t>(((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U));
 }
 
-/// The entry whose key is this very slot, found without a call. Null if it is missing, but also for an equal string in
-/// another cell, or one that has no hash yet.
+/// As `probe`, but without a call, so it misses an equal string in another cell. A string must not be empty.
 template <bool StringKeys>
-[[gnu::always_inline]] inline Entry* findSameKey(MapCell* map, Slot key) {
-  if (StringKeys && key == 0) return nullptr;
+[[gnu::always_inline]] inline uint32_t* probeForSameSlot(MapCell* map, Slot key) {
   uint32_t at = StringKeys ? bucketOfHash(map, asStringCell(key)->hash) : homeBucket<false>(map, key);
-  for (; map->buckets()[at] != 0; at = (at + 1) & bucketMask(map)) {
-    Entry* const entry = map->entries() + map->buckets()[at] - 1;
-    if (entry->key == key) [[likely]]
-      return entry;
-  }
-  return nullptr;
+  while (map->buckets()[at] != 0 && map->entries()[map->buckets()[at] - 1].key != key)
+    [[unlikely]] at = (at + 1) & bucketMask(map);
+  return map->buckets() + at;
+}
+
+/// There must be room, and `bucket` must be the empty one where the key would go.
+template <bool StringKeys>
+[[gnu::always_inline]] inline Entry& appendEntry(MapCell* map, uint32_t* bucket, Entry entry) {
+  Entry* const added = map->entries() + map->size;
+  if (map->disorder != 0 ||
+      (map->size != 0 && (StringKeys ? asText(entry.key) < asText(added[-1].key) : entry.key < added[-1].key)))
+    ++map->disorder;
+  *bucket = ++map->size;
+  *added = entry;
+  return *added;
 }
 
 inline uint32_t homeBucket(const MapCell* map, Slot key) {
