@@ -82,7 +82,9 @@ TO : 'to';
 WAS : 'was';
 WHEN : 'when';
 
-IDENTIFIER : [\p{L}_] [\p{L}\p{M}\p{Nd}_]*;
+// This stands for [\p{L}_] [\p{L}\p{M}\p{Nd}_]*. ANTLR takes 4 ms to load those sets, so beyond ASCII compiler/syntax
+// shows the lexer each letter as U+00AA, and each mark or digit as U+0300.
+IDENTIFIER : [a-zA-Z_\u00aa] [a-zA-Z0-9_\u00aa\u0300]*;
 
 INT_LITERAL : Digits | '0' [xX] [0-9a-fA-F] ('_'* [0-9a-fA-F])*;
 FLOAT_LITERAL : Digits ('.' Digits Exponent? | Exponent);

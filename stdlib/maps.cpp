@@ -23,16 +23,7 @@ Slot mapValues(const NativeCall& call) { return listOfParts(call[0], &vm::Entry:
 Slot mapClear(const NativeCall& call) { return listClear(call); }
 
 Slot mapErase(const NativeCall& call) {
-  Slot& map = *call.target;
-  vm::Entry* entry = vm::findEntry(map, call[0]);
-  if (entry == nullptr) return 0;
-  const ptrdiff_t position = entry - vm::entriesOf(map).data();
-  const vm::Cell* cell = vm::unshare(map);
-  entry = vm::entriesOf(map).data() + position;
-  const vm::Entry erased = *entry;
-  vm::eraseRaw(map, entry);
-  if (cell->stringKeys) vm::release(erased.key);
-  if (cell->holdsCells) vm::release(erased.value);
+  vm::eraseKey(*call.target, call[0]);
   return 0;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/syntax/token.hpp"
+#include "core/text/unicode.hpp"
 #include "core/text/utf8.hpp"
 #include "grammar/PbmlLexer.h"
 
@@ -14,6 +15,12 @@ namespace pbml::syntax {
 namespace {
 
 using grammar::PbmlLexer;
+
+/// See `IDENTIFIER` in the grammar.
+char32_t standInFor(char32_t character) {
+  const CharacterKind kind = kindOfCharacter(character);
+  return kind == CharacterKind::Letter ? U'\u00aa' : kind == CharacterKind::MarkOrDigit ? U'\u0300' : character;
+}
 
 /// Feeds the lexer code points but counts in bytes, so that its positions need no conversion and the text no copy.
 class Utf8Stream final : public antlr4::CharStream {
@@ -27,7 +34,7 @@ class Utf8Stream final : public antlr4::CharStream {
   /// The lexer only ever looks at the next character.
   size_t LA(ssize_t /*distance*/) override {
     if (position_ >= limit_) return EOF;
-    return isAscii() ? static_cast<size_t>(text_[position_]) : codePointAt(text_, position_).value;
+    return isAscii() ? static_cast<size_t>(text_[position_]) : standInFor(codePointAt(text_, position_).value);
   }
   ssize_t mark() override { return -1; }
   void release(ssize_t /*marker*/) override {}

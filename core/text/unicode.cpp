@@ -61,4 +61,11 @@ std::string foldCase(std::string_view text) {
   return folded;
 }
 
+CharacterKind kindOfCharacter(char32_t character) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
+  if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) return CharacterKind::Letter;
+  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ND) return CharacterKind::MarkOrDigit;
+  return CharacterKind::Other;
+}
+
 }  // namespace pbml

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -11,5 +12,8 @@ std::string normalize(std::string_view text);
 
 /// A key under which texts are equal if they differ only in letter case or in the form of their accents.
 std::string foldCase(std::string_view text);
+
+enum class CharacterKind : uint8_t { Letter, MarkOrDigit, Other };
+CharacterKind kindOfCharacter(char32_t character);
 
 }  // namespace pbml

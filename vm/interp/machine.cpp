@@ -31,7 +31,7 @@ Slot Machine::call(const Routine& routine, std::initializer_list<Slot> values) {
   if (--budget < 0) throw outOfSteps();
   if (depthLeft == 0) throw tooDeep();
   Slot* const frame = top;
-  std::copy(values.begin(), values.end(), frame);
+  for (Slot* parameter = frame; const Slot value : values) *parameter++ = value;
   --depthLeft;
   budget = execute(routine.entry, frame, budget);
   ++depthLeft;

@@ -59,7 +59,13 @@ class Buffer {
   }
   template <typename Predicate>
   void keepIf(Predicate keep) {
-    end_ = std::remove_if(begin_, end_, [&](const T& item) { return !keep(item); });
+    // Without a branch, since which items go is often as good as random.
+    T* kept = begin_;
+    for (const T item : from(0)) {
+      *kept = item;
+      kept += keep(item) ? 1 : 0;
+    }
+    end_ = kept;
   }
 
   [[gnu::noinline]] void reserve(size_t count) {
@@ -78,9 +84,8 @@ class Buffer {
   }
 
  private:
-  static size_t bytes(size_t count) {
-    return count * sizeof(T);
-  }  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+  static size_t bytes(size_t count) { return count * sizeof(T); }
 
   T* begin_ = nullptr;
   T* end_ = nullptr;

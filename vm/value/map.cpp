@@ -34,6 +34,18 @@ void emptyBucket(MapCell* map, uint32_t gap) {
   buckets[gap] = 0;
 }
 
+/// The last entry takes the place of the one erased.
+Entry eraseAt(MapCell* map, const uint32_t* bucket) {
+  const uint32_t position = *bucket;
+  Entry& entry = map->entries()[position - 1];
+  emptyBucket(map, static_cast<uint32_t>(bucket - map->buckets()));
+  const Entry& last = map->entries()[--map->size];
+  if (&entry == &last) return entry;
+  *probe(map, last.key) = position;
+  ++map->disorder;
+  return std::exchange(entry, last);
+}
+
 Entry& append(MapCell* map, uint32_t* bucket, Entry entry) {
   return map->stringKeys ? appendEntry<true>(map, bucket, entry) : appendEntry<false>(map, bucket, entry);
 }
@@ -112,15 +124,17 @@ Entry& insertRaw(Slot& map, MapShape shape, Entry entry) {
   return append(asMapCell(map), probe(asMapCell(map), entry.key), entry);
 }
 
-void eraseRaw(Slot map, Entry* entry) {
-  MapCell* cell = asMapCell(map);
-  emptyBucket(cell, static_cast<uint32_t>(probe(cell, entry->key) - cell->buckets()));
-  const Entry* const last = cell->entries() + --cell->size;
-  if (entry == last) return;
-  *probe(cell, last->key) = static_cast<uint32_t>(entry - cell->entries()) + 1;
-  *entry = *last;
-  ++cell->disorder;
+void eraseKey(Slot& map, Slot key) {
+  if (map == 0 || (asCell(map)->holders != 1 && findEntry(map, key) == nullptr)) return;
+  auto* const cell = static_cast<MapCell*>(unshare(map));
+  const uint32_t* const bucket = probe(cell, key);
+  if (*bucket == 0) return;
+  const Entry erased = eraseAt(cell, bucket);
+  if (cell->stringKeys) release(erased.key);
+  if (cell->holdsCells) release(erased.value);
 }
+
+void eraseRaw(Slot map, Entry* entry) { eraseAt(asMapCell(map), probe(asMapCell(map), entry->key)); }
 
 void sortIfWorthwhile(MapCell* map) {
   constexpr uint64_t kEntriesPerChange = 64;

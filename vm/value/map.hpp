@@ -48,6 +48,8 @@ Local inKeyOrder(Slot map);
 Entry* findEntry(Slot map, Slot key);
 /// Sets a key of a local map, and retains the key and the value.
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value);
+/// Of a local map; the key may be missing.
+void eraseKey(Slot& map, Slot key);
 /// An entry that may be changed, of a local map that is not the slot 0. One that was missing has the value 0.
 Entry& ownEntry(Slot& map, Slot key);
 
