@@ -16,17 +16,25 @@
 namespace pbml::vm {
 namespace {
 
-/// One call of `forEach`. Each thread takes the next task until none is left.
+/// One call of `forEach`. The tasks are dealt round into hands. A thread plays its own hand, and then helps the others.
 struct SharedWork {
+  struct alignas(64) Hand {
+    std::atomic<size_t> taken = 0;
+  };
+
   size_t tasks;
   const std::function<void(size_t, size_t)>& task;
-  std::atomic<size_t> nextTask = 0;
+  std::vector<Hand> hands;
   std::mutex mutex = {};
   std::exception_ptr failure = nullptr;
 
-  void join(size_t thread) noexcept {
+  void join(size_t thread, size_t ownHand) noexcept {
     try {
-      for (size_t index = nextTask++; index < tasks; index = nextTask++) task(index, thread);
+      for (size_t offset = 0; offset < hands.size(); ++offset) {
+        const size_t hand = (ownHand + offset) % hands.size();
+        const auto take = [&] { return hands[hand].taken++ * hands.size() + hand; };
+        for (size_t index = take(); index < tasks; index = take()) task(index, thread);
+      }
     } catch (...) {
       const std::scoped_lock lock(mutex);
       failure = std::current_exception();
@@ -44,8 +52,9 @@ struct Threads::Pool {
 
   static void share(SharedWork& work, size_t threads) {
     std::vector<std::jthread> helpers;
-    for (size_t thread = 1; thread < threads; ++thread) helpers.emplace_back([&work, thread] { work.join(thread); });
-    work.join(0);
+    for (size_t thread = 1; thread < threads; ++thread)
+      helpers.emplace_back([&work, thread] { work.join(thread, thread); });
+    work.join(0, 0);
   }
 };
 
@@ -58,8 +67,11 @@ struct Threads::Pool {
   void share(SharedWork& work, size_t threads) {
     arena.execute([&] {
       tbb::task_group helpers;
-      for (size_t thread = 1; thread < threads; ++thread) helpers.run([&work, thread] { work.join(thread); });
-      work.join(0);
+      for (size_t thread = 1; thread < threads; ++thread) {
+        helpers.run(
+            [&work, thread] { work.join(thread, static_cast<size_t>(tbb::this_task_arena::current_thread_index())); });
+      }
+      work.join(0, 0);
       helpers.wait();
     });
   }
@@ -76,8 +88,8 @@ Threads::~Threads() = default;
 
 void Threads::forEach(size_t tasks, const std::function<void(size_t, size_t)>& task) {
   if (!pool_) pool_ = std::make_unique<Pool>(count_);
-  SharedWork work{tasks, task};
-  pool_->share(work, std::min(count_, tasks));
+  SharedWork work{tasks, task, std::vector<SharedWork::Hand>(std::min(count_, tasks))};
+  pool_->share(work, work.hands.size());
   if (work.failure) std::rethrow_exception(work.failure);
 }
 

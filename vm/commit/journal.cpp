@@ -16,6 +16,7 @@ void Journal::makeRoom(LaneId id) {
 void Journal::write(LaneId id, Ref object, uint32_t site, Slot value, uint64_t actor, bool marksActors) {
   Lane& lane = lanes[id];
   if (lane.needsRoom()) makeRoom(id);
+  lane.reachesOthers = true;
   *lane.cursor++ = {marksActors ? lane.markRow(rowOf(object), actor) : rowOf(object), site, value};
 }
 
@@ -45,6 +46,7 @@ void Journal::truncate(const Mark& mark) {
     } else {
       lane.cursor = lane.limit = nullptr;
       lane.latestActor = 0;
+      lane.reachesOthers = false;
     }
   }
   lanesInUse.resize(mark.lanes.size());
@@ -65,6 +67,7 @@ void Journal::freezeCells() {
 void Journal::clear() {
   truncate({});
   frozen_ = false;
+  chunkOf = nullptr;
 }
 
 }  // namespace pbml::vm

@@ -30,6 +30,8 @@ struct alignas(kCacheLine) Lane {
   LaneEntry* cursor = nullptr;
   LaneEntry* limit = nullptr;
   uint64_t latestActor = 0;
+  /// Whether an actor may have written here to another object than its own.
+  bool reachesOthers = false;
   Buffer<LaneEntry> storage;
 
   bool needsRoom() const { return cursor == limit; }
@@ -113,6 +115,8 @@ class alignas(kCacheLine) Journal {
   void freezeCells();
   void clear();
 
+  /// Set if the lanes hold just one chunk of this handler's runs.
+  const HandlerPlan* chunkOf = nullptr;
   std::vector<Lane> lanes;
   std::vector<LaneId> lanesInUse;
   Buffer<DeepWrite> deepWrites;

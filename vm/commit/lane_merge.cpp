@@ -44,16 +44,15 @@ void LaneMerge::forEachContest(LaneKind kind, Wanted wanted, Decide decide) {
   }
 }
 
-void LaneMerge::run(Journals journals, bool listsChanges) {
+std::optional<CommitFailure> LaneMerge::run(Journals journals, bool listsChanges) {
   journals_ = journals;
-  failure.reset();
   if (info().owner <= kPlayerClass && info().field <= kOwnerField) {
     forEachEntry(LaneKind::Set, [&](const LaneEntry& entry) {
       fail({Code::ReadOnly, fmt::format("`{}` cannot be changed", describe(state_, {column_, objectAt(entry.row())})),
             spanOf(entry.site)},
            entry.row());
     });
-    return;
+    return std::exchange(failure_, std::nullopt);
   }
   if (listsChanges) listChanges();
   applySets();
@@ -64,6 +63,7 @@ void LaneMerge::run(Journals journals, bool listsChanges) {
     addInts();
     applyBounds<int64_t>();
   }
+  return std::exchange(failure_, std::nullopt);
 }
 
 void LaneMerge::listChanges() {
@@ -131,7 +131,7 @@ void LaneMerge::addFloats() {
   Slot* const column = values();
   forEachEntry(LaneKind::Add, [&](const LaneEntry& entry) {
     Slot& sum = column[entry.markedRow];
-    if (!arithmetic::Float<'+'>::apply(sum, entry.value, sum) && !failure) [[unlikely]] {
+    if (!arithmetic::Float<'+'>::apply(sum, entry.value, sum) && !failure_) [[unlikely]] {
       fail(totalTooLarge(state_, {column_, objectAt(entry.row())}, true, spanOf(entry.site)), entry.row());
     }
   });
@@ -150,7 +150,7 @@ void LaneMerge::applyBounds() {
 }
 
 void LaneMerge::fail(Fault fault, uint32_t row) {
-  if (!failure) failure = CommitFailure{std::move(fault), column_, objectAt(row)};
+  if (!failure_) failure_ = CommitFailure{std::move(fault), column_, objectAt(row)};
 }
 
 void LaneMerge::resolveGotos(Journals journals, Journal& into) {

@@ -35,13 +35,12 @@ class LaneMerge {
   LaneMerge(const GameState& state, ColumnId column) : referee(state), state_(state), column_(column) {}
 
   /// `listsChanges` asks for `changes` to be filled.
-  void run(Journals journals, bool listsChanges);
+  std::optional<CommitFailure> run(Journals journals, bool listsChanges);
   /// Turns each object's winning `goto` out of this state into `set`s in `into`.
   void resolveGotos(Journals journals, Journal& into);
 
   Referee referee;
   Buffer<Change> changes;
-  std::optional<CommitFailure> failure;
 
  private:
   /// An actor's last entry for a row.
@@ -74,6 +73,7 @@ class LaneMerge {
   ColumnId column_;
   Journals journals_;
   RowMarks marks_;
+  std::optional<CommitFailure> failure_;
 };
 
 }  // namespace pbml::vm

@@ -19,15 +19,13 @@ void sortUnique(std::vector<T>& items) {
 }  // namespace
 
 Merge::Merge(GameState& state, Threads& threads)
-    : state_(state),
-      threads_(threads),
-      transitions_(state.linked),
-      mergers_(state.linked.columns.size()),
-      referee_(state) {}
+    : state_(state), threads_(threads), transitions_(state.linked), mergers_(threads.count()), referee_(state) {}
 
-LaneMerge& Merge::mergerOf(ColumnId column) {
-  if (!mergers_[column]) mergers_[column] = std::make_unique<LaneMerge>(state_, column);
-  return *mergers_[column];
+LaneMerge& Merge::mergerOf(ColumnId column, size_t thread) {
+  std::vector<std::unique_ptr<LaneMerge>>& mergers = mergers_[thread];
+  if (mergers.empty()) mergers.resize(state_.linked.columns.size());
+  if (!mergers[column]) mergers[column] = std::make_unique<LaneMerge>(state_, column);
+  return *mergers[column];
 }
 
 std::optional<CommitFailure> Merge::run(Journals journals, bool undoable) {
@@ -67,19 +65,55 @@ std::optional<CommitFailure> Merge::mergeLanes(bool undoable) {
   }
   sortUnique(written_);
   for (const ColumnId column : written_) mergerOf(column);
-  const auto mergeColumn = [&](size_t index, size_t /*thread*/) {
-    const ColumnId column = written_[index];
-    mergers_[column]->run(journals_, undoable || state_.linked.columns[column].tracked);
-  };
-  if (threads_.count() > 1 && written_.size() > 1 && (writes >= kWritesWorthSharing || state_.options.chunkSize != 0)) {
-    threads_.forEach(written_.size(), mergeColumn);
-  } else {
-    for (size_t index = 0; index < written_.size(); ++index) mergeColumn(index, 0);
+  if (threads_.count() > 1 && writes >= (state_.options.chunkSize != 0 ? 1 : kWritesWorthSharing)) {
+    return mergeOnThreads(undoable);
   }
   for (const ColumnId column : written_) {
-    if (mergers_[column]->failure) return mergers_[column]->failure;
+    if (std::optional<CommitFailure> failure = mergeWhole(column, undoable)) return failure;
   }
   return std::nullopt;
+}
+
+std::optional<CommitFailure> Merge::mergeWhole(ColumnId column, bool undoable) {
+  return mergerOf(column).run(journals_, undoable || state_.linked.columns[column].tracked);
+}
+
+/// If one handler has written only to its own objects, no two of its chunks have a row in common.
+bool Merge::splitsByChunk(ColumnId column) const {
+  const ColumnPlan& plan = state_.linked.columns[column];
+  const HandlerPlan* writer = nullptr;
+  for (const LaneId id : plan.lanes) {
+    if (id == kNone) continue;
+    for (const Journal* journal : journals_) {
+      if (journal->lanes[id].entries().empty()) continue;
+      if (writer == nullptr) writer = journal->chunkOf;
+      if (writer == nullptr || writer != journal->chunkOf || journal->lanes[id].reachesOthers) return false;
+    }
+  }
+  return !plan.tracked;
+}
+
+/// The first tasks each merge a whole column. The rest each merge a chunk's part of the other columns, if possible on
+/// the thread that wrote it.
+std::optional<CommitFailure> Merge::mergeOnThreads(bool undoable) {
+  std::vector<ColumnId> whole;
+  std::vector<ColumnId> split;
+  for (const ColumnId column : written_) (!undoable && splitsByChunk(column) ? split : whole).push_back(column);
+  std::vector<Journal*> chunks;
+  if (!split.empty()) std::ranges::copy_if(journals_, std::back_inserter(chunks), &Journal::chunkOf);
+  const size_t firstChunk =
+      chunks.empty() ? whole.size() : (whole.size() + threads_.count() - 1) / threads_.count() * threads_.count();
+
+  std::vector<std::optional<CommitFailure>> failures(firstChunk + chunks.size());
+  threads_.forEach(failures.size(), [&](size_t task, size_t thread) {
+    if (task < whole.size()) failures[task] = mergeWhole(whole[task], undoable);
+    if (task < firstChunk) return;
+    for (const ColumnId column : split) {
+      if (!failures[task]) failures[task] = mergerOf(column, thread).run({&chunks[task - firstChunk], 1}, false);
+    }
+  });
+  const auto columnOf = [](const std::optional<CommitFailure>& failure) { return failure ? failure->column : kNone; };
+  return *std::ranges::min_element(failures, {}, columnOf);
 }
 
 std::optional<CommitFailure> Merge::mergeDeepWrites(bool undoable) {
@@ -112,7 +146,7 @@ std::optional<CommitFailure> Merge::mergeDeepWrites(bool undoable) {
 
 void Merge::keep() {
   for (const ColumnId column : written_) {
-    LaneMerge& merger = *mergers_[column];
+    LaneMerge& merger = mergerOf(column);
     const ColumnPlan& plan = state_.linked.columns[column];
     merger.referee.report(state_);
     for (const Change& change : plan.tracked ? merger.changes.from(0) : std::span<Change>()) {
@@ -126,7 +160,7 @@ void Merge::keep() {
 
 void Merge::undo() {
   for (const ColumnId column : written_) {
-    LaneMerge& merger = *mergers_[column];
+    LaneMerge& merger = mergerOf(column);
     merger.referee.forget();
     for (const Change& change : merger.changes) state_.world.at(column, change.object) = change.old;
     merger.changes.clear();

@@ -23,9 +23,12 @@ class Merge {
   std::span<const Change> changes() const { return changes_.from(0); }
 
  private:
-  LaneMerge& mergerOf(ColumnId column);
+  LaneMerge& mergerOf(ColumnId column, size_t thread = 0);
+  bool splitsByChunk(ColumnId column) const;
+  std::optional<CommitFailure> mergeOnThreads(bool undoable);
   void resolveGotos();
   std::optional<CommitFailure> mergeLanes(bool undoable);
+  std::optional<CommitFailure> mergeWhole(ColumnId column, bool undoable);
   std::optional<CommitFailure> mergeDeepWrites(bool undoable);
   void keep();
   void undo();
@@ -35,8 +38,8 @@ class Merge {
   std::vector<Journal*> journals_;
   /// The `set`s that `goto`s come to.
   Journal transitions_;
-  /// By column, made when first needed.
-  std::vector<std::unique_ptr<LaneMerge>> mergers_;
+  /// By thread and column, made when first needed. Those of the other threads only ever merge chunks.
+  std::vector<std::vector<std::unique_ptr<LaneMerge>>> mergers_;
   std::vector<ColumnId> written_;
   WriteTree tree_;
   Referee referee_;

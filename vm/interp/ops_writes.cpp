@@ -22,8 +22,10 @@ class PathKeys {
 Slot negatedFloat(Slot bits) { return fromFloat(-asFloat(bits)); }
 
 template <bool MarksActors, bool Negated>
-[[gnu::always_inline]] inline void appendToLane(const Op& op, Lane& lane, Ref object, Slot value, uint64_t actor) {
-  *lane.cursor++ = {MarksActors ? lane.markRow(rowOf(object), actor) : rowOf(object), op.b.first,
+[[gnu::always_inline]] inline void appendToLane(const Op& op, Lane& lane, Ref object, Slot value,
+                                                const Machine& machine) {
+  if (object != machine.self) lane.reachesOthers = true;
+  *lane.cursor++ = {MarksActors ? lane.markRow(rowOf(object), machine.actor) : rowOf(object), op.b.first,
                     Negated ? negatedFloat(value) : value};
 }
 
@@ -32,7 +34,7 @@ void writeToLaneSlowly(const Op& op, Slot* frame, Machine& machine) {
   const Slot value = fetchA(op, frame, machine);
   requireObject(frame[op.slot], "write to", machine.linked.sites[op.b.first].name);
   machine.journal->makeRoom(static_cast<LaneId>(op.extra));
-  appendToLane<MarksActors, Negated>(op, machine.lanes[op.extra], frame[op.slot], value, machine.actor);
+  appendToLane<MarksActors, Negated>(op, machine.lanes[op.extra], frame[op.slot], value, machine);
 }
 
 template <bool MarksActors, bool Negated, Mode A>
@@ -43,7 +45,7 @@ PBML_OP(writeToLaneFrom) {
   if (!fetch<A>(op->a, frame, machine, value) || object == kNull || lane.needsRoom()) [[unlikely]] {
     PBML_HAND_OVER_MODES(A, Mode::Constant, writeToLaneSlowly<MarksActors, Negated>);
   }
-  appendToLane<MarksActors, Negated>(*op, lane, object, value, machine.actor);
+  appendToLane<MarksActors, Negated>(*op, lane, object, value, machine);
   PBML_NEXT;
 }
 

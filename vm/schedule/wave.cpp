@@ -135,7 +135,7 @@ void Wave::runHandler(const HandlerPlan& handler, std::span<const Ref> objects) 
   if (inOrder || threads_.count() == 1) return runHere(objects);
 
   std::atomic<unsigned> allCast = 0;
-  runBatch(objects.size(), workPerActor_[handler.id], [&](Machine& runner, size_t begin, size_t end) {
+  runBatch(objects.size(), &handler, [&](Machine& runner, size_t begin, size_t end) {
     unsigned cast = 0;
     const int64_t work = runRange(runner, handler, objects.subspan(begin, end - begin), votes_.ballots(handler), cast);
     allCast |= cast;
@@ -170,11 +170,12 @@ void Wave::runRangeOfCalls(std::span<const Call> calls) {
     run(machine(), 0, calls.size());
     return;
   }
-  int64_t unknown = 0;
-  runBatch(calls.size(), unknown, run);
+  runBatch(calls.size(), nullptr, run);
 }
 
-void Wave::runBatch(size_t count, int64_t& workPerActor, const RunRange& run) {
+void Wave::runBatch(size_t count, const HandlerPlan* handler, const RunRange& run) {
+  int64_t unknown = 0;
+  int64_t& workPerActor = handler == nullptr ? unknown : workPerActor_[handler->id];
   const bool forced = state_.options.chunkSize != 0;
   size_t done = 0;
   if (workPerActor == 0 && !forced) {
@@ -184,10 +185,10 @@ void Wave::runBatch(size_t count, int64_t& workPerActor, const RunRange& run) {
   const auto left = static_cast<int64_t>(count - done);
   if (left == 0) return;
   const bool shared = left > 1 && (forced || workPerActor >= kWorkWorthSharing / left);
-  workPerActor = (shared ? runShared(done, count, run) : run(machine(), done, count)) / left;
+  workPerActor = (shared ? runShared(done, count, handler, run) : run(machine(), done, count)) / left;
 }
 
-int64_t Wave::runShared(size_t begin, size_t end, const RunRange& run) {
+int64_t Wave::runShared(size_t begin, size_t end, const HandlerPlan* handler, const RunRange& run) {
   constexpr size_t kMostForcedChunks = 256;
   const size_t count = end - begin;
   const size_t forced = state_.options.chunkSize;
@@ -200,9 +201,10 @@ int64_t Wave::runShared(size_t begin, size_t end, const RunRange& run) {
     machines_.push_back(std::make_unique<Machine>(state_));
     machines_.back()->actor = uint64_t{machines_.size()} << kActorBitsPerThread;
   }
-  // The first chunk goes on in the present journal.
+  if (!journal().lanesInUse.empty()) addJournal();
   const size_t firstJournal = inUse_.size() - 1;
-  for (size_t chunk = 1; chunk < chunks; ++chunk) addJournal();
+  journal().chunkOf = handler;
+  for (size_t chunk = 1; chunk < chunks; ++chunk) addJournal().chunkOf = handler;
 
   std::vector<std::optional<Fault>> faults(chunks);
   std::atomic<size_t> failedChunk = chunks;
@@ -226,7 +228,7 @@ int64_t Wave::runShared(size_t begin, size_t end, const RunRange& run) {
     for (; inUse_.size() > firstJournal + chunk + 1; inUse_.pop_back()) inUse_.back()->clear();
     throw Fault(std::move(*faults[chunk]));
   }
-  machine().useJournal(&journal());
+  machine().useJournal(&addJournal());
   return work;
 }
 

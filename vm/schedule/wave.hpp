@@ -40,9 +40,9 @@ class Wave {
   /// Runs a range of a batch's actors, and gives the work that they did: loop passes, calls and a little for each.
   using RunRange = std::function<int64_t(Machine&, size_t, size_t)>;
 
-  /// `workPerActor` is what the batch's actors did the last time, or 0.
-  void runBatch(size_t count, int64_t& workPerActor, const RunRange& run);
-  int64_t runShared(size_t begin, size_t end, const RunRange& run);
+  /// `handler` is null for a batch of calls.
+  void runBatch(size_t count, const HandlerPlan* handler, const RunRange& run);
+  int64_t runShared(size_t begin, size_t end, const HandlerPlan* handler, const RunRange& run);
   void runRangeOfCalls(std::span<const Call> calls);
   Journal& addJournal();
 
@@ -53,7 +53,7 @@ class Wave {
   std::vector<std::unique_ptr<Machine>> machines_;
   std::vector<std::unique_ptr<Journal>> journals_;
   std::vector<Journal*> inUse_;
-  /// By handler.
+  /// By handler: what its actors did the last time, or 0.
   std::vector<int64_t> workPerActor_;
   /// For `audit`, every actor waits here until the wave ends.
   std::vector<std::function<void()>> heldBack_;
