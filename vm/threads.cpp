@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "vm/options.hpp"
+#include "vm/limits.hpp"
 
 namespace pbml::vm {
 namespace {

@@ -52,7 +52,7 @@ class AuditCommand : public Command {
     vm::GameOptions options = play_.gameOptions();
     options.seed = host::seedFromText(seed_.value_or("0"));
     try {
-      const host::Rules rules(program, {.observable = true});
+      const host::Rules rules(program, {.observable = true, .limits = play_.gameOptions().limits});
       const std::vector<host::Entrant>& entrants = seating_.entrants(rules);
       host::Auditor auditor(rules, options);
       auditor.examine([&](host::Session& session) { session.setUp(entrants); });
@@ -70,7 +70,8 @@ class AuditCommand : public Command {
       throw UsageError(path_.string() + " is a game, which has its own players, seed, orders and phases");
     }
     vm::GameOptions options = play_.gameOptions();
-    storage::StoredGame game(path_, {{.observable = true}, [options](const host::Rules&) { return options; }});
+    storage::StoredGame game(
+        path_, {{.observable = true, .limits = options.limits}, [options](const host::Rules&) { return options; }});
     options.seed = game.database().seed();
     const std::vector<storage::StoredOrders> orders = game.comingOrders();
     return game.history().after(game.entry())->with([&](host::Session& session) {

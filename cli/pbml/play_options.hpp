@@ -22,7 +22,7 @@ class PlayOptions {
 
   /// Also sets the process's memory limit. The caller adds the seed, the console and the observer.
   vm::GameOptions gameOptions() const;
-  host::RulesOptions rulesOptions() const { return {!noOptimize_, trace_.has_value()}; }
+  host::RulesOptions rulesOptions() const { return {!noOptimize_, trace_.has_value(), limits_}; }
   /// Nothing without `--trace`.
   std::optional<host::TraceTopics> traceTopics() const;
   /// The flags that give the same limits; each has a space before it.

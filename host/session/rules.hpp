@@ -12,6 +12,8 @@ struct RulesOptions {
   bool optimize = true;
   /// Needed by games that have a `vm::Observer`.
   bool observable = false;
+  /// For computing constants.
+  vm::Limits limits = {};
 };
 
 /// A program made ready to be played. It never changes, and may serve many games on many threads.

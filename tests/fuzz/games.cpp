@@ -32,9 +32,7 @@ const host::Rules& sampleRules() {
 }
 
 std::unique_ptr<host::Session> emptyGame(const host::Rules& rules) {
-  vm::GameOptions options;
-  options.limits = {.callDepth = 50, .rounds = 5, .waves = 10, .priorityOrders = 50, .steps = 500};
-  return std::make_unique<host::Session>(rules, options);
+  return std::make_unique<host::Session>(rules, vm::GameOptions{.limits = kLowLimits});
 }
 
 std::unique_ptr<host::Session> startedGame(const host::Rules& rules) {

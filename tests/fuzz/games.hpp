@@ -12,7 +12,9 @@ namespace pbml::fuzz {
 WorldFiles sampleFiles();
 const host::Rules& sampleRules();
 
-/// With limits so low that any turn ends quickly.
+/// Under these any turn ends quickly.
+inline constexpr vm::Limits kLowLimits{.callDepth = 50, .rounds = 5, .waves = 10, .priorityOrders = 50, .steps = 500};
+
 std::unique_ptr<host::Session> emptyGame(const host::Rules& rules);
 /// With the players ann and bob.
 std::unique_ptr<host::Session> startedGame(const host::Rules& rules);

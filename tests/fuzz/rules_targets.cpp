@@ -28,7 +28,7 @@ void compileAndPlay(WorldFiles& files) {
   expect(compilation.hasErrors() == (compilation.program == nullptr), "there is either a program or an error");
   if (!compilation.program) return;
   try {
-    const host::Rules rules(compilation.program);
+    const host::Rules rules(compilation.program, {.limits = kLowLimits});
     playOn(*startedGame(rules));
   } catch (const vm::Fault& fault) {
     expect(isValidUtf8(renderText(fault.diagnostic(), compilation.program->sources)), "run-time errors are UTF-8");

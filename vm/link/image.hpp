@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/program/program.hpp"
+#include "vm/limits.hpp"
 #include "vm/link/layout.hpp"
 
 namespace pbml::vm {
@@ -19,6 +20,8 @@ struct ImageOptions {
   bool optimize = true;
   /// Whether the code tells an `Observer` of each write.
   bool observable = false;
+  /// For computing constants.
+  Limits limits = {};
 };
 
 /// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.

@@ -77,7 +77,7 @@ class Loader {
     Slot value = constant.type == kStringType ? makeString(constant.text) : constant.bits;
     if (constant.initializer != kNone) {
       threadWithCallees(constant.initializer);
-      if (!machine_) machine_.emplace(state_.emplace(image_, GameOptions()));
+      if (!machine_) machine_.emplace(state_.emplace(image_, GameOptions{.limits = linked_.options.limits}));
       value = machine_->evaluate(linked_.routines[constant.initializer], {});
     }
     if (linked_.program.types[constant.type].onHeap()) immortalize(value, linked_.immortals);

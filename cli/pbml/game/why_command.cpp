@@ -59,7 +59,7 @@ class WhyCommand : public GameCommand {
   storage::PlaySettings watchedBy(host::Biographer& biographer) const {
     vm::GameOptions options = play().gameOptions();
     options.observer = &biographer;
-    return {{.observable = true},
+    return {{.observable = true, .limits = options.limits},
             [options](const host::Rules& /*rules*/) { return options; },
             [&biographer](const vm::Game& game) { biographer.watch(game); }};
   }
