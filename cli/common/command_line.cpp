@@ -53,7 +53,8 @@ CLI::Option* declareOption(CLI::App& parser, const Option& option) {
 }
 
 [[noreturn]] void refuseExtra(const Command& command, const std::string& word) {
-  if (!word.starts_with('-')) throw UsageError(fmt::format("`{}` is one argument too many", word));
+  if (!word.starts_with('-'))
+    throw UsageError(fmt::format("`{}` is one argument too many; a flag takes one value each time", word));
   const std::string given = word.substr(0, word.find('='));
   NearestName search(given);
   for (const Option& option : command.options()) search.consider(option.name);

@@ -3,11 +3,12 @@
 #include <optional>
 #include <string_view>
 
-#include "host/html/onward_search.hpp"
+#include "host/report/onward_search.hpp"
 #include "host/report/report.hpp"
 
 namespace pbml::html {
 
+using host::OnwardSearch;
 using host::Report;
 using host::ShownAttribute;
 using host::ShownObject;

@@ -37,6 +37,10 @@ FieldId attributeCalled(const vm::World& world, vm::Ref object, std::string_view
     if (hasKey(type.fields[field].name, keyOf(name))) return field;
     nearest.consider(type.fields[field].name);
   }
+  if (type.findMethod(name) != nullptr) {
+    throw BadAddress(
+        fmt::format("{} is a method, which nothing writes to; ask about an attribute that it reads", echo(name)));
+  }
   throw BadAddress(
       fmt::format("{} has no attribute {}{}", world.describe(object), echo(name), suggestion(nearest.best())));
 }

@@ -89,10 +89,18 @@ class OrderFinder {
     std::string text = std::move(decoded.text);
     if (part.isHtml) text = host::loadModule<MailModule>().htmlToText(text);
     if (part.isFlowed) text = unflow(text, part.deletesSpace);
-    if (!part.isAttachment) text = ownWords(text);
+    if (!part.isAttachment) {
+      quotesHeader_ = quotesHeader_ || hasQuotedHeader(text);
+      text = ownWords(text);
+    }
     host::OrderSheet sheet = host::readSheet(text, seats_);
     candidates_.push_back({std::move(text), std::move(sheet), part.isAttachment});
     return true;
+  }
+
+  bool hasQuotedHeader(std::string text) const {
+    std::erase(text, '>');
+    return host::readSheet(text, seats_).header.has_value();
   }
 
   /// No part has both a header and orders.
@@ -108,6 +116,10 @@ class OrderFinder {
     if (!skipped_.empty()) throw storage::Refusal("no orders were found in the message: " + skipped_);
     if (header != nullptr) return header->text;
     if (needsHeader_) orders = first([](const Candidate& part) { return !part.sheet.unknownPlayer.empty(); });
+    if (orders == nullptr && needsHeader_ && quotesHeader_) {
+      throw storage::Refusal(
+          "the orders have no header, since quoted text is not read; copy the `orders` line above them");
+    }
     if (orders == nullptr) orders = first([](const Candidate& part) { return !part.sheet.lines.empty(); });
     if (orders == nullptr) throw storage::Refusal("no orders were found in the message; quoted text is not read");
     return orders->text;
@@ -121,6 +133,7 @@ class OrderFinder {
 
   std::vector<host::Seat> seats_;
   bool needsHeader_;
+  bool quotesHeader_ = false;
   std::vector<Candidate> candidates_;
   /// Why a part was not read, or empty.
   std::string skipped_;

@@ -33,14 +33,25 @@ class SheetReader {
       sheet_.header = headerIn(line.text);
       return sheet_.header.has_value();
     });
-    for (auto line = sheet_.header ? header + 1 : lines.begin(); line != lines.end() && !finished_; ++line) {
-      take(std::move(*line));
-    }
+    auto line = sheet_.header ? header + 1 : lines.begin();
+    for (; line != lines.end() && !finished_; ++line) take(std::move(*line));
+    if (sheet_.header && sheet_.lines.size() <= kMaxOrders) keepOutside({lines.begin(), header}, {line, lines.end()});
     if (sheet_.header) sheet_.unknownPlayer.clear();
     return std::move(sheet_);
   }
 
  private:
+  void keepOutside(std::span<const SheetLine> before, std::span<const SheetLine> after) {
+    constexpr size_t kMostOnEachSide = 200;
+    const auto second =
+        std::ranges::find_if(after, [&](const SheetLine& line) { return headerIn(line.text).has_value(); });
+    if (second != after.end()) sheet_.secondHeaderLine = second->number;
+    before = before.last(std::min(before.size(), kMostOnEachSide));
+    after = after.first(std::min(static_cast<size_t>(second - after.begin()), kMostOnEachSide));
+    sheet_.outside.assign(before.begin(), before.end());
+    sheet_.outside.insert(sheet_.outside.end(), after.begin(), after.end());
+  }
+
   std::optional<SheetHeader> headerIn(std::string_view line) {
     if (keywordOf(line) != Keyword::Orders) return std::nullopt;
     std::string_view words = afterKeyword(line);

@@ -31,14 +31,18 @@ struct SheetHeader {
 
 /// A file of orders, taken apart into lines. What the lines mean depends on the game.
 struct OrderSheet {
-  std::optional<SheetHeader> header;
+  std::optional<SheetHeader> header = {};
   /// The name in the first line that would be a header if it named a player.
-  std::string unknownPlayer;
-  std::optional<int64_t> turn;
+  std::string unknownPlayer = {};
+  std::optional<int64_t> turn = {};
   /// Without the header, `turn` and `end`.
   std::vector<SheetLine> lines;
+  /// The last few lines before the header, and the first few after `end`.
+  std::vector<SheetLine> outside = {};
+  /// The number of a header that follows `end`, or 0.
+  int64_t secondHeaderLine = 0;
   /// Why all of it is refused, or empty.
-  std::string fault;
+  std::string fault = {};
 };
 
 /// Reads a file as it was saved, in any encoding. The seats tell a header from a sentence that begins with "Orders".

@@ -20,8 +20,10 @@ std::string underlined(std::string_view title, char line) {
   return safe + '\n' + std::string(displayWidth(safe), line) + '\n';
 }
 
-void appendSection(std::string& text, std::string_view title, std::string_view body) {
-  if (!body.empty()) text.append("\n").append(underlined(title, '-')).append(body);
+using Sections = std::vector<std::string>;
+
+void appendSection(Sections& sections, std::string_view title, std::string_view body) {
+  if (!body.empty()) sections.push_back(("\n" + underlined(title, '-')).append(body));
 }
 
 std::string messagesAsText(const Report& report) {
@@ -54,7 +56,7 @@ std::string likenessOf(const ShownObject& object) {
   return names.size() < kSeveral ? object.className : fmt::format("{}", fmt::join(names, " "));
 }
 
-void appendByKind(std::string& text, std::string_view lead, std::span<const ShownObject* const> objects,
+void appendByKind(Sections& sections, std::string_view lead, std::span<const ShownObject* const> objects,
                   const Report& report) {
   std::map<std::string, std::string> likenesses;
   std::map<std::string, std::vector<std::string>> classes;
@@ -68,11 +70,12 @@ void appendByKind(std::string& text, std::string_view lead, std::span<const Show
     groups.add(likeness.first->second, *object);
   }
   for (const auto& group : groups.all()) {
-    appendSection(text, std::string(lead) + classesInWords(classes[group.title]), objectsAsText(group.items, report));
+    appendSection(sections, std::string(lead) + classesInWords(classes[group.title]),
+                  objectsAsText(group.items, report));
   }
 }
 
-void appendObjects(std::string& text, const Report& report) {
+void appendObjects(Sections& sections, const Report& report) {
   const auto those = [&](auto wanted) {
     std::vector<const ShownObject*> found;
     for (const ShownObject& object : report.objects) {
@@ -81,7 +84,7 @@ void appendObjects(std::string& text, const Report& report) {
     return found;
   };
   const auto append = [&](std::string_view title, const std::vector<const ShownObject*>& objects) {
-    if (!objects.empty()) appendSection(text, title, objectsAsText(objects, report));
+    if (!objects.empty()) appendSection(sections, title, objectsAsText(objects, report));
   };
   const auto isThing = [](const ShownObject& object) { return object.id != 0 && object.className != "Player"; };
   const auto isOwn = [&](const ShownObject& object) {
@@ -89,11 +92,12 @@ void appendObjects(std::string& text, const Report& report) {
   };
   append("The world", those([](const ShownObject& object) { return object.id == 0; }));
   append("You", those([&](const ShownObject& object) { return object.id == report.playerId; }));
-  appendByKind(text, "Yours: ", those([&](const ShownObject& object) { return isThing(object) && isOwn(object); }),
+  appendByKind(sections, "Yours: ", those([&](const ShownObject& object) { return isThing(object) && isOwn(object); }),
                report);
   append("Other players",
          those([&](const ShownObject& object) { return object.className == "Player" && !isOwn(object); }));
-  appendByKind(text, "In sight: ", those([&](const ShownObject& object) { return isThing(object) && !isOwn(object); }),
+  appendByKind(sections,
+               "In sight: ", those([&](const ShownObject& object) { return isThing(object) && !isOwn(object); }),
                report);
 }
 
@@ -145,6 +149,21 @@ std::string ordersAsText(std::span<const OrderRecord> orders) {
   return text;
 }
 
+std::string headingOf(const Report& report) {
+  std::string text = underlined(fmt::format("Report for {}: {}", report.player, titleOf(report)), '=');
+  for (const std::string& sentence : newsOf(report)) text += '\n' + escapeForTerminal(sentence) + '\n';
+  return text;
+}
+
+Sections sectionsOf(const Report& report, bool withCommands) {
+  Sections sections;
+  appendSection(sections, "Your orders", ordersAsText(report.orders));
+  appendSection(sections, "Messages", messagesAsText(report));
+  appendObjects(sections, report);
+  if (withCommands && report.playing && !report.over) appendSection(sections, "Commands", guideAsText(report));
+  return sections;
+}
+
 }  // namespace
 
 std::string ordersTemplate(const Report& report, std::string_view token) {
@@ -169,16 +188,14 @@ std::string ordersTemplate(const Report& report, std::string_view token) {
 }
 
 std::string reportAsText(const Report& report, std::string_view token) {
-  std::string text = underlined(fmt::format("Report for {}: {}", report.player, titleOf(report)), '=');
-  for (const std::string& sentence : newsOf(report)) text += '\n' + escapeForTerminal(sentence) + '\n';
-  appendSection(text, "Your orders", ordersAsText(report.orders));
-  appendSection(text, "Messages", messagesAsText(report));
-  appendObjects(text, report);
-  if (report.playing && !report.over) {
-    appendSection(text, "Commands", guideAsText(report));
-    appendSection(text, "Send this back", ordersTemplate(report, token));
-  }
-  return text;
+  Sections sections = sectionsOf(report, true);
+  if (report.playing && !report.over) appendSection(sections, "Send this back", ordersTemplate(report, token));
+  return fmt::format("{}{}", headingOf(report), fmt::join(sections, ""));
+}
+
+std::string reportForPrompt(const Report& report, bool withCommands) {
+  const Sections sections = sectionsOf(report, withCommands);
+  return fmt::format("{}\n{}\n", fmt::join(sections.rbegin(), sections.rend(), ""), headingOf(report));
 }
 
 }  // namespace pbml::host

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "core/text/terminal_text.hpp"
+#include "host/report/onward_search.hpp"
 #include "host/report/text_table.hpp"
 #include "host/report/wording.hpp"
 
@@ -48,12 +50,14 @@ std::vector<std::string> headingsFor(std::span<const ShownObject* const> objects
     headings.emplace_back("name");
   }
   const auto fixed = static_cast<std::ptrdiff_t>(headings.size());
+  std::unordered_set<std::string> known(headings.begin(), headings.end());
   for (const std::vector<Fact>& row : facts) {
+    OnwardSearch search;
     // A fact that earlier objects lacked goes after the one that it follows here.
     auto place = headings.begin() + fixed;
     for (const Fact& fact : row) {
-      const auto known = std::ranges::find(headings, fact.name);
-      place = (known == headings.end() ? headings.insert(place, fact.name) : known) + 1;
+      const bool isNew = known.insert(fact.name).second;
+      place = (isNew ? headings.insert(place, fact.name) : search.find(headings, fact.name)) + 1;
     }
   }
   return headings;
@@ -75,9 +79,10 @@ std::optional<std::string> asTable(std::span<const ShownObject* const> objects,
     for (const std::string& heading : headings) cells.emplace_back(wordsForMissing(heading));
     cells[0] = std::to_string(objects[row]->id);
     if (!objects[row]->name.empty()) cells[1] = objects[row]->name;
+    OnwardSearch search;
     for (const Fact& fact : facts[row]) {
       if (fact.words.find('\n') != std::string::npos) return std::nullopt;
-      cells[static_cast<size_t>(std::ranges::find(headings, fact.name) - headings.begin())] = fact.words;
+      cells[static_cast<size_t>(search.find(headings, fact.name) - headings.begin())] = fact.words;
     }
     table.addRow(std::move(cells));
     if (table.width() > kPageWidth) return std::nullopt;

@@ -55,6 +55,8 @@ struct Answer {
   std::string player;
   int64_t turn = 0;
   std::vector<host::OrderRecord> lines;
+  /// Lines that look like orders, but stand outside the header and `end`.
+  std::vector<host::OrderRecord> ignored = {};
   bool replacedEarlier = false;
 };
 
@@ -146,7 +148,7 @@ class StoredGame {
   /// The caller owns the position, since it may be spoilt; `keep` takes it back.
   std::unique_ptr<Position> takePosition(const Entry& entry);
   void keep(std::unique_ptr<Position> position, const Entry& entry);
-  std::vector<std::string> takeInbox(const Entry& head);
+  std::vector<std::string> takeInbox(const Entry& head, Position& position);
   /// Which run of its turn the one after `head` is, from 1.
   int64_t nextRun(const Entry& head) const;
   void writeReports(const Entry& entry, bool onlyMissing) const;

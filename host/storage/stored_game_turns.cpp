@@ -4,6 +4,8 @@
 
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
+#include "host/orders/words.hpp"
+#include "host/session/ignored_orders.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/secrets.hpp"
 #include "host/storage/stored_game.hpp"
@@ -53,6 +55,7 @@ Answer StoredGame::submit(const Submission& submission) {
   std::unique_ptr<Position> position = takePosition(head);
   Answer answer{sender.name, head.turnToOrder(),
                 position->with([&](host::Session& session) { return session.check(seat, sheet); })};
+  answer.ignored = position->with([&](host::Session& session) { return host::ignoredOrders(session, seat, sheet); });
   keep(std::move(position), head);
   if (submission.checkOnly) return answer;
 
@@ -88,12 +91,21 @@ int64_t StoredGame::nextRun(const Entry& head) const {
   return head.waiting() ? countRuns(database_.entriesFromTurn(head.turn)) + 1 : 1;
 }
 
-std::vector<std::string> StoredGame::takeInbox(const Entry& head) {
+std::vector<std::string> StoredGame::takeInbox(const Entry& head, Position& position) {
   InboxContents contents = inbox_.read(head);
   for (const Delivery& delivery : contents.deliveries) {
-    if (!inbox_.take(delivery, head.turnToOrder())) continue;
-    contents.strays.push_back(escapeForTerminal(fmt::format(
-        "{} replaces {}'s earlier orders", (folder_.inbox() / delivery.receipt.name).string(), delivery.player)));
+    const auto notice = [&](const std::string& words) {
+      contents.strays.push_back(escapeForTerminal((folder_.inbox() / delivery.receipt.name).string() + words));
+    };
+    if (inbox_.take(delivery, head.turnToOrder()))
+      notice(fmt::format(" replaces {}'s earlier orders", delivery.player));
+    position.with([&](host::Session& session) {
+      const host::SeatId seat = host::findSeat(session.seats(), delivery.player).value();
+      for (const host::OrderRecord& line :
+           host::ignoredOrders(session, seat, host::readSheet(delivery.bytes, session.seats()))) {
+        notice(fmt::format(":{}: {}: {}", line.line, host::echo(line.text), line.reason));
+      }
+    });
   }
   return std::move(contents.strays);
 }
@@ -106,7 +118,7 @@ TurnSummary StoredGame::runTurn(std::optional<int64_t> onlyTurn) {
   if (onlyTurn && *onlyTurn != turn) throw Refusal(fmt::format("the turn to run is {}, not {}", turn, *onlyTurn));
   std::unique_ptr<Position> position = takePosition(head);
 
-  TurnSummary summary{.entry = head, .senders = {}, .notices = takeInbox(head)};
+  TurnSummary summary{.entry = head, .senders = {}, .notices = takeInbox(head, *position)};
   std::vector<StoredOrders> orders = database_.pendingOrders(turn);
   if (head.waiting() && orders.empty() && head.kind == EntryKind::Run) {
     keep(std::move(position), head);

@@ -153,13 +153,15 @@ Response takeOrders(const Call& call, bool checkOnly) {
   const storage::Answer answer = call.game.submit({call.request.body, call.player, checkOnly, "web", turnWanted(call)});
   if (!checkOnly) call.timekeeper.noteOrders();
   ApiJson lines = ApiJson::array();
-  for (const host::OrderRecord& line : answer.lines) {
+  const auto append = [&](const host::OrderRecord& line) {
     constexpr std::array kVerdicts = {"warning", "ok", "refused"};
     lines.push_back({{"line", line.line},
                      {"text", line.text},
                      {"verdict", kVerdicts[static_cast<size_t>(line.status)]},
                      {"reason", line.reason}});
-  }
+  };
+  std::ranges::for_each(answer.lines, append);
+  std::ranges::for_each(answer.ignored, append);
   return jsonResponse({{"turn", answer.turn},
                        {"stored", !checkOnly},
                        {"replaced", answer.replacedEarlier},

@@ -212,6 +212,20 @@ class JoinAndUndoTest(GameTest):
         self.assertEqual(self.pbml("join", "g", "cy").stdout, token)
 
 
+class IgnoredOrdersTest(GameTest):
+    def test_orders_outside_the_header_and_end_are_pointed_out(self):
+        self.new_game()
+        report = self.read("g/reports/0/alice.txt")
+        self.assertEqual(self.pbml("submit", "g", stdin=f"Dear host,\n{report}Yours, Alice\n").stdout, "")
+        sheet = f"earn 1\n{report}earn 2\norders bob {self.tokens['bob']}\nearn 3\n"
+        answer = self.pbml("submit", "g", stdin=sheet).stdout
+        self.assertRegex(answer, r"^line 1: earn 1 .*ignored.*\n.*earn 2 .*ignored.*\n.*further orders.*\n$")
+        self.assertNotIn(self.tokens["bob"], answer)
+        self.write("g/orders/alice.txt", sheet)
+        self.assertIn("alice.txt:1: `earn 1`: it is ignored", self.pbml("run", "g").stderr)
+        self.assertEqual(self.attribute(1, "gold"), 10)
+
+
 class PlayTest(GameTest):
     def test_asks_each_player_and_saves_what_was_typed(self):
         self.new_game()
@@ -219,6 +233,17 @@ class PlayTest(GameTest):
         self.assertRegex(result.stderr, "refused: .*earn")
         self.assertEqual((self.attribute(1, "gold"), self.attribute(2, "gold")), (11, 18))
         self.assertEqual((self.status()["turn"], self.status()["awaited"]), (1, ["bob"]))
+
+    def test_an_order_typed_at_a_pause_is_kept_for_the_next_prompt(self):
+        self.new_game(FLEET + "class Player { boolean mustOrder() { return Game::turn() > 0 && id == 1; } }")
+        self.assertIn("alice> earn 5", self.pbml("play", "g", stdin="earn 5\n\n").stderr)
+        self.assertEqual(self.attribute(1, "gold"), 15)
+
+    def test_a_refused_priority_order_is_answered_at_the_prompt(self):
+        self.new_game('class Player { command beg() handles priority { require false, "never"; } }', "MAIN priority\n")
+        result = self.pbml("play", "g", stdin="beg\n")
+        self.assertIn("alice> beg\n  refused: never\nalice> ", result.stderr)
+        self.assertEqual(result.stdout.count("Report for"), 1)
 
     def test_goes_on_as_each_holder_of_priority_acts(self):
         self.new_game(DUEL, phases="MAIN priority\n")

@@ -130,7 +130,7 @@ class MailTest(ProgramTest):
     def test_what_is_not_orders_is_refused(self):
         orders = f"{self.header}\nsay hi\n"
         self.assert_refused(f"{HEADERS}\n", "no orders")
-        self.assert_refused(f"{HEADERS}\nThanks!\n> {self.header}\n> say old\n> end\n", "no header")
+        self.assert_refused(f"{HEADERS}\nThanks!\n> {self.header}\n> say old\n> end\n", "no header, since quoted")
         self.assert_refused(f"{HEADERS}\norders ann 1234\nsay hi\n", "token")
         self.assert_refused(f"{HEADERS}\norders nan 1234\nsay hi\n", "not a player")
         self.assert_refused(f"{HEADERS}Auto-Submitted: auto-replied\n\n{orders}", "automatic")

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <deque>
+#include <set>
 
 #include "cli/common/console.hpp"
 #include "cli/pbml/game/game_run.hpp"
 #include "cli/pbml/game/game_text.hpp"
 #include "core/text/decode.hpp"
+#include "core/text/terminal_text.hpp"
 #include "host/orders/words.hpp"
 #include "host/report/render.hpp"
 
@@ -17,7 +20,7 @@ namespace {
 
 constexpr std::string_view kPlayHelp =
     "Type one order on each line. An empty line or `end` finishes your orders.\n"
-    "  /report  show your report again\n"
+    "  /report  show your report again, with your commands\n"
     "  /back    take back your last order\n"
     "  /quit    leave; the game and the orders typed so far are saved\n";
 
@@ -31,9 +34,9 @@ std::optional<std::string> promptForLine(std::string_view prompt) {
     if (bytes.size() == host::kMaxOrderBytes) throw storage::Refusal(host::oversizeSheet().fault);
     bytes += static_cast<char>(next);
   }
-  if (ended || !isTerminal(Stream::Input)) writeMessage("\n");
-  if (ended) return std::nullopt;
-  return host::cleanLine(decodeText(bytes, Fallback::Windows1252).text);
+  std::string line = host::cleanLine(decodeText(bytes, Fallback::Windows1252).text);
+  if (ended || !isTerminal(Stream::Input)) writeMessage(escapeForTerminal(line) + "\n");
+  return ended ? std::nullopt : std::optional(std::move(line));
 }
 
 class HotSeat {
@@ -57,6 +60,8 @@ class HotSeat {
       }
       if (!quit_) runTurn();
     }
+    for (const std::string& line : typedAhead_)
+      writeWarnings({host::echo(line) + " was not used: no orders were asked for"});
     if (game_.entry().over) showEnd();
   }
 
@@ -76,6 +81,24 @@ class HotSeat {
   void pause(std::string_view prompt) {
     const std::optional<std::string> line = promptForLine(prompt);
     quit_ = !line || host::hasKey(*line, "/quit") || host::hasKey(*line, "quit");
+    if (!quit_ && !line->empty()) typedAhead_.push_back(*line);
+  }
+
+  std::optional<std::string> nextOrder(const std::string& player) {
+    if (typedAhead_.empty()) return promptForLine(player + "> ");
+    std::string line = std::move(typedAhead_.front());
+    typedAhead_.pop_front();
+    writeMessage(fmt::format("{}> {}\n", player, escapeForTerminal(line)));
+    return line;
+  }
+
+  /// Whether the player's priority order has just been refused, which leaves all as it was.
+  bool showRefusal(const std::string& player) {
+    if (std::exchange(actedWithPriority_, "") != player) return false;
+    const std::vector<host::OrderRecord> orders = game_.report(player).orders;
+    if (orders.empty() || orders.back().status != host::OrderStatus::Refused) return false;
+    writeMessage("  " + verdictOn(orders.back()) + "\n");
+    return true;
   }
 
   /// Keeps one player's report from the next one's eyes.
@@ -91,10 +114,10 @@ class HotSeat {
   void takeOrders(const std::string& player, const storage::Status& status) {
     handOver(player, status);
     asked_ = true;
-    if (!quit_) showReport(player);
+    if (!quit_ && !showRefusal(player)) showReport(player, knowCommands_.insert(player).second);
     typed_.clear();
     while (!quit_) {
-      const std::optional<std::string> line = promptForLine(player + "> ");
+      const std::optional<std::string> line = nextOrder(player);
       if (!line) {
         quit_ = true;
       } else if (line->empty() || host::hasKey(*line, "end")) {
@@ -102,6 +125,7 @@ class HotSeat {
         submitTyped(player, false);
         return;
       } else if (takeLine(player, *line) && status.head.waiting()) {
+        actedWithPriority_ = player;
         return;
       }
     }
@@ -114,7 +138,8 @@ class HotSeat {
     const std::optional<host::OrderRecord> answer = checkLastLine(player);
     if (answer && answer->status != host::OrderStatus::Refused) {
       submitTyped(player, false);
-      writeMessage("  " + verdictOn(*answer) + "\n");
+      // A priority order runs at once, and only then is it known to be good.
+      if (!game_.entry().waiting()) writeMessage("  " + verdictOn(*answer) + "\n");
       return true;
     }
     typed_.pop_back();
@@ -139,10 +164,12 @@ class HotSeat {
     if (key == "quit" || key == "exit") {
       quit_ = true;
     } else if (key == "report") {
-      showReport(player);
+      showReport(player, true);
     } else if (key == "help" || key == "?") {
       writeMessage(kPlayHelp);
-    } else if (key == "back" && !typed_.empty()) {
+    } else if (key == "back" && typed_.empty()) {
+      writeMessage("  there is no order to take back\n");
+    } else if (key == "back") {
       writeMessage(fmt::format("  took back {}\n", host::echo(typed_.back())));
       typed_.pop_back();
       submitTyped(player, false);
@@ -158,15 +185,21 @@ class HotSeat {
     return game_.submit({sheet, player, checkOnly, "play"});
   }
 
-  void showReport(const std::string& player) { writeOutput(host::reportAsText(game_.report(player))); }
+  void showReport(const std::string& player, bool withCommands) {
+    writeOutput(host::reportForPrompt(game_.report(player), withCommands));
+  }
 
   void showEnd() {
-    if (!seated_.empty()) showReport(seated_);
+    if (!seated_.empty()) showReport(seated_, false);
     writeMessage(standingOf(game_, game_.entry()));
   }
 
   storage::StoredGame& game_;
   std::vector<std::string> typed_;
+  /// Typed when only Enter was asked for, and kept for the next prompt.
+  std::deque<std::string> typedAhead_;
+  std::set<std::string> knowCommands_;
+  std::string actedWithPriority_;
   /// Who was last at the terminal.
   std::string seated_;
   /// Whether anyone has been asked for orders since a turn last began unasked. It keeps a game in which nobody has a

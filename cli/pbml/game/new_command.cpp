@@ -33,8 +33,12 @@ class NewCommand : public GameCommand {
       writeOutput(fmt::format("{} {}\n", entrant.name, game.database().token(entrant.name)));
     }
     publishAfter(game, "the game is created");
-    writeMessage(fmt::format("Created the game at turn 0. Send each player their report from {}, then: pbml run {}\n",
-                             game.folder().reports(0).string(), shellWord(folder().string())));
+    const std::string name = shellWord(folder().string());
+    writeMessage(
+        entrants.empty()
+            ? fmt::format("Created the game at turn 0, without players. To seat one: pbml join {} NAME\n", name)
+            : fmt::format("Created the game at turn 0. Send each player their report from {}, then: pbml run {}\n",
+                          game.folder().reports(0).string(), name));
     return ExitStatus::Done;
   }
 

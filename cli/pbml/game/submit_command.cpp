@@ -28,9 +28,11 @@ class SubmitCommand : public GameCommand {
     const std::string bytes = readOrders();
     const storage::Submission submission{bytes, player_, checkOnly_};
     const storage::Answer answer = mail::isMail(bytes) ? mail::submitMail(game, submission) : game.submit(submission);
-    for (const host::OrderRecord& line : answer.lines) {
+    const auto show = [](const host::OrderRecord& line) {
       writeOutput(fmt::format("line {}: {}  -- {}\n", line.line, escapeForTerminal(line.text), verdictOn(line)));
-    }
+    };
+    std::ranges::for_each(answer.lines, show);
+    std::ranges::for_each(answer.ignored, show);
     const auto refused =
         static_cast<size_t>(std::ranges::count(answer.lines, host::OrderStatus::Refused, &host::OrderRecord::status));
     writeMessage(fmt::format("{} {} from {} for turn {}{}{}.{}\n", checkOnly_ ? "Checked" : "Kept",

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
@@ -23,10 +25,11 @@ class UndoCommand : public GameCommand {
       writeMessage(
           fmt::format("The orders of {} are back in place.\n", host::listInWords(summary.restoredOrders, "and")));
     }
+    std::set mentioned{storage::EntryKind::Run};
     for (const storage::Entry& entry : summary.undone) {
-      if (entry.kind == storage::EntryKind::Run) continue;
-      writeWarnings(
-          {fmt::format("the `pbml {}` made since is undone too; repeat it if it is still wanted", nameOf(entry.kind))});
+      if (!mentioned.insert(entry.kind).second) continue;
+      writeWarnings({fmt::format("each `pbml {}` made since is undone too; repeat it if it is still wanted",
+                                 nameOf(entry.kind))});
     }
     const std::vector<std::string> early = game.database().playersWithPendingOrders(turn + 1);
     if (!early.empty()) {

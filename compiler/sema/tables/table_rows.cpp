@@ -10,6 +10,7 @@
 #include "compiler/sema/model/type_rules.hpp"
 #include "compiler/sema/tables/cell_values.hpp"
 #include "compiler/sema/tables/sheet.hpp"
+#include "compiler/sema/tables/table_doubts.hpp"
 #include "core/library/natives.hpp"
 #include "core/text/decode.hpp"
 #include "core/text/nearest_name.hpp"
@@ -75,19 +76,23 @@ class TableBuilder {
       steps.push_back(body_.operation(Opcode::CallMutator, kVoidType, span, {buildRow(sheet_.rows[index])}, push));
     }
     if (faults_ > 0) return nullptr;
+    warnOfDoubts();
     return body_.after(std::move(steps),
                        body_.operation(Opcode::ReturnValue, kVoidType, span, {body_.load(rows, span)}));
   }
 
  private:
-  /// Reports at the `table` call, which is what an editor shows, with a note at the cell.
   Remarks fault(const SheetRow& row, size_t column, const std::string& problem) {
     ++faults_;
+    return reportCell(Code::BadTable, row, column, problem);
+  }
+
+  /// Reports at the `table` call, which is what an editor shows, with a note at the cell.
+  Remarks reportCell(Code code, const SheetRow& row, size_t column, const std::string& problem) {
     const std::vector<Cell>& header = sheet_.rows.front().cells;
     const std::string title = column < header.size() ? fmt::format(" (`{}`)", quote(header[column].text)) : "";
     return model_
-        .report(Code::BadTable, path_.span, "{}, row {}, column {}{}: {}", path_.text, row.number, column + 1, title,
-                problem)
+        .report(code, path_.span, "{}, row {}, column {}{}: {}", path_.text, row.number, column + 1, title, problem)
         .note({file_, row.cells[column].begin, row.cells[column].end}, "the cell is here");
   }
 
@@ -143,14 +148,32 @@ class TableBuilder {
     constexpr size_t kMostColumnsSearched = 256;
     for (size_t column = 0; column < std::min(header.cells.size(), kMostColumnsSearched); ++column) {
       const Cell& cell = header.cells[column];
+      if (cell.text.empty() || fieldNames_.find(cell.text) != kNone) continue;
+      // A header may add a unit in brackets.
+      const std::string_view name = trimCell(std::string_view(cell.text).substr(0, cell.text.find_first_of("([")));
+      const uint32_t field = fieldNames_.find(name);
       const auto nearest =
-          cell.text.empty() || fieldNames_.find(cell.text) != kNone ? std::nullopt : nearestName(cell.text, missing);
+          field != kNone && columns_[field] == kNone ? row_.fields[field].name : nearestName(name, missing);
       if (!nearest) continue;
       model_
           .report(Code::Unused, path_.span, "the column `{}` of {} is ignored, and no column fills `{}`",
                   quote(cell.text), path_.text, *nearest)
           .note({file_, cell.begin, cell.end}, "the column is here")
           .advise("if they are the same, spell them alike");
+    }
+  }
+
+  void warnOfDoubts() {
+    std::vector<size_t> floatColumns;
+    std::vector<size_t> listColumns;
+    for (size_t field = 0; field < columns_.size(); ++field) {
+      const Type type = typeInfo(model_, row_.fields[field].type);
+      if (columns_[field] == kNone) continue;
+      if (type.kind == TypeKind::Float) floatColumns.push_back(columns_[field]);
+      if (type.kind == TypeKind::List && type.element == kStringType) listColumns.push_back(columns_[field]);
+    }
+    for (const Doubt& doubt : doubtsAbout(sheet_, floatColumns, listColumns)) {
+      reportCell(Code::DoubtfulCell, *doubt.row, doubt.column, doubt.problem).advise("{}", doubt.advice);
     }
   }
 
@@ -256,8 +279,8 @@ FileId loadTableText(Model& model, WorldFiles& files, const ast::Name& path) {
     DecodedText decoded = decodeText(bytes, Fallback::Windows1252);
     const bool isWorkbook = bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0");
     if (isWorkbook || decoded.fault) {
-      refuse(
-          fmt::format("{} is not text: {}", path.text, isWorkbook ? "it is a whole workbook" : decoded.fault->message))
+      refuse(fmt::format("{}: {}", path.text,
+                         isWorkbook ? "this is not text, but a whole workbook" : decoded.fault->message))
           .advise("export the sheet as CSV");
       return kNoFile;
     }

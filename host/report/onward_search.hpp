@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-namespace pbml::html {
+namespace pbml::host {
 
 /// Looks for names in a list, each search starting where the last one succeeded. When they are sought in about the
 /// order in which they stand, finding them all takes one pass.
@@ -27,4 +27,4 @@ class OnwardSearch {
   ptrdiff_t latest_ = 0;
 };
 
-}  // namespace pbml::html
+}  // namespace pbml::host
