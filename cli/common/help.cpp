@@ -25,7 +25,9 @@ HelpRows programOptions() {
 }
 
 std::string optionLabel(const Option& option) {
-  const std::string_view more = option.isRepeatable ? "..." : "";
+  const std::string_view more = !option.isRepeatable                                       ? ""
+                                : option.isGreedy || option.kind == Option::Kind::Argument ? "..."
+                                                                                           : " (repeatable)";
   if (option.kind == Option::Kind::Argument) return fmt::format("{}{}", option.name, more);
   std::string names = option.shortName.empty() ? option.name : option.shortName + ", " + option.name;
   const std::string value = option.choices.empty() ? option.valueName : fmt::to_string(fmt::join(option.choices, "|"));

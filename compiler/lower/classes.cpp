@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/lower/lower.hpp"
+#include "core/text/unicode.hpp"
 
 namespace pbml::lower {
 namespace {
@@ -22,18 +23,21 @@ size_t triviaLength(std::string_view text) {
   return std::min(text.find_first_not_of(" \t\r\n"), text.size());
 }
 
-/// The same however the condition is laid out, because a saved game knows a `when` member by it.
-std::string triggerName(std::string_view condition) {
-  std::string name = "when(";
+/// The same however the code is laid out, because a saved game knows a `when` member or an effect by it.
+std::string withoutLayout(std::string_view code) {
+  std::string text;
   bool inString = false;
-  while (!condition.empty()) {
-    const size_t trivia = inString ? 0 : triviaLength(condition);
-    const std::string_view piece = condition.substr(0, condition.front() == '\\' ? 2 : 1);
-    if (trivia == 0) name += piece;
+  bool afterGap = false;
+  while (!code.empty()) {
+    const size_t trivia = inString ? 0 : triviaLength(code);
+    const std::string_view piece = code.substr(0, code.front() == '\\' ? 2 : 1);
+    if (trivia == 0 && afterGap && !text.empty() && isInName(text.back()) && isInName(piece.front())) text += ' ';
+    if (trivia == 0) text += piece;
+    afterGap = trivia != 0;
     if (piece == "\"") inString = !inString;
-    condition.remove_prefix(trivia == 0 ? piece.size() : trivia);
+    code.remove_prefix(trivia == 0 ? piece.size() : trivia);
   }
-  return name + ")";
+  return text;
 }
 
 class ClassLowerer {
@@ -62,7 +66,8 @@ class ClassLowerer {
 
   std::string fieldName(const sema::Attribute& attribute) {
     if (attribute.kind != FieldKind::Trigger) return std::string(attribute.name);
-    const std::string name = triggerName(model_.source(model_.routines[attribute.condition].span));
+    const std::string name =
+        fmt::format("when({})", withoutLayout(model_.source(model_.routines[attribute.condition].span)));
     const int namesakes = ++triggerCounts_[name];
     return namesakes == 1 ? name : fmt::format("{}#{}", name, namesakes);
   }
@@ -126,6 +131,7 @@ class ClassLowerer {
       effect.amount = functions_[effect.amount];
       effect.condition = functions_[effect.condition];
       effect.state = stateNamed(declared.home.state);
+      if (effect.survives) effect.wording = withoutLayout(model_.source(effect.span));
       if (declared.syntax->to) effect.toField = object_.attributeIndex.at(declared.syntax->to->text);
     }
   }

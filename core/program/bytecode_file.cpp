@@ -57,7 +57,7 @@ PBML_RECORD(Handler, method, step, state)
 PBML_RECORD(Listener, event, function, state)
 PBML_RECORD(Parameter, name, type, lowest, highest, fallback)
 PBML_RECORD(Command, name, function, parameters, step, state, preview, doc)
-PBML_RECORD(Effect, stat, op, negated, range, toField, amount, condition, conditionSpan, survives, state, span)
+PBML_RECORD(Effect, stat, op, negated, range, toField, amount, condition, conditionSpan, survives, wording, state, span)
 PBML_RECORD(Device, field, type, values)
 PBML_RECORD(Class, name, formerName, doc, span, fields, states, devices, methods, handlers, listeners, commands,
             effects, enters, exits)

@@ -121,6 +121,8 @@ struct Effect {
   /// The condition's source, for `pbml why`.
   Span conditionSpan;
   bool survives = false;
+  /// Of one that survives: its source without layout, by which a saved game knows it.
+  std::string wording;
   StateId state = kNone;
   Span span;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,6 +13,11 @@ std::string normalize(std::string_view text);
 
 /// A key under which texts are equal if they differ only in letter case or in the form of their accents.
 std::string foldCase(std::string_view text);
+
+/// Whether a byte of source code may be part of a name or a number.
+inline bool isInName(char byte) {
+  return static_cast<unsigned char>(byte) >= 0x80 || byte == '_' || std::isalnum(static_cast<unsigned char>(byte)) != 0;
+}
 
 enum class CharacterKind : uint8_t { Letter, MarkOrDigit, Other };
 CharacterKind kindOfCharacter(char32_t character);

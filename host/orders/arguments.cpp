@@ -152,7 +152,7 @@ class ArgumentReader {
     if (found.empty() && name != word.text) found = finder_.find(name, wanted.classes);
     if (found.size() == 1) return found.front().object;
     if (found.empty()) {
-      throw UnknownName(fmt::format("you see no {} {}{}", wanted.name, echo(name),
+      throw UnknownName(fmt::format("{} {} {}{}", finder_.wordsForUnseen(), wanted.name, echo(name),
                                     suggestion(finder_.nearest(name, wanted.classes))));
     }
     std::vector<int64_t> ids;

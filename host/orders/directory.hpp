@@ -31,6 +31,8 @@ class Directory {
   /// Appends, by id, those of a class whose name has that key. Says how many namesakes it had to look at.
   virtual size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) = 0;
   virtual std::vector<std::string> names(ClassId type) = 0;
+  /// Begins the refusal of a name that it lacks.
+  virtual std::string_view wordsForUnseen() const { return "you see no"; }
 };
 
 /// Finds objects by name, seen or not, for all players. A class is indexed only once searching it has proved costly.
@@ -91,6 +93,7 @@ class RememberedDirectory : public Directory {
   std::optional<Listed> withId(int64_t id) override;
   size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
   std::vector<std::string> names(ClassId type) override;
+  std::string_view wordsForUnseen() const override { return "when the turn began you saw no"; }
 
  private:
   const vm::World& world_;

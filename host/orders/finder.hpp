@@ -24,6 +24,7 @@ class Finder {
   /// until the next question.
   std::span<const Listed> find(std::string_view word, const Classes& classes);
   std::optional<Listed> withId(int64_t id) { return directory_.withId(id); }
+  std::string_view wordsForUnseen() const { return directory_.wordsForUnseen(); }
   /// A name that the word may be a slip for. It gives up on a player who makes a great many slips in a large world.
   std::optional<std::string> nearest(std::string_view word, const Classes& classes);
 

@@ -52,7 +52,7 @@ std::string reasonFor(const vm::Order& order, const Program& program) {
   switch (order.verdict) {
     case vm::Verdict::Accepted: return {};
     case vm::Verdict::Waiting:
-      return fmt::format("its step, {}, did not come",
+      return fmt::format("its step, {}, was skipped or already over",
                          command.step == kNone ? "priority" : program.steps[command.step].name);
     case vm::Verdict::Refused: return order.reason.empty() ? "the rules do not allow it now" : order.reason;
     case vm::Verdict::Failed: return std::string(kFailedInRules);

@@ -186,7 +186,8 @@ void Resolver::refuseSubject(const Sentence& sentence) {
 }
 
 void Resolver::refuseUnseen(std::string_view name, const Finder::Classes& classes) {
-  throw UnknownName(fmt::format("you see no object {}{}", echo(name), suggestion(finder_.nearest(name, classes))));
+  throw UnknownName(
+      fmt::format("{} object {}{}", finder_.wordsForUnseen(), echo(name), suggestion(finder_.nearest(name, classes))));
 }
 
 std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {

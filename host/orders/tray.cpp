@@ -147,7 +147,10 @@ void Tray::endTurn() {
   concludeAttempt();
   Seat& mine = seat();
   for (Ticket& ticket : tickets_) {
-    recordVerdict(office_.game.world(), ticket.order, mine, mine.orders[ticket.record], office_.errors);
+    OrderRecord& record = mine.orders[ticket.record];
+    recordVerdict(office_.game.world(), ticket.order, mine, record, office_.errors);
+    if (ticket.order.verdict == vm::Verdict::Waiting && !isPlaying())
+      record.reason = "you were out of the game before it could run";
   }
   tickets_.clear();
   for (OrderRecord& record : mine.orders) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <unordered_set>
 
 #include "host/orders/outcome.hpp"
 #include "host/orders/tray.hpp"
@@ -13,6 +14,8 @@ namespace {
 /// Collects the orders that can be tried, and tries them.
 class Rehearsal {
  public:
+  explicit Rehearsal(const vm::Progress& progress) : progress_(progress) {}
+
   /// Leaves the record `Waiting`, with a reason, if it is in doubt.
   void check(Resolver& resolver, Resolver& resolverForNow, OrderRecord& record) {
     bool forPriority = false;
@@ -49,6 +52,11 @@ class Rehearsal {
       record.reason = "it is not yours to order";
       return;
     }
+    const auto isPast = [&](const vm::Reading& reading) { return reading.command->step <= progress_.step; };
+    if (progress_.waiting() && std::ranges::all_of(readings, isPast)) {
+      record.reason = "its step is already over in this turn";
+      return;
+    }
     record.status = OrderStatus::Accepted;
     if (!std::ranges::all_of(readings, [](const vm::Reading& reading) { return reading.command->preview; })) return;
     vm::Order& order = orders_.emplace_back();
@@ -57,9 +65,21 @@ class Rehearsal {
     records_.push_back(&record);
   }
 
+  const vm::Progress& progress_;
   std::deque<vm::Order> orders_;
   std::vector<OrderRecord*> records_;
 };
+
+/// A standing order that is cancelled leaves no record.
+void answerCancelledLines(const OrderSheet& sheet, std::vector<OrderRecord>& records) {
+  std::unordered_set<int64_t> answered;
+  for (const OrderRecord& record : records) answered.insert(record.line);
+  if (answered.contains(0)) return;
+  for (const SheetLine& line : sheet.lines) {
+    if (!answered.contains(line.number))
+      records.push_back({.line = line.number, .text = line.text, .reason = "a later line cancels it"});
+  }
+}
 
 }  // namespace
 
@@ -75,7 +95,7 @@ std::vector<OrderRecord> Tray::check(const OrderSheet& sheet, int64_t turn) {
 
   LiveDirectory now(office_.game, office_.names, player());
   Resolver resolverForNow(office_.game, office_.vocabulary, sender_, now);
-  Rehearsal rehearsal;
+  Rehearsal rehearsal(office_.game.progress());
   for (OrderRecord& record : scratch.orders) {
     if (record.status != OrderStatus::Waiting) continue;
     if (record.kind == OrderKind::Pass) {
@@ -85,6 +105,7 @@ std::vector<OrderRecord> Tray::check(const OrderSheet& sheet, int64_t turn) {
     }
   }
   rehearsal.run(office_.game, player());
+  answerCancelledLines(sheet, scratch.orders);
   std::ranges::stable_sort(scratch.orders, {}, &OrderRecord::line);
   return std::move(scratch.orders);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/text/unicode.hpp"
 #include "host/snapshot/errors.hpp"
 
 namespace pbml::snapshot {
@@ -41,6 +42,14 @@ uint32_t heirOf(std::string_view name, const std::vector<Stored>& stored, const 
   return found == stored.end() ? kNone : heirs[static_cast<size_t>(found - stored.begin())];
 }
 
+/// Takes a name, or else one character, from the front.
+std::string_view takeWord(std::string_view& code) {
+  const auto length = static_cast<size_t>(std::ranges::find_if_not(code, isInName) - code.begin());
+  const std::string_view word = code.substr(0, std::max<size_t>(length, 1));
+  code.remove_prefix(word.size());
+  return word;
+}
+
 }  // namespace
 
 Matching::Matching(const Schema& schema, const Program& program)
@@ -49,6 +58,12 @@ Matching::Matching(const Schema& schema, const Program& program)
       classes_[kPlayerClass] != kPlayerClass) {
     throw BadState("`World` and `Player` must keep their names");
   }
+  for (const Class& type : program.classes) {
+    if (!type.formerName.empty()) renamings_.emplace(type.formerName, type.name);
+    for (const Field& field : type.fields) {
+      if (!field.formerName.empty()) renamings_.emplace(field.formerName, field.name);
+    }
+  }
   fields_.resize(classes_.size());
   for (uint32_t index = 0; index < classes_.size(); ++index) {
     const std::vector<StoredMember>& members = schema.classes[index].members;
@@ -56,9 +71,30 @@ Matching::Matching(const Schema& schema, const Program& program)
       fields_[index].assign(members.size(), kNone);
     } else {
       fields_[index] = matchNames(members, program.classes[classes_[index]].fields);
+      matchRenamedTriggers(members, program.classes[classes_[index]], fields_[index]);
       origins_[classes_[index]] = index;
     }
   }
+}
+
+/// A `when` is named by its condition, and must not run again because something in that has been renamed.
+void Matching::matchRenamedTriggers(const std::vector<StoredMember>& members, const Class& type,
+                                    std::vector<FieldId>& heirs) const {
+  for (size_t member = 0; member < members.size(); ++member) {
+    for (FieldId field = 0; heirs[member] == kNone && field < type.fields.size(); ++field) {
+      const bool fits =
+          type.fields[field].kind == FieldKind::Trigger && wordedAlike(members[member].name, type.fields[field].name);
+      if (fits && std::ranges::find(heirs, field) == heirs.end()) heirs[member] = field;
+    }
+  }
+}
+
+bool Matching::wordedAlike(std::string_view stored, std::string_view declared) const {
+  while (!stored.empty() && !declared.empty()) {
+    const std::pair words{takeWord(stored), takeWord(declared)};
+    if (words.first != words.second && !renamings_.contains(words)) return false;
+  }
+  return stored.empty() && declared.empty();
 }
 
 ClassId Matching::classOnceNamed(std::string_view storedName) const {

@@ -50,7 +50,9 @@ HomelessRecord recordHomeless(const vm::World& world, const vm::HomelessEffect& 
   };
   return {source.name,
           stat,
+          source.effects[homeless.effect].wording,
           std::ranges::count_if(std::span(source.effects).first(homeless.effect), isSibling),
+          std::ranges::count_if(source.effects, isSibling),
           homeless.sourceId,
           optionalId(world, homeless.owner),
           world.idOf(homeless.anchor),

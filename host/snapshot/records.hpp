@@ -51,8 +51,10 @@ struct ActivationRecord {
 struct HomelessRecord {
   std::string sourceClass;
   std::string stat;
-  /// Which of the class's surviving effects on that stat, from 0.
+  std::string wording;
+  /// Which of the class's surviving effects on that stat, from 0, and how many it has.
   int64_t ordinal = 0;
+  int64_t among = 1;
   int64_t sourceId = 0;
   std::optional<int64_t> owner;
   int64_t anchor = 0;
@@ -93,7 +95,7 @@ PBML_RECORD(ProgressRecord, step, round, wave, activePlayer, nextActivePlayer, p
             priorityOrders, provoked, asked, skippedPhases, leaving, removed, ending, winners)
 PBML_RECORD(VoteRecord, object, state, handler, vote)
 PBML_RECORD(ActivationRecord, object, state, moment)
-PBML_RECORD(HomelessRecord, sourceClass, stat, ordinal, sourceId, owner, anchor, moment)
+PBML_RECORD(HomelessRecord, sourceClass, stat, wording, ordinal, among, sourceId, owner, anchor, moment)
 PBML_RECORD(CheckpointRecord, turn, nextId, progress, votes, latestMoment, activations, homelessEffects)
 
 PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replies, standing, subject, openToNamesakes)

@@ -143,17 +143,30 @@ class CheckpointResolver {
     const ClassId source = matching_.classOnceNamed(record.sourceClass);
     if (source == kNone) return losses_.note(record.sourceClass, "the class is gone, but an effect of it lives on");
     const std::vector<Effect>& effects = program_.classes[source].effects;
-    int64_t ordinal = 0;
-    const auto effect = std::ranges::find_if(effects, [&](const Effect& candidate) {
-      return candidate.survives && modifies(candidate, record.stat) && ordinal++ == record.ordinal;
-    });
-    if (effect == effects.end() || !canAnchor(anchor, effect->range)) {
-      return losses_.note(fmt::format("{}.{}", record.sourceClass, record.stat),
-                          "an effect that survived its source is gone, or has another range");
+    const Effect* effect = heirOfEffect(record, effects);
+    if (effect == nullptr || !canAnchor(anchor, effect->range)) {
+      return losses_.note(
+          fmt::format("{}.{}", record.sourceClass, record.stat),
+          "an effect that survived its source is gone, has another range, or cannot be told from a new one");
     }
-    checkpoint_.effects.homeless.push_back({source, static_cast<uint32_t>(effect - effects.begin()),
+    checkpoint_.effects.homeless.push_back({source, static_cast<uint32_t>(effect - effects.data()),
                                             checkedCounter("sourceId", record.sourceId, 0, checkpoint_.nextId),
                                             player("homelessEffects", record.owner), anchor, moment(record.moment)});
+  }
+
+  /// One that is worded alike; or else, if none has come or gone, the one in its place, which has been edited.
+  const Effect* heirOfEffect(const HomelessRecord& record, const std::vector<Effect>& effects) const {
+    std::vector<const Effect*> candidates;
+    for (const Effect& effect : effects) {
+      if (effect.survives && modifies(effect, record.stat)) candidates.push_back(&effect);
+    }
+    const bool sameCount =
+        std::ssize(candidates) == record.among && record.ordinal >= 0 && record.ordinal < record.among;
+    const Effect* inPlace = sameCount ? candidates[static_cast<size_t>(record.ordinal)] : nullptr;
+    const auto isAlike = [&](const Effect* effect) { return matching_.wordedAlike(record.wording, effect->wording); };
+    if (inPlace != nullptr && isAlike(inPlace)) return inPlace;
+    const auto alike = std::ranges::find_if(candidates, isAlike);
+    return alike == candidates.end() ? inPlace : *alike;
   }
 
   bool modifies(const Effect& effect, const std::string& storedStat) const {

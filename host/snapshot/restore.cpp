@@ -115,12 +115,35 @@ class Restorer {
       }
     }
     if (matching_.classFor(stored) == kNone) return;
+    nestStates(stored, filled);
     for (const Device& device : program_.classes[matching_.classFor(stored)].devices) {
       if (std::ranges::find(filled, device.field) != filled.end()) continue;
       for (const vm::Ref object : objects_[stored]) {
         if (object != vm::kNull) missingDevices_.emplace_back(object, device.field);
       }
     }
+  }
+
+  /// An inner state that is new follows its outer one. An old one may have been put inside a state that is not active.
+  void nestStates(size_t stored, const std::vector<FieldId>& filled) {
+    const std::vector<State>& states = program_.classes[matching_.classFor(stored)].states;
+    for (const State& state : states) {
+      if (state.outer == kNone) continue;
+      const bool isNew = std::ranges::find(filled, state.field) == filled.end();
+      for (const vm::Ref object : objects_[stored]) {
+        if (object == vm::kNull) continue;
+        const bool outerIsActive = world_.inState(object, state.outer);
+        if (!isNew && (outerIsActive || world_.stored(object, state.field) == 0)) continue;
+        if (!isNew && state.condition == kNone) noteLostState(stored, state.field);
+        world_.restoreField(object, state.field, static_cast<vm::Slot>(state.initial && outerIsActive));
+      }
+    }
+  }
+
+  void noteLostState(size_t stored, FieldId field) {
+    size_t member = 0;
+    while (matching_.fieldFor(stored, member) != field) ++member;
+    losses_.note(nameOf(stored, member), "the state is active, but is now inside one that is not");
   }
 
   bool linkDevices(size_t stored, size_t member, const ObjectIndex& index) {

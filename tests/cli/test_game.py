@@ -213,6 +213,16 @@ class JoinAndUndoTest(GameTest):
 
 
 class IgnoredOrdersTest(GameTest):
+    def test_each_line_that_will_not_run_is_answered(self):
+        self.new_game(FLEET + DUEL + """
+            class Player { command build() handles MAIN { new Boat { name: "Argo", owner: self }; } }
+            class Boat { public string name; command sail() handles LATE { } }""", "MAIN priority\nLATE\n")
+        self.assertIn("a later line cancels it", self.submit("alice", "repeat earn 1\ncancel all\n").stdout)
+        self.submit("alice", "build\n")
+        self.pbml("run", "g")
+        self.assertRegex(self.submit("alice", "earn 1\nArgo: sail\n", status=1).stdout,
+                         "warning: its step is already over.*\n.*when the turn began you saw no object `Argo`")
+
     def test_orders_outside_the_header_and_end_are_pointed_out(self):
         self.new_game()
         report = self.read("g/reports/0/alice.txt")

@@ -139,8 +139,13 @@ void pending(const Op& op, Slot* frame, Machine& machine) {
   const auto& path = op.b.pointee<PathPlan>();
   const PathKeys keys(path, frame + op.extra + 1);
   const ColumnId column = machine.linked.members[op.a.first].columnOf(machine.world.classOf(object));
-  frame[op.slot] =
-      TreeMerge(machine.state, machine.pendingWrites(), nullptr).pending({column, object, keys.span()}, path);
+  Slot value = TreeMerge(machine.state, machine.pendingWrites(), nullptr).pending({column, object, keys.span()}, path);
+  if (value == kNull && machine.linked.layout.columns()[column].field == kOwnerField) {
+    const Ref parent = machine.world.parentOf(object);
+    if (parent != kNull) value = machine.world.ownerOf(parent);
+    if (machine.world.classOf(object) == kPlayerClass) value = object;
+  }
+  frame[op.slot] = value;
 }
 
 void assign(const Op& op, Slot* frame, Machine& machine) {

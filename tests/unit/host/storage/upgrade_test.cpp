@@ -107,6 +107,33 @@ TEST_F(UpgradeTest, DerivedStatesFollowTheNewRulesAndAWhenDoesNotRunAgain) {
               HasSubstr(R"({"n": 3, "runs": 1, "Big": true})"));
 }
 
+TEST_F(UpgradeTest, AWhenDoesNotRunAgainBecauseOfARenaming) {
+  start("class World { int hp = 5; int runs; when (hp > 0) { inc runs by 1; } }");
+  EXPECT_THAT(upgrade("class World { int hull was hp; int runs; when (hull > 0) { inc runs by 1; } }"),
+              HasSubstr(R"({"hull": 5, "runs": 1})"));
+}
+
+TEST_F(UpgradeTest, InnerStatesFollowTheirOuterOnes) {
+  start("class World { initial state Q { } state Y { } enter { set Y to true; } }");
+  EXPECT_THAT(upgrade("class World { state On { state Q { } } state Y { } }"), HasSubstr("--drop World.Q"));
+  EXPECT_THAT(upgrade("class World { state On { state Q { } } state Y { initial state In { } } }", {"Q"}),
+              HasSubstr(R"({"On": false, "Q": false, "Y": true, "In": true})"));
+}
+
+TEST_F(UpgradeTest, TellsAHomelessEffectFromItsSiblings) {
+  const auto idolWith = [](const std::string& first, const std::string& second = "") {
+    const auto effect = [](const std::string& amount) {
+      return "effect World.k += " + amount + " range World survives;";
+    };
+    return "class World { stat k; enter { new Idol {}; } } class Idol { fall() handles MAIN { destroy self; }" +
+           effect(first) + (second.empty() ? "" : effect(second)) + "}";
+  };
+  start(idolWith("3"));
+  EXPECT_THAT(upgrade(idolWith("1000", "4")), HasSubstr("--drop Idol.k"));
+  EXPECT_THAT(upgrade(idolWith("1000", "3")), HasSubstr("+=3"));
+  EXPECT_THAT(upgrade(idolWith("1000", "4")), HasSubstr("+=4"));
+}
+
 TEST_F(UpgradeTest, KeepsAHomelessEffectThroughRenaming) {
   start(
       "class Player { stat luck; } class Idol { effect Player.luck += 2 range World survives;"
