@@ -9,45 +9,19 @@
 #include "compiler/sema/bodies/body.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 #include "compiler/sema/tables/cell_values.hpp"
+#include "compiler/sema/tables/name_matcher.hpp"
 #include "compiler/sema/tables/sheet.hpp"
 #include "compiler/sema/tables/table_doubts.hpp"
 #include "core/library/natives.hpp"
 #include "core/text/decode.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/terminal_text.hpp"
-#include "core/text/unicode.hpp"
 
 namespace pbml::sema {
 namespace {
 
 /// After this many faults in one table, the rest would say nothing new.
 constexpr size_t kMaxTableFaults = 20;
-
-/// The same for `Hit Points`, `hit_points` and `hitPoints`.
-std::string looseKey(std::string_view name) {
-  std::string key;
-  for (const std::string_view word : splitCell(name)) key += foldCase(word);
-  std::erase_if(key, [](char letter) { return letter == '_' || letter == '-'; });
-  return key;
-}
-
-/// Finds names as they are written, or else loosely.
-class NameMatcher {
- public:
-  void add(const std::string& name, uint32_t index) {
-    exact_.emplace(name, index);
-    loose_.emplace(looseKey(name), index);
-  }
-  uint32_t find(std::string_view name) const {
-    if (const auto exact = exact_.find(std::string(name)); exact != exact_.end()) return exact->second;
-    const auto loose = loose_.find(looseKey(name));
-    return loose == loose_.end() ? kNone : loose->second;
-  }
-
- private:
-  std::unordered_map<std::string, uint32_t> exact_;
-  std::unordered_map<std::string, uint32_t> loose_;
-};
 
 /// Builds the routine that pushes a table's rows one by one.
 class TableBuilder {
