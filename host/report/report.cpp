@@ -2,11 +2,14 @@
 
 #include "host/report/report.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "host/report/subjects.hpp"
 #include "host/session/session.hpp"
 #include "vm/value/compare.hpp"
+#include "vm/value/fault.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/map.hpp"
 #include "vm/value/string.hpp"
@@ -155,9 +158,14 @@ Report makeReport(Session& session, SeatId seat) {
   describeProgress(session, report);
   describeSeat(session, session.seats()[seat], report);
   report.playing = session.isPlaying(seat);
-  PlayerView view(session.game(), session.player(seat));
-  report.objects.reserve(view.seen().size());
-  for (const vm::Ref object : view.seen()) report.objects.push_back(view.show(object));
+  try {
+    PlayerView view(session.game(), session.player(seat));
+    report.objects.reserve(view.seen().size());
+    for (const vm::Ref object : view.seen()) report.objects.push_back(view.show(object));
+  } catch (vm::Fault& fault) {
+    fault.diagnostic().notes.push_back({{}, fmt::format("while making {}'s report", report.player)});
+    throw;
+  }
   markNamesakes(report);
   if (report.playing && !report.over) listSubjects(session.rules(), report);
   return report;

@@ -212,6 +212,17 @@ class JoinAndUndoTest(GameTest):
         self.assertEqual(self.pbml("join", "g", "cy").stdout, token)
 
 
+class TroubledStartTest(GameTest):
+    def test_says_that_the_set_up_has_ended_the_game(self):
+        self.world("w", "class World { enter { Game::end(Game::players()); } }")
+        self.assertIn("The game is over: ann won.", self.pbml("new", "g", "--world", "w", "--player", "ann").stderr)
+
+    def test_says_that_an_error_came_from_a_report(self):
+        self.world("w", "class Player { int zero; public int share() { return 1 / zero; } }")
+        result = self.pbml("new", "g", "--world", "w", "--player", "ann", status=3)
+        self.assertIn("while making ann's report", result.stderr)
+
+
 class IgnoredOrdersTest(GameTest):
     def test_each_line_that_will_not_run_is_answered(self):
         self.new_game(FLEET + DUEL + """

@@ -17,6 +17,8 @@ RUN_TIME_ERROR = 3
 TOKEN_LINE = re.compile(rf"^(?:{'|'.join([HUMAN, *BOTS])})\s+\S+\n", re.MULTILINE)
 #: A trial stops here, while a stored game would go on with the next turn's orders.
 STOPPED = re.compile(r"^The (turn waits|game is over)", re.MULTILINE)
+#: Only a stored game makes reports, which compute stats, so it can meet an error that a trial meets later or never.
+IN_REPORT = re.compile(r"note: while making \w+'s report")
 #: Generated code earns many, which would bury the message that matters.
 WARNING = re.compile(r"^\S+: (warning\[|note: ).*\n(?: .*\n)*", re.MULTILINE)
 
@@ -64,7 +66,11 @@ def check_seed(seed: int) -> None:
 
         compare("unoptimised", trial(folder, "unoptimized"))
         compare("on eight threads", trial(folder, "eight-threads"))
-        compare("saved between turns", stored_game(program, folder))
+        saved = stored_game(program, folder)
+        if IN_REPORT.search(saved.stderr):
+            compare_text(saved, "saved between turns, the output", first.stdout[:len(saved.stdout)], saved.stdout)
+        else:
+            compare("saved between turns", saved)
         call("pbmlc", "fmt", WORLD, cwd=folder).require_status(0)
         compare("formatted", trial(folder, "plain"))
 

@@ -3,6 +3,7 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
+#include "cli/pbml/game/game_text.hpp"
 #include "cli/pbml/shell_word.hpp"
 #include "host/session/seed.hpp"
 
@@ -33,6 +34,10 @@ class NewCommand : public GameCommand {
       writeOutput(fmt::format("{} {}\n", entrant.name, game.database().token(entrant.name)));
     }
     publishAfter(game, "the game is created");
+    if (game.entry().over) {
+      writeMessage("Created the game at turn 0.\n" + standingOf(game, game.entry()));
+      return ExitStatus::Done;
+    }
     const std::string name = shellWord(folder().string());
     writeMessage(
         entrants.empty()
