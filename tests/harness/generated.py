@@ -20,7 +20,7 @@ STOPPED = re.compile(r"^The (turn waits|game is over)", re.MULTILINE)
 #: Only a stored game makes reports, which compute stats, so it can meet an error that a trial meets later or never.
 IN_REPORT = re.compile(r"note: while making \w+'s report")
 #: Generated code earns many, which would bury the message that matters.
-WARNING = re.compile(r"^\S+: (warning\[|note: ).*\n(?: .*\n)*", re.MULTILINE)
+WARNING = re.compile(r"^\S+: (warning\[|note: ).*\n(?: (?! note: ).*\n)*", re.MULTILINE)
 
 
 def write_program(program: Program, folder: Path) -> None:
