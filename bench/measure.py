@@ -16,7 +16,7 @@ BIN = Path(os.environ.get("PBML_BIN", ROOT / "build/bin"))
 class Cost(NamedTuple):
     seconds: float
     processor_seconds: float
-    #: The peak resident size.
+    #: The peak resident size, which Linux never gives as less than this script's own.
     megabytes: float
 
 

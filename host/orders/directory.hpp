@@ -32,7 +32,10 @@ class Directory {
   virtual size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) = 0;
   virtual std::vector<std::string> names(ClassId type) = 0;
   /// Begins the refusal of a name that it lacks.
-  virtual std::string_view wordsForUnseen() const { return "you see no"; }
+  std::string_view wordsForUnseen() const { return asTheTurnBegan ? "when the turn began you saw no" : "you see no"; }
+
+  /// Whether the player may have seen more by the time they read such a refusal, in a report of the same turn.
+  bool asTheTurnBegan = false;
 };
 
 /// Finds objects by name, seen or not, for all players. A class is indexed only once searching it has proved costly.
@@ -93,7 +96,6 @@ class RememberedDirectory : public Directory {
   std::optional<Listed> withId(int64_t id) override;
   size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
   std::vector<std::string> names(ClassId type) override;
-  std::string_view wordsForUnseen() const override { return "when the turn began you saw no"; }
 
  private:
   const vm::World& world_;

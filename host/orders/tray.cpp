@@ -26,6 +26,7 @@ void Tray::beginTurn(bool mayWait) {
   dropLostSubjects();
   mine.orders = mine.standing;
   LiveDirectory directory(office_.game, office_.names, player());
+  directory.asTheTurnBegan = mayWait;
   if (mayWait) mine.sightings = directory.sightings();
   readOrders(directory, mine.bot && !inbox_ && isPlaying());
 }
@@ -36,7 +37,9 @@ std::unique_ptr<Directory> Tray::directoryOfTurn() {
   if (!office_.game.progress().waiting() || seat().sightings.empty()) {
     return std::make_unique<LiveDirectory>(office_.game, office_.names, player());
   }
-  return std::make_unique<RememberedDirectory>(office_.game.world(), seat().sightings);
+  auto remembered = std::make_unique<RememberedDirectory>(office_.game.world(), seat().sightings);
+  remembered->asTheTurnBegan = true;
+  return remembered;
 }
 
 void Tray::readOrders(Directory& directory, bool botOrders) {

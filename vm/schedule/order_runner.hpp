@@ -62,7 +62,7 @@ class OrderRunner {
   void loadArguments(const Reading& reading, Ref subject);
   void noteFootprints(uint32_t entry, Immediates::Mark assignments);
   void noteFailure(Order& order, Ref subject);
-  void reject(Entry& entry, const CommitFailure& failure);
+  static void reject(Entry& entry, const CommitFailure& failure);
 
   GameState& state_;
   Wave& wave_;

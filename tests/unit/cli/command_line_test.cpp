@@ -98,12 +98,12 @@ Arguments:
   WORLD  Its folder
 
 Options:
-  -t, --turns N       How many
-  --seed S            The seed
-  --player NAME...    A player
-  --format text|json  How to write
-  --trace[=KINDS]     What to trace
-  --dump              Write the state
+  -t, --turns N               How many
+  --seed S                    The seed
+  --player NAME (repeatable)  A player
+  --format text|json          How to write
+  --trace[=KINDS]             What to trace
+  --dump                      Write the state
 )");
 }
 
