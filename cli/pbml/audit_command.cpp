@@ -52,7 +52,7 @@ class AuditCommand : public Command {
     vm::GameOptions options = play_.gameOptions();
     options.seed = host::seedFromText(seed_.value_or("0"));
     try {
-      const host::Rules rules(program, {.observable = true, .limits = play_.gameOptions().limits});
+      const host::Rules rules(program, {.observable = true, .limits = options.limits});
       const std::vector<host::Entrant>& entrants = seating_.entrants(rules);
       host::Auditor auditor(rules, options);
       auditor.examine([&](host::Session& session) { session.setUp(entrants); });

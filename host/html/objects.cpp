@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <span>
-#include <unordered_set>
 
 #include "host/html/earlier.hpp"
 #include "host/html/markup.hpp"
+#include "host/report/column_order.hpp"
 #include "host/report/groups.hpp"
 #include "host/report/wording.hpp"
 
@@ -77,16 +77,10 @@ std::string rowOf(const ShownObject& object, const std::vector<Cell>& cells, std
 
 std::string tableOf(std::span<const ShownObject* const> objects, const View& view) {
   std::vector<std::vector<Cell>> rows;
+  rows.reserve(objects.size());
+  for (const ShownObject* object : objects) rows.push_back(cellsOf(*object, view));
   std::vector<std::string_view> headings;
-  std::unordered_set<std::string_view> known;
-  for (const ShownObject* object : objects) {
-    OnwardSearch search;
-    auto place = headings.begin();
-    for (const Cell& cell : rows.emplace_back(cellsOf(*object, view))) {
-      const bool isNew = known.insert(cell.heading).second;
-      place = (isNew ? headings.insert(place, cell.heading) : search.find(headings, cell.heading)) + 1;
-    }
-  }
+  host::mergeHeadings(headings, rows, &Cell::heading);
   std::string table = "<thead><tr><th>name</th><th>id</th>";
   for (const std::string_view heading : headings) table += element("th", "", escape(heading));
   table += "</tr></thead>\n";

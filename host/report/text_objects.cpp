@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
-#include <unordered_set>
 #include <vector>
 
 #include "core/text/terminal_text.hpp"
+#include "host/report/column_order.hpp"
 #include "host/report/onward_search.hpp"
 #include "host/report/text_table.hpp"
 #include "host/report/wording.hpp"
@@ -49,17 +49,7 @@ std::vector<std::string> headingsFor(std::span<const ShownObject* const> objects
   if (std::ranges::any_of(objects, [](const ShownObject* object) { return !object->name.empty(); })) {
     headings.emplace_back("name");
   }
-  const auto fixed = static_cast<std::ptrdiff_t>(headings.size());
-  std::unordered_set<std::string> known(headings.begin(), headings.end());
-  for (const std::vector<Fact>& row : facts) {
-    OnwardSearch search;
-    // A fact that earlier objects lacked goes after the one that it follows here.
-    auto place = headings.begin() + fixed;
-    for (const Fact& fact : row) {
-      const bool isNew = known.insert(fact.name).second;
-      place = (isNew ? headings.insert(place, fact.name) : search.find(headings, fact.name)) + 1;
-    }
-  }
+  mergeHeadings(headings, facts, &Fact::name);
   return headings;
 }
 

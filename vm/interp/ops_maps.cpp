@@ -5,21 +5,17 @@
 namespace pbml::vm::ops {
 namespace {
 
-/// Of the map in the op's `slot`.
-Entry& entryToChange(const Op& op, Slot* frame, const Machine& machine, Slot key) {
+/// Of the op's map. Throws if that cannot have the key.
+MapShape shapeForKey(const Op& op, const Machine& machine, Slot key) {
   const Program& program = machine.state.program;
   const auto type = static_cast<TypeId>(op.extra);
   if (key == 0) requireKey({.objectKey = program.types[program.types[type].key].kind == TypeKind::Object}, key);
-  if (frame[op.slot] == 0) frame[op.slot] = makeEmptyMap(MapShape::of(program, type));
-  return ownEntry(frame[op.slot], key);
+  return MapShape::of(program, type);
 }
 
 void putMapValue(const Op& op, Slot* frame, Machine& machine) {
-  const Slot value = frame[op.b.first];
-  const Slot old = std::exchange(entryToChange(op, frame, machine, frame[op.a.first]).value, value);
-  if (!asCell(frame[op.slot])->holdsCells) return;
-  retain(value);
-  release(old);
+  const Slot key = frame[op.a.first];
+  putEntry(frame[op.slot], shapeForKey(op, machine, key), key, frame[op.b.first]);
 }
 
 void zeroOfMissingKey(const Op& op, Slot* frame, Machine& machine) {
@@ -29,7 +25,9 @@ void zeroOfMissingKey(const Op& op, Slot* frame, Machine& machine) {
 void addToMapValueSlowly(const Op& op, Slot* frame, Machine& machine) {
   const Slot key = fetchA(op, frame, machine);
   const Slot amount = fetchB(op, frame, machine);
-  Slot& value = entryToChange(op, frame, machine, key).value;
+  const MapShape shape = shapeForKey(op, machine, key);
+  if (frame[op.slot] == 0) frame[op.slot] = makeEmptyMap(shape);
+  Slot& value = ownEntry(frame[op.slot], key).value;
   value = arithmetic::checked<arithmetic::IntAdd>(value, amount);
 }
 
@@ -63,7 +61,7 @@ PBML_OP(mapContains) {
 }
 
 PBML_OP(storeMapValue) {
-  // In `stock[item] += 1`, the read has just found the entry.
+  // In `stock[item] -= 1`, the read has just found the entry.
   const Slot map = frame[op->slot];
   if (map == 0 || asCell(map)->holders != 1 || asCell(map)->holdsCells) PBML_HAND_OVER(slow<putMapValue>);
   const std::span<Entry> entries = entriesOf(map);
