@@ -1,5 +1,5 @@
 # The libraries for HTTP and MIME take longer to load than a trial game takes to run. So they are linked into modules,
-# which `pbml` loads when a command needs one (see host/modules/load.hpp).
+# which `pbml` loads when a command needs one (see host/frontends/modules/load.hpp).
 
 # pbml_module(<name> <library>...)
 function(pbml_module name)

@@ -89,12 +89,12 @@ void Game::setUp(std::span<const std::string> playerNames) {
   });
 }
 
-bool Game::runTurn(Desk& desk) {
-  if (parts_->state.testDriver != nullptr) return parts_->turn.run(desk);
-  return parts_->play([&] { return parts_->turn.run(desk); });
+bool Game::runTurn(OrderSource& orderSource) {
+  if (parts_->state.testDriver != nullptr) return parts_->turn.run(orderSource);
+  return parts_->play([&] { return parts_->turn.run(orderSource); });
 }
 
-void Game::runPhase(PhaseId phase, Desk& desk) { parts_->turn.runOnePhase(phase, desk); }
+void Game::runPhase(PhaseId phase, OrderSource& orderSource) { parts_->turn.runOnePhase(phase, orderSource); }
 
 Ref Game::join(std::string_view name) {
   return parts_->play([&] {

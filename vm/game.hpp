@@ -38,7 +38,7 @@ class Game {
   /// Creates the world and the players, and settles.
   void setUp(std::span<const std::string> playerNames);
   /// Runs the next turn, or goes on with one that waits. False if it waits, for `progress().priorityHolder`.
-  bool runTurn(Desk& desk);
+  bool runTurn(OrderSource& orderSource);
   /// Between turns: creates a late player, and settles.
   Ref join(std::string_view name);
   /// Runs orders as one actor, each in whatever step it has, sets their verdicts, and keeps nothing else.
@@ -81,8 +81,8 @@ class Game {
   /// After `setUp`. A failed assertion is a `Fault`.
   void runTest(const Test& test, TestDriver& driver);
   /// Runs one phase, beginning a turn unless an earlier call has. `runTurn` then runs that turn from its first phase.
-  /// The desk must not make the game wait.
-  void runPhase(PhaseId phase, Desk& desk);
+  /// The source must not make the game wait.
+  void runPhase(PhaseId phase, OrderSource& orderSource);
 
  private:
   struct Parts;

@@ -6,9 +6,9 @@
 #include "cli/pbml/game/game_text.hpp"
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/orders_folder.hpp"
-#include "host/inspect/audit.hpp"
-#include "host/session/seed.hpp"
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/session/seed.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
+#include "host/frontends/inspect/audit.hpp"
 
 namespace pbml::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cli/common/console.hpp"
-#include "host/inspect/profile_text.hpp"
+#include "host/frontends/inspect/profile_text.hpp"
 
 namespace pbml::cli {
 namespace {

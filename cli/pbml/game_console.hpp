@@ -5,8 +5,8 @@
 #include <span>
 
 #include "cli/pbml/play_options.hpp"
-#include "host/inspect/tracer.hpp"
-#include "host/session/session.hpp"
+#include "host/engine/session/session.hpp"
+#include "host/frontends/inspect/tracer.hpp"
 
 namespace pbml::cli {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "host/session/session.hpp"
+#include "host/engine/session/session.hpp"
 
 namespace pbml::cli {
 

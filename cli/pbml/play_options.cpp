@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/text/nearest_name.hpp"
-#include "host/orders/words.hpp"
+#include "host/engine/orders/words.hpp"
 #include "vm/value/memory.hpp"
 
 namespace pbml::cli {

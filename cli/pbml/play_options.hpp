@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/common/command.hpp"
-#include "host/inspect/tracer.hpp"
-#include "host/session/session.hpp"
+#include "host/engine/session/session.hpp"
+#include "host/frontends/inspect/tracer.hpp"
 #include "vm/options.hpp"
 
 namespace pbml::cli {

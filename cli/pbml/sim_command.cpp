@@ -10,9 +10,9 @@
 #include "cli/pbml/shell_word.hpp"
 #include "core/io/file.hpp"
 #include "core/version.hpp"
-#include "host/orders/words.hpp"
-#include "host/sim/shard_file.hpp"
-#include "host/sim/simulate.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/frontends/sim/shard_file.hpp"
+#include "host/frontends/sim/simulate.hpp"
 
 namespace pbml::cli {
 namespace {

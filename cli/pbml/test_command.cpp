@@ -6,8 +6,8 @@
 #include "cli/pbml/load_program.hpp"
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
-#include "host/session/seed.hpp"
-#include "host/testing/test_game.hpp"
+#include "host/engine/session/seed.hpp"
+#include "host/frontends/testing/test_game.hpp"
 
 namespace pbml::cli {
 namespace {

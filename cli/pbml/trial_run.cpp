@@ -10,11 +10,11 @@
 #include "cli/pbml/game_console.hpp"
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/orders_folder.hpp"
-#include "host/orders/words.hpp"
-#include "host/report/render.hpp"
-#include "host/report/wording.hpp"
-#include "host/session/seed.hpp"
-#include "host/snapshot/dump.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/engine/report/render.hpp"
+#include "host/engine/report/wording.hpp"
+#include "host/engine/session/seed.hpp"
+#include "host/engine/snapshot/dump.hpp"
 
 namespace pbml::cli {
 namespace {

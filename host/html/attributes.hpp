@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "host/report/onward_search.hpp"
-#include "host/report/report.hpp"
+#include "host/engine/report/onward_search.hpp"
+#include "host/engine/report/report.hpp"
 
 namespace pbml::html {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "core/text/terminal_text.hpp"
+#include "host/engine/report/wording.hpp"
 #include "host/html/earlier.hpp"
 #include "host/html/markup.hpp"
-#include "host/report/wording.hpp"
 
 namespace pbml::html {
 namespace {

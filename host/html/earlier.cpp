@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/report/report_json.hpp"
+#include "host/engine/report/report_json.hpp"
 
 namespace pbml::html {
 namespace {

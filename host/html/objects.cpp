@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <span>
 
+#include "host/engine/report/column_order.hpp"
+#include "host/engine/report/groups.hpp"
+#include "host/engine/report/wording.hpp"
 #include "host/html/earlier.hpp"
 #include "host/html/markup.hpp"
-#include "host/report/column_order.hpp"
-#include "host/report/groups.hpp"
-#include "host/report/wording.hpp"
 
 namespace pbml::html {
 namespace {

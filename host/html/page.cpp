@@ -6,13 +6,13 @@
 
 #include "core/text/terminal_text.hpp"
 #include "embedded/report_style.hpp"
+#include "host/engine/report/groups.hpp"
+#include "host/engine/report/wording.hpp"
 #include "host/html/changes.hpp"
 #include "host/html/earlier.hpp"
 #include "host/html/map/map.hpp"
 #include "host/html/markup.hpp"
 #include "host/html/objects.hpp"
-#include "host/report/groups.hpp"
-#include "host/report/wording.hpp"
 
 namespace pbml::html {
 namespace {

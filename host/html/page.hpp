@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/report/report.hpp"
+#include "host/engine/report/report.hpp"
 
 namespace pbml::html {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <charconv>
 
+#include "host/engine/report/wording.hpp"
 #include "host/html/markup.hpp"
-#include "host/report/wording.hpp"
 
 namespace pbml::html {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "embedded/database_schema.hpp"
-#include "host/snapshot/errors.hpp"
-#include "host/snapshot/stream.hpp"
+#include "host/engine/snapshot/errors.hpp"
+#include "host/engine/snapshot/stream.hpp"
 #include "host/storage/errors.hpp"
 
 namespace pbml::storage {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/input/world_files.hpp"
-#include "host/snapshot/errors.hpp"
+#include "host/engine/snapshot/errors.hpp"
 #include "host/storage/sqlite.hpp"
 #include "vm/options.hpp"
 

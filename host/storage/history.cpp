@@ -1,7 +1,7 @@
 #include "host/storage/history.hpp"
 
 #include "compiler/driver/compile.hpp"
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 
 namespace pbml::storage {
 namespace {

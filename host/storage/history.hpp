@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "host/session/session.hpp"
+#include "host/engine/session/session.hpp"
 #include "host/storage/database.hpp"
 #include "host/storage/errors.hpp"
 #include "vm/value/fault.hpp"

@@ -10,7 +10,7 @@
 #include "core/text/nearest_name.hpp"
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
-#include "host/snapshot/stream.hpp"
+#include "host/engine/snapshot/stream.hpp"
 #include "host/storage/secrets.hpp"
 
 namespace pbml::storage {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/orders/sheet.hpp"
+#include "host/engine/orders/sheet.hpp"
 #include "host/storage/database.hpp"
 #include "host/storage/folder.hpp"
 

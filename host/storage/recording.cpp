@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/secrets.hpp"
 

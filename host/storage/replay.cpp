@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/text/terminal_text.hpp"
-#include "host/snapshot/dump.hpp"
-#include "host/snapshot/snapshot.hpp"
-#include "host/snapshot/stream.hpp"
+#include "host/engine/snapshot/dump.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/stream.hpp"
 
 namespace pbml::storage {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "host/engine/report/render.hpp"
 #include "host/html/page.hpp"
-#include "host/report/render.hpp"
 #include "host/storage/database.hpp"
 
 namespace pbml::storage {

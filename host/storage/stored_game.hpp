@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "host/report/report.hpp"
-#include "host/snapshot/losses.hpp"
+#include "host/engine/report/report.hpp"
+#include "host/engine/snapshot/losses.hpp"
 #include "host/storage/history.hpp"
 #include "host/storage/inbox.hpp"
 

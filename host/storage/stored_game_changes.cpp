@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "host/snapshot/dump.hpp"
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/dump.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/secrets.hpp"
 #include "host/storage/stored_game.hpp"

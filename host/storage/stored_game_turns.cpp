@@ -4,8 +4,8 @@
 
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/orders/words.hpp"
-#include "host/session/ignored_orders.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/engine/session/ignored_orders.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/secrets.hpp"
 #include "host/storage/stored_game.hpp"

@@ -1,6 +1,6 @@
 add_executable(fuzz_targets)
 pbml_use_folder(fuzz_targets .)
-target_link_libraries(fuzz_targets PRIVATE pbml_host)
+target_link_libraries(fuzz_targets PRIVATE pbml_frontends)
 target_compile_definitions(fuzz_targets PRIVATE PBML_FUZZ_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/world")
 target_compile_options(fuzz_targets PRIVATE -O0)
 set_target_properties(fuzz_targets PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,9 +1,9 @@
 // What a running game reads.
 
-#include "host/snapshot/dump.hpp"
-#include "host/snapshot/errors.hpp"
-#include "host/snapshot/snapshot.hpp"
-#include "host/snapshot/stream.hpp"
+#include "host/engine/snapshot/dump.hpp"
+#include "host/engine/snapshot/errors.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/stream.hpp"
 #include "tests/fuzz/games.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "vm/value/fault.hpp"

@@ -4,9 +4,9 @@
 
 #include "compiler/driver/compile.hpp"
 #include "core/text/utf8.hpp"
-#include "host/report/render.hpp"
-#include "host/snapshot/dump.hpp"
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/report/render.hpp"
+#include "host/engine/snapshot/dump.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace pbml::fuzz {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compiler/input/world_files.hpp"
-#include "host/session/session.hpp"
+#include "host/engine/session/session.hpp"
 
 namespace pbml::fuzz {
 

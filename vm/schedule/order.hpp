@@ -58,10 +58,11 @@ struct Decision {
   Order* order = nullptr;
 };
 
-/// Where a game gets its orders. The game is settled during every call, so the desk may read it and call pure methods.
-class Desk {
+/// Where a game gets its orders. The game is settled during every call, so the source may read it and call pure
+/// methods.
+class OrderSource {
  public:
-  virtual ~Desk() = default;
+  virtual ~OrderSource() = default;
 
   /// The turn's number and active player are set. Not called again when a waiting game goes on.
   virtual void turnBegins() {}

@@ -9,38 +9,38 @@
 
 namespace pbml::vm {
 
-bool Turn::run(Desk& desk) {
+bool Turn::run(OrderSource& orderSource) {
   const std::vector<Phase>& phases = state_.program.phases;
   const bool resumes = progress_.waiting();
-  if (!resumes) beginTurn(desk);
+  if (!resumes) beginTurn(orderSource);
   PhaseId phase = 0;
   if (resumes) {
     phase = state_.program.steps[progress_.step].phase + 1;
-    if (!finishPhase(desk)) return false;
+    if (!finishPhase(orderSource)) return false;
   }
   for (; phase < phases.size(); ++phase) {
-    if (beginPhase(phase, desk) && !finishPhase(desk)) return false;
+    if (beginPhase(phase, orderSource) && !finishPhase(orderSource)) return false;
   }
   turnIsOpen_ = false;
-  desk.turnEnds();
+  orderSource.turnEnds();
   return true;
 }
 
-void Turn::runOnePhase(PhaseId phase, Desk& desk) {
-  beginTurn(desk);
-  if (beginPhase(phase, desk)) finishPhase(desk);
+void Turn::runOnePhase(PhaseId phase, OrderSource& orderSource) {
+  beginTurn(orderSource);
+  if (beginPhase(phase, orderSource)) finishPhase(orderSource);
 }
 
-void Turn::beginTurn(Desk& desk) {
+void Turn::beginTurn(OrderSource& orderSource) {
   if (std::exchange(turnIsOpen_, true)) return;
   ++progress_.turn;
   const Ref chosen = std::exchange(progress_.nextActivePlayer, kNull);
   progress_.activePlayer = chosen != kNull ? playerFrom(state_, chosen) : playerAfter(state_, progress_.activePlayer);
-  desk.turnBegins();
+  orderSource.turnBegins();
 }
 
-bool Turn::beginPhase(PhaseId phase, Desk& desk) {
-  desk.phaseComes(phase);
+bool Turn::beginPhase(PhaseId phase, OrderSource& orderSource) {
+  orderSource.phaseComes(phase);
   if (std::erase(progress_.skippedPhases, phase) != 0) return false;
   progress_.step = state_.program.phases[phase].firstStep;
   beginRound();
@@ -52,11 +52,11 @@ void Turn::beginRound() {
   if (Console* console = state_.options.console) console->roundBegins();
 }
 
-bool Turn::finishPhase(Desk& desk) {
+bool Turn::finishPhase(OrderSource& orderSource) {
   const Phase& phase = state_.program.phases[state_.program.steps[progress_.step].phase];
   for (;;) {
-    if (!progress_.waiting()) runStep(desk);
-    if (state_.program.steps[progress_.step].priority && !passPriority(desk)) return false;
+    if (!progress_.waiting()) runStep(orderSource);
+    if (state_.program.steps[progress_.step].priority && !passPriority(orderSource)) return false;
     if (progress_.step + 1 < phase.endStep) {
       ++progress_.step;
       continue;
@@ -78,14 +78,14 @@ void Turn::comeToRest() {
   if (!progress_.leaving.empty()) seatPlayers(state_);
 }
 
-void Turn::runStep(Desk& desk) {
+void Turn::runStep(OrderSource& orderSource) {
   const StepPlan& step = state_.linked.steps[progress_.step];
   progress_.wave = 0;
   orders_.beginWave(progress_.step);
   if (progress_.round == 1 && step.hasCommands) {
     Ref player = playerFrom(state_, progress_.activePlayer);
     for (size_t left = playersIn(state_).size(); left > 0; --left, player = playerAfter(state_, player)) {
-      orders_.add(player, desk.orders(player, progress_.step));
+      orders_.add(player, orderSource.orders(player, progress_.step));
     }
   }
   runWave(step.handlers, false);
@@ -127,7 +127,7 @@ void Turn::provokeOthers() {
   }
 }
 
-bool Turn::passPriority(Desk& desk) {
+bool Turn::passPriority(OrderSource& orderSource) {
   Ref& holder = progress_.priorityHolder;
   if (holder == kNull) holder = playerFrom(state_, progress_.activePlayer);
   const auto holderIsIn = [&](const std::vector<Ref>& players) {
@@ -135,7 +135,7 @@ bool Turn::passPriority(Desk& desk) {
   };
   while (!progress_.ending && progress_.passesInARow < static_cast<int64_t>(playersIn(state_).size())) {
     const Decision decision =
-        desk.decide(holder, progress_.step, holderIsIn(progress_.provoked) || holderIsIn(progress_.asked));
+        orderSource.decide(holder, progress_.step, holderIsIn(progress_.provoked) || holderIsIn(progress_.asked));
     if (decision.kind == Decision::Kind::Wait) return false;
     if (decision.kind == Decision::Kind::Pass) {
       std::erase(progress_.provoked, holder);

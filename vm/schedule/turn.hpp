@@ -13,21 +13,21 @@ class Turn {
       : state_(state), progress_(state.progress), votes_(votes), wave_(wave), settler_(settler), orders_(orders) {}
 
   /// False if the game waits.
-  bool run(Desk& desk);
+  bool run(OrderSource& orderSource);
   /// For tests.
-  void runOnePhase(PhaseId phase, Desk& desk);
+  void runOnePhase(PhaseId phase, OrderSource& orderSource);
   /// Leaves the game between phases.
   void comeToRest();
 
  private:
-  void beginTurn(Desk& desk);
+  void beginTurn(OrderSource& orderSource);
   /// False if the phase is skipped.
-  bool beginPhase(PhaseId phase, Desk& desk);
+  bool beginPhase(PhaseId phase, OrderSource& orderSource);
   void beginRound();
   /// From the present step on. These two give false if the game waits.
-  bool finishPhase(Desk& desk);
-  bool passPriority(Desk& desk);
-  void runStep(Desk& desk);
+  bool finishPhase(OrderSource& orderSource);
+  bool passPriority(OrderSource& orderSource);
+  void runStep(OrderSource& orderSource);
   /// Runs the gathered orders and these handlers, and settles. Gives false if there was nothing to commit.
   bool runWave(std::span<const HandlerPlan* const> handlers, bool needsAcceptedOrder);
   void provokeOthers();

@@ -1,7 +1,7 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
-#include "host/snapshot/dump.hpp"
+#include "host/engine/snapshot/dump.hpp"
 
 namespace pbml::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/game/game_text.hpp"
 #include "cli/pbml/orders_folder.hpp"
-#include "host/report/wording.hpp"
+#include "host/engine/report/wording.hpp"
 
 namespace pbml::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/terminal_text.hpp"
-#include "host/report/wording.hpp"
+#include "host/engine/report/wording.hpp"
 
 namespace pbml::cli {
 

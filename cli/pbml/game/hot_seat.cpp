@@ -12,8 +12,8 @@
 #include "cli/pbml/game/game_text.hpp"
 #include "core/text/decode.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/orders/words.hpp"
-#include "host/report/render.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/engine/report/render.hpp"
 
 namespace pbml::cli {
 namespace {

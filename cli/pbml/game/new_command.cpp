@@ -5,7 +5,7 @@
 #include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/game/game_text.hpp"
 #include "cli/pbml/shell_word.hpp"
-#include "host/session/seed.hpp"
+#include "host/engine/session/seed.hpp"
 
 namespace pbml::cli {
 namespace {

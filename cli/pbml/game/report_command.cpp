@@ -3,8 +3,8 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
-#include "host/mail/addresses.hpp"
-#include "host/mail/outgoing.hpp"
+#include "host/frontends/mail/addresses.hpp"
+#include "host/frontends/mail/outgoing.hpp"
 #include "host/storage/report_formats.hpp"
 
 namespace pbml::cli {

@@ -6,8 +6,8 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_run.hpp"
-#include "host/orders/words.hpp"
-#include "host/web/game_site.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/frontends/web/game_site.hpp"
 
 namespace pbml::cli {
 namespace {

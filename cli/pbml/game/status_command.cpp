@@ -7,8 +7,8 @@
 #include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/game/game_text.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/report/wording.hpp"
-#include "host/snapshot/record_json.hpp"
+#include "host/engine/report/wording.hpp"
+#include "host/engine/snapshot/record_json.hpp"
 
 namespace pbml::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/pbml/game/game_text.hpp"
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/mail/incoming.hpp"
+#include "host/frontends/mail/incoming.hpp"
 
 namespace pbml::cli {
 namespace {

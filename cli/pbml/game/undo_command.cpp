@@ -5,7 +5,7 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
-#include "host/report/wording.hpp"
+#include "host/engine/report/wording.hpp"
 
 namespace pbml::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
-#include "host/inspect/biographer.hpp"
-#include "host/orders/words.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/frontends/inspect/value_history.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -21,22 +21,23 @@ class WhyCommand : public GameCommand {
   ExitStatus runOnGame() override {
     storage::StoredGame game(folder(), quietly());
     const int64_t turn = game.entry(turn_).turn;
-    host::Biographer biographer(findAddress(game, turn));
-    storage::History history(game.database(), watchedBy(biographer));
+    host::ValueHistory valueHistory(findAddress(game, turn));
+    storage::History history(game.database(), watchedBy(valueHistory));
 
     std::unique_ptr<storage::Position> position;
     for (const storage::Entry& entry : game.database().entriesFromTurn(turn)) {
       if (entry.turn != turn) break;
       if (entry.kind == storage::EntryKind::Load || entry.kind == storage::EntryKind::Upgrade) {
         position = history.after(entry);
-        biographer.look(fmt::format("`pbml {}`", nameOf(entry.kind)));
+        valueHistory.look(fmt::format("`pbml {}`", nameOf(entry.kind)));
         continue;
       }
       position = history.before(entry);
-      biographer.look();
+      valueHistory.look();
       history.reenact(entry, *position);
     }
-    const std::string story = position->with([&](host::Session& session) { return biographer.finish(session.game()); });
+    const std::string story =
+        position->with([&](host::Session& session) { return valueHistory.finish(session.game()); });
     writeOutput(fmt::format("Turn {}: {}", turn, story));
     return ExitStatus::Done;
   }
@@ -56,12 +57,12 @@ class WhyCommand : public GameCommand {
                                  host::echo(address_.substr(0, address_.find('.'))), turn));
   }
 
-  storage::PlaySettings watchedBy(host::Biographer& biographer) const {
+  storage::PlaySettings watchedBy(host::ValueHistory& valueHistory) const {
     vm::GameOptions options = play().gameOptions();
-    options.observer = &biographer;
+    options.observer = &valueHistory;
     return {{.observable = true, .limits = options.limits},
             [options](const host::Rules& /*rules*/) { return options; },
-            [&biographer](const vm::Game& game) { biographer.watch(game); }};
+            [&valueHistory](const vm::Game& game) { valueHistory.watch(game); }};
   }
 
   std::string address_;

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/text/terminal_text.hpp"
+#include "host/engine/report/wording.hpp"
 #include "host/html/map/drawing.hpp"
 #include "host/html/markup.hpp"
-#include "host/report/wording.hpp"
 
 namespace pbml::html {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/text/utf8.hpp"
+#include "host/engine/report/wording.hpp"
 #include "host/html/markup.hpp"
-#include "host/report/wording.hpp"
 
 namespace pbml::html {
 

@@ -1,10 +1,10 @@
-#include "host/orders/sheet.hpp"
+#include "host/engine/orders/sheet.hpp"
 
 #include <gmock/gmock.h>
 
-#include "host/orders/words.hpp"
-#include "host/session/seed.hpp"
-#include "host/session/session.hpp"
+#include "host/engine/orders/words.hpp"
+#include "host/engine/session/seed.hpp"
+#include "host/engine/session/session.hpp"
 
 namespace pbml::host {
 namespace {

@@ -1,10 +1,10 @@
-#include "host/sim/statistics.hpp"
+#include "host/frontends/sim/statistics.hpp"
 
 #include <gtest/gtest.h>
 
 #include <vector>
 
-#include "host/sim/tally.hpp"
+#include "host/frontends/sim/tally.hpp"
 
 namespace pbml::sim {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "compiler/driver/compile.hpp"
 #include "core/diagnostics/render.hpp"
-#include "host/report/render.hpp"
-#include "host/session/session.hpp"
+#include "host/engine/report/render.hpp"
+#include "host/engine/session/session.hpp"
 
 namespace pbml::host {
 

@@ -9,8 +9,8 @@
 #include "compiler/input/load_world.hpp"
 #include "core/diagnostics/render.hpp"
 #include "core/io/file.hpp"
-#include "host/session/seed.hpp"
-#include "host/snapshot/dump.hpp"
+#include "host/engine/session/seed.hpp"
+#include "host/engine/snapshot/dump.hpp"
 
 namespace pbml::storage {
 namespace {

@@ -1,9 +1,9 @@
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 
 #include <gmock/gmock.h>
 
-#include "host/snapshot/dump.hpp"
-#include "host/snapshot/stream.hpp"
+#include "host/engine/snapshot/dump.hpp"
+#include "host/engine/snapshot/stream.hpp"
 #include "tests/unit/host/storage/fixtures.hpp"
 
 namespace pbml::storage {

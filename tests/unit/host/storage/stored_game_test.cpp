@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/io/file.hpp"
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/replay.hpp"
 #include "tests/unit/host/storage/fixtures.hpp"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "host/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
 #include "tests/unit/host/storage/fixtures.hpp"
 
 namespace pbml::storage {

@@ -1,0 +1,133 @@
+#include "host/engine/orders/directory.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/engine/orders/words.hpp"
+#include "vm/value/string.hpp"
+
+namespace pbml::host {
+
+std::string_view NameIndex::nameOf(vm::Ref object) const {
+  const Program& program = world_.program();
+  const FieldId field = vocabulary_.nameField(world_.classOf(object));
+  const Type& type = program.types[world_.declarationOf(object).fields[field].type];
+  const vm::Slot name = world_.stored(object, field);
+  if (type.kind == TypeKind::String) return vm::asText(name);
+  return program.enums[type.declaration].values[static_cast<size_t>(name)];
+}
+
+const NameIndex::ClassIndex* NameIndex::indexOf(ClassId type, std::span<const vm::Ref> objects) {
+  constexpr size_t kFewObjects = 16;
+  // Building an index costs about as much as this many searches.
+  constexpr int kSearchesWorthAnIndex = 8;
+  if (objects.size() <= kFewObjects) return nullptr;
+  ClassIndex& index = classes_[type];
+  if (!index.next.empty()) return &index;
+  if (++index.searches <= kSearchesWorthAnIndex) return nullptr;
+  index.firstInBucket.resize(objects.size());
+  index.next.resize(objects.size());
+  for (auto place = static_cast<uint32_t>(objects.size()); place > 0; --place) {
+    index.next[place - 1] =
+        std::exchange(index.firstInBucket[index.bucketOf(keyOf(nameOf(objects[place - 1])))], place);
+  }
+  return &index;
+}
+
+std::vector<vm::Ref> NameIndex::find(ClassId type, const std::string& key) {
+  std::vector<vm::Ref> found;
+  if (vocabulary_.nameField(type) == kNone || key.empty()) return found;
+  const auto consider = [&](vm::Ref object) {
+    if (hasKey(nameOf(object), key)) found.push_back(object);
+  };
+  const std::span<const vm::Ref> objects = world_.live(type);
+  if (const ClassIndex* index = indexOf(type, objects)) {
+    for (uint32_t place = index->firstInBucket[index->bucketOf(key)]; place != 0; place = index->next[place - 1]) {
+      consider(objects[place - 1]);
+    }
+  } else {
+    std::ranges::for_each(objects, consider);
+  }
+  return found;
+}
+
+std::optional<Listed> LiveDirectory::withId(int64_t id) {
+  const vm::Ref object = game_.world().find(id);
+  if (object == vm::kNull || !game_.sees(player_, object)) return std::nullopt;
+  return Listed{id, game_.world().classOf(object), object};
+}
+
+size_t LiveDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
+  const std::vector<vm::Ref> namesakes = index_.find(type, key);
+  for (const vm::Ref object : namesakes) {
+    if (game_.sees(player_, object) && seesName(object)) found.push_back({game_.world().idOf(object), type, object});
+  }
+  return namesakes.size();
+}
+
+std::vector<std::string> LiveDirectory::names(ClassId type) {
+  std::vector<std::string> seen;
+  if (index_.vocabulary().nameField(type) == kNone) return seen;
+  for (const vm::Ref object : game_.world().live(type)) {
+    if (game_.sees(player_, object) && seesName(object)) seen.emplace_back(index_.nameOf(object));
+  }
+  return seen;
+}
+
+std::vector<Sighting> LiveDirectory::sightings() {
+  std::vector<Sighting> seen;
+  const std::vector<Class>& classes = game_.program().classes;
+  for (ClassId type = 0; type < classes.size(); ++type) {
+    for (const vm::Ref object : game_.world().live(type)) {
+      if (!game_.sees(player_, object)) continue;
+      const std::string_view name = seesName(object) ? index_.nameOf(object) : "";
+      seen.push_back({game_.world().idOf(object), classes[type].name, std::string(name)});
+    }
+  }
+  std::ranges::sort(seen, {}, &Sighting::id);
+  return seen;
+}
+
+bool LiveDirectory::seesName(vm::Ref object) {
+  const FieldId field = index_.vocabulary().nameField(game_.world().classOf(object));
+  return field != kNone && game_.seesField(player_, object, field);
+}
+
+RememberedDirectory::RememberedDirectory(const vm::World& world, std::span<const Sighting> sightings)
+    : world_(world), sightings_(sightings) {
+  for (const Sighting& sighting : sightings) {
+    if (!sighting.name.empty()) byKey_[keyOf(sighting.name)].push_back(&sighting);
+  }
+}
+
+std::optional<Listed> RememberedDirectory::withId(int64_t id) {
+  const auto sighting = std::ranges::lower_bound(sightings_, id, {}, &Sighting::id);
+  if (sighting == sightings_.end() || sighting->id != id) return std::nullopt;
+  if (const vm::Ref object = world_.find(id); object != vm::kNull) return Listed{id, world_.classOf(object), object};
+  const std::vector<Class>& classes = world_.program().classes;
+  const auto type = std::ranges::find(classes, sighting->className, &Class::name);
+  if (type == classes.end()) return std::nullopt;
+  return Listed{id, static_cast<ClassId>(type - classes.begin()), vm::kNull};
+}
+
+size_t RememberedDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
+  const auto namesakes = byKey_.find(key);
+  if (namesakes == byKey_.end()) return 0;
+  for (const Sighting* sighting : namesakes->second) {
+    const std::optional<Listed> listed = withId(sighting->id);
+    if (listed && listed->type == type) found.push_back(*listed);
+  }
+  return namesakes->second.size();
+}
+
+std::vector<std::string> RememberedDirectory::names(ClassId type) {
+  std::vector<std::string> seen;
+  for (const Sighting& sighting : sightings_) {
+    if (!sighting.name.empty() && sighting.className == world_.program().classes[type].name) {
+      seen.push_back(sighting.name);
+    }
+  }
+  return seen;
+}
+
+}  // namespace pbml::host

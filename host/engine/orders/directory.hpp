@@ -1,0 +1,106 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "host/engine/orders/state.hpp"
+#include "host/engine/orders/vocabulary.hpp"
+#include "vm/game.hpp"
+
+namespace pbml::host {
+
+/// An object that a player may name.
+struct Listed {
+  int64_t id = 0;
+  ClassId type = kNone;
+  /// Null if it has gone since it was seen.
+  vm::Ref object = vm::kNull;
+};
+
+/// The objects that one player may name. It is all that orders learn of the world's objects, and it knows nothing of
+/// unseen ones, so no answer can tell them from those that do not exist.
+class Directory {
+ public:
+  virtual ~Directory() = default;
+
+  virtual std::optional<Listed> withId(int64_t id) = 0;
+  /// Appends, by id, those of a class whose name has that key. Says how many namesakes it had to look at.
+  virtual size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) = 0;
+  virtual std::vector<std::string> names(ClassId type) = 0;
+  /// Begins the refusal of a name that it lacks.
+  std::string_view wordsForUnseen() const { return asTheTurnBegan ? "when the turn began you saw no" : "you see no"; }
+
+  /// Whether the player may have seen more by the time they read such a refusal, in a report of the same turn.
+  bool asTheTurnBegan = false;
+};
+
+/// Finds objects by name, seen or not, for all players. A class is indexed only once searching it has proved costly.
+class NameIndex {
+ public:
+  NameIndex(const vm::Game& game, const Vocabulary& vocabulary) : world_(game.world()), vocabulary_(vocabulary) {}
+
+  /// The world may have changed.
+  void forget() { classes_.clear(); }
+  /// Of an object whose class has names.
+  std::string_view nameOf(vm::Ref object) const;
+  /// By id.
+  std::vector<vm::Ref> find(ClassId type, const std::string& key);
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+
+ private:
+  struct ClassIndex {
+    int searches = 0;
+    /// A hash table of chains, which hold places in the class's list plus 1, and end in 0.
+    std::vector<uint32_t> firstInBucket;
+    std::vector<uint32_t> next;
+
+    size_t bucketOf(const std::string& key) const { return std::hash<std::string>()(key) % firstInBucket.size(); }
+  };
+
+  /// Null while a plain search will do.
+  const ClassIndex* indexOf(ClassId type, std::span<const vm::Ref> objects);
+
+  const vm::World& world_;
+  const Vocabulary& vocabulary_;
+  std::unordered_map<ClassId, ClassIndex> classes_;
+};
+
+/// What a player sees now.
+class LiveDirectory : public Directory {
+ public:
+  LiveDirectory(vm::Game& game, NameIndex& index, vm::Ref player) : game_(game), index_(index), player_(player) {}
+
+  std::optional<Listed> withId(int64_t id) override;
+  size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
+  std::vector<std::string> names(ClassId type) override;
+  /// All of it, for a `RememberedDirectory`.
+  std::vector<Sighting> sightings();
+
+ private:
+  bool seesName(vm::Ref object);
+
+  vm::Game& game_;
+  NameIndex& index_;
+  vm::Ref player_;
+};
+
+/// What a player saw when a turn that has waited began.
+class RememberedDirectory : public Directory {
+ public:
+  RememberedDirectory(const vm::World& world, std::span<const Sighting> sightings);
+
+  std::optional<Listed> withId(int64_t id) override;
+  size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
+  std::vector<std::string> names(ClassId type) override;
+
+ private:
+  const vm::World& world_;
+  std::span<const Sighting> sightings_;
+  std::unordered_map<std::string, std::vector<const Sighting*>> byKey_;
+};
+
+}  // namespace pbml::host

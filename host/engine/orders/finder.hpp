@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "host/engine/orders/directory.hpp"
+
+namespace pbml::host {
+
+/// Finds the objects that a word stands for, while the world does not change. Answers about namesakes are
+/// remembered, so that many orders for many of them do not take quadratic time.
+class Finder {
+ public:
+  /// Ascending. Answers are remembered by the address of the list, so it must be one of the rules'.
+  using Classes = std::vector<ClassId>;
+
+  explicit Finder(Directory& directory) : directory_(directory) {}
+
+  /// The object of one of the classes that has that id, or else those that have that name, by id. The answer holds
+  /// until the next question.
+  std::span<const Listed> find(std::string_view word, const Classes& classes);
+  std::optional<Listed> withId(int64_t id) { return directory_.withId(id); }
+  std::string_view wordsForUnseen() const { return directory_.wordsForUnseen(); }
+  /// A name that the word may be a slip for. It gives up on a player who makes a great many slips in a large world.
+  std::optional<std::string> nearest(std::string_view word, const Classes& classes);
+
+ private:
+  Directory& directory_;
+  std::vector<Listed> answer_;
+  std::map<std::pair<const Classes*, std::string>, std::vector<Listed>> byName_;
+  std::map<ClassId, std::vector<std::string>> names_;
+  size_t namesCompared_ = 0;
+};
+
+}  // namespace pbml::host

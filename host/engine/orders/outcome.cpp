@@ -1,0 +1,93 @@
+#include "host/engine/orders/outcome.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace pbml::host {
+namespace {
+
+/// The object that was named in an order which `taker` took: itself, or that whose nameless device it is.
+vm::Ref namedFor(const vm::World& world, vm::Ref taker) {
+  while (world.isLive(taker) && world.declarationOf(taker).findField("name") == kNone &&
+         world.parentOf(taker) != vm::kNull) {
+    taker = world.parentOf(taker);
+  }
+  return taker;
+}
+
+/// A standing order, or one from a later batch, can share its line with another. A reply that is made after they have
+/// run then goes to one that was not refused, and such orders take replies in turn.
+OrderRecord* addresseeAmong(const std::vector<OrderRecord*>& records) {
+  return *std::ranges::min_element(records, {}, [](const OrderRecord* record) {
+    const bool isCommand = record->kind == OrderKind::Step || record->kind == OrderKind::Priority;
+    return std::tuple(!isCommand, record->status != OrderStatus::Accepted, record->replies.size());
+  });
+}
+
+void deliverReplies(vm::Game& game, SessionState& state) {
+  std::map<std::pair<int64_t, int64_t>, std::vector<OrderRecord*>> byLine;
+  for (Seat& seat : state.seats) {
+    for (OrderRecord& record : seat.orders) byLine[{seat.playerId, record.line}].push_back(&record);
+  }
+  for (vm::Outbox::Reply& reply : game.outbox().replies) {
+    if (reply.player == vm::kNull) continue;
+    const int64_t playerId = game.world().idOf(reply.player);
+    const auto records = byLine.find({playerId, reply.line});
+    if (records == byLine.end()) {
+      state.messages.push_back({playerId, "", std::move(reply.text)});
+    } else {
+      addresseeAmong(records->second)->replies.push_back(std::move(reply.text));
+    }
+  }
+}
+
+}  // namespace
+
+std::string reasonFor(const vm::Order& order, const Program& program) {
+  const Command& command = *order.readings.front().command;
+  switch (order.verdict) {
+    case vm::Verdict::Accepted: return {};
+    case vm::Verdict::Waiting:
+      return fmt::format("its step, {}, was skipped or already over",
+                         command.step == kNone ? "priority" : program.steps[command.step].name);
+    case vm::Verdict::Refused: return order.reason.empty() ? "the rules do not allow it now" : order.reason;
+    case vm::Verdict::Failed: return std::string(kFailedInRules);
+    case vm::Verdict::WrongState: return fmt::format("it is not in a state in which it can `{}`", command.name);
+    // To tell these two apart would say what has become of an object that is out of sight.
+    case vm::Verdict::SubjectGone:
+    case vm::Verdict::NotOwned: break;
+  }
+  return "it is not yours to order, or it is gone";
+}
+
+void recordVerdict(const vm::World& world, vm::Order& order, const Seat& seat, OrderRecord& record,
+                   std::vector<OrderError>& errors) {
+  if (order.error) errors.push_back({seat.name, record.line, *std::exchange(order.error, std::nullopt)});
+  if (order.verdict == vm::Verdict::Accepted) {
+    record.status = OrderStatus::Accepted;
+    record.reason.clear();
+    if (record.openToNamesakes) record.subject = world.idOf(namedFor(world, order.subject));
+  } else if (order.verdict == vm::Verdict::Waiting && !record.reason.empty()) {
+    // It was refused in an earlier step, before the turn waited.
+    record.status = OrderStatus::Refused;
+  } else {
+    refuse(record, reasonFor(order, world.program()));
+  }
+}
+
+void collectMail(vm::Game& game, SessionState& state) {
+  vm::Outbox& outbox = game.outbox();
+  for (vm::Outbox::Message& message : outbox.messages) {
+    const int64_t playerId = message.player == vm::kNull ? 0 : game.world().idOf(message.player);
+    state.messages.push_back({playerId, std::move(message.heading), std::move(message.text)});
+  }
+  if (!outbox.replies.empty()) deliverReplies(game, state);
+  outbox.messages.clear();
+  outbox.replies.clear();
+}
+
+}  // namespace pbml::host

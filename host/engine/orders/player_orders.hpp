@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/engine/orders/directory.hpp"
+#include "host/engine/orders/intake.hpp"
+#include "host/engine/orders/resolver.hpp"
+#include "host/engine/orders/sheet.hpp"
+#include "host/engine/orders/state.hpp"
+#include "vm/game.hpp"
+
+namespace pbml::host {
+
+/// What the orders of all players share.
+struct OrderContext {
+  OrderContext(vm::Game& played, const Vocabulary& words, SessionState& kept)
+      : game(played), vocabulary(words), state(kept), names(played, words) {}
+
+  vm::Game& game;
+  const Vocabulary& vocabulary;
+  SessionState& state;
+  NameIndex names;
+  std::vector<OrderError> errors;
+};
+
+/// One player's orders on their way through a turn. Whenever the turn stands still, all that matters is in the `Seat`.
+class PlayerOrders {
+ public:
+  PlayerOrders(OrderContext& context, SeatId seat);
+
+  vm::Ref player() const { return sender_.player; }
+  bool isPlaying() const;
+  bool mustOrder();
+
+  void handIn(OrderSheet sheet) { inbox_ = std::make_unique<OrderSheet>(std::move(sheet)); }
+  /// See `Session::check`.
+  std::vector<OrderRecord> check(const OrderSheet& sheet, int64_t turn);
+
+  /// `mayWait` says that orders for its steps might be read in the middle of the turn.
+  void beginTurn(bool mayWait);
+  /// Notes the verdicts so far, when the turn stops before its end.
+  void suspend();
+  void resume();
+  void endTurn();
+  /// Ends the standing orders whose objects are gone.
+  void dropLostSubjects();
+
+  std::span<vm::Order* const> dueIn(StepId step);
+  /// `Wait` if the player must act and has no order left.
+  vm::Decision decide(StepId step, bool prompted);
+  /// Null unless the order is this player's, and still in the VM's hands.
+  OrderRecord* recordOf(const vm::Order* order);
+
+ private:
+  /// An order in the VM's hands.
+  struct IssuedOrder {
+    vm::Order order;
+    size_t record = 0;
+  };
+
+  Seat& seat() const { return context_.state.seats[seat_]; }
+  std::unique_ptr<Directory> directoryOfTurn();
+  void readOrders(Directory& directory, bool botOrders);
+  /// Why all of a sheet is refused, or empty.
+  std::string objectionTo(const OrderSheet& sheet, int64_t turn) const;
+  vm::Value askBot(uint64_t ordinal);
+  void issueOrders(Resolver& resolver, bool ofBot);
+  void issueOrder(Resolver& resolver, OrderRecord& record, size_t index);
+  void keepStandingOrders();
+
+  bool isPassing(StepId step);
+  bool hasStop(StepId step) const;
+  /// Nothing if the record neither passes nor acts.
+  std::optional<vm::Decision> take(size_t index, StepId step);
+  vm::Decision decideAsBot(StepId step);
+  /// Whether there was an attempt and it was rejected.
+  bool concludeAttempt();
+
+  OrderContext& context_;
+  SeatId seat_;
+  Sender sender_;
+  std::unique_ptr<OrderSheet> inbox_;
+  std::vector<IssuedOrder> issued_;
+  std::vector<vm::Order*> due_;
+  /// No pass or priority order waits before this record.
+  size_t queueStart_ = 0;
+  /// The priority order that the VM was last given, and whether the bot made it up on the spot.
+  std::optional<IssuedOrder> attempt_;
+  bool attemptIsBots_ = false;
+};
+
+}  // namespace pbml::host

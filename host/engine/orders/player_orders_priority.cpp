@@ -1,0 +1,114 @@
+// What becomes of a player's orders when they hold priority.
+
+#include <algorithm>
+
+#include "host/engine/orders/outcome.hpp"
+#include "host/engine/orders/player_orders.hpp"
+#include "host/engine/orders/words.hpp"
+#include "vm/value/list.hpp"
+#include "vm/value/string.hpp"
+
+namespace pbml::host {
+namespace {
+
+constexpr vm::Decision kPass{vm::Decision::Kind::Pass};
+
+bool waitsForPriority(const OrderRecord& record) {
+  return record.status == OrderStatus::Waiting &&
+         (record.kind == OrderKind::Priority || record.kind == OrderKind::Pass);
+}
+
+}  // namespace
+
+vm::Decision PlayerOrders::decide(StepId step, bool prompted) {
+  const bool botWasRejected = concludeAttempt() && attemptIsBots_;
+  if (botWasRejected || isPassing(step) || !(prompted || hasStop(step)) || !mustOrder()) return kPass;
+  attemptIsBots_ = false;
+  for (; queueStart_ < seat().orders.size(); ++queueStart_) {
+    if (!waitsForPriority(seat().orders[queueStart_])) continue;
+    if (const std::optional<vm::Decision> decision = take(queueStart_, step)) return *decision;
+  }
+  return seat().bot ? decideAsBot(step) : vm::Decision{vm::Decision::Kind::Wait};
+}
+
+bool PlayerOrders::isPassing(StepId step) {
+  Seat& mine = seat();
+  if (mine.passUntil.empty()) return false;
+  const StepRange* target = context_.vocabulary.findSteps(mine.passUntil);
+  const StepRange* since = context_.vocabulary.findSteps(mine.passingSince);
+  if (target != nullptr && since != nullptr) {
+    // A step that was already behind comes again only if its phase goes round.
+    const bool wasAhead = since->first < target->first;
+    if (step < target->first || (!wasAhead && step >= since->first)) return true;
+  }
+  mine.passUntil.clear();
+  mine.passingSince.clear();
+  return false;
+}
+
+bool PlayerOrders::hasStop(StepId step) const {
+  const Program& program = context_.vocabulary.program();
+  const Step& here = program.steps[step];
+  const std::optional<std::vector<std::string>>& stops = seat().stops;
+  return !stops || std::ranges::any_of(*stops, [&](const std::string& stop) {
+    return stop == here.name || stop == program.phases[here.phase].name;
+  });
+}
+
+std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
+  OrderRecord& record = seat().orders[index];
+  try {
+    if (record.kind == OrderKind::Pass) {
+      const StepRange* target = passTarget(context_.vocabulary, record.order());
+      record.status = OrderStatus::Accepted;
+      if (target == nullptr) return kPass;
+      if (target->contains(step)) return std::nullopt;
+      seat().passUntil = target->name;
+      seat().passingSince = context_.vocabulary.program().steps[step].name;
+      return kPass;
+    }
+    context_.names.forget();
+    LiveDirectory directory(context_.game, context_.names, player());
+    Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+    std::vector<vm::Reading> readings = resolver.read(resolver.parse(record));
+    std::erase_if(readings, [](const vm::Reading& reading) { return reading.command->step != kNone; });
+    if (readings.empty()) throw Refusal("it cannot be given while holding priority");
+    IssuedOrder& attempt = attempt_.emplace(IssuedOrder{});
+    attempt.record = index;
+    attempt.order.line = record.line;
+    attempt.order.readings = std::move(readings);
+    return vm::Decision{vm::Decision::Kind::Act, &attempt.order};
+  } catch (const Refusal& refusal) {
+    refuse(record, refusal.what());
+    return std::nullopt;
+  }
+}
+
+vm::Decision PlayerOrders::decideAsBot(StepId step) {
+  const vm::Value answer = askBot(static_cast<uint64_t>(context_.game.progress().priorityOrders) + 1);
+  const std::span<const vm::Slot> lines = vm::itemsOf(answer.slot());
+  std::string text = lines.empty() ? "" : cleanLine(vm::asText(lines.front()));
+  if (text.empty()) return kPass;
+
+  context_.names.forget();
+  LiveDirectory directory(context_.game, context_.names, player());
+  Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+  OrderIntake intake(context_.game, context_.vocabulary, sender_, resolver, seat(), context_.errors);
+  std::optional<OrderRecord> record = intake.readAtStop(std::move(text));
+  if (!record) return kPass;
+  // It goes last, so that the records of issued stay where they are.
+  seat().orders.push_back(std::move(*record));
+  queueStart_ = seat().orders.size();
+  attemptIsBots_ = true;
+  return waitsForPriority(seat().orders.back()) ? take(queueStart_ - 1, step).value_or(kPass) : kPass;
+}
+
+bool PlayerOrders::concludeAttempt() {
+  if (!attempt_) return false;
+  OrderRecord& record = seat().orders[attempt_->record];
+  recordVerdict(context_.game.world(), attempt_->order, seat(), record, context_.errors);
+  attempt_.reset();
+  return record.status == OrderStatus::Refused;
+}
+
+}  // namespace pbml::host

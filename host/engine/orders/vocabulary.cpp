@@ -1,0 +1,107 @@
+#include "host/engine/orders/vocabulary.hpp"
+
+#include <algorithm>
+
+#include "host/engine/orders/words.hpp"
+
+namespace pbml::host {
+namespace {
+
+/// A method that only shares the name is the world's own affair.
+const Method* findHook(const Program& program, ClassId type, std::string_view name, std::string_view signature) {
+  const Method* method = program.classes[type].findMethod(name);
+  if (method == nullptr || method->function == kNone) return nullptr;
+  const Function& function = program.functions[method->function];
+  std::string found = function.result == kNone ? "void" : program.typeName(function.result);
+  for (uint32_t index = 1; index < function.parameterCount; ++index) {
+    found += ' ' + program.typeName(function.locals[index]);
+  }
+  return found == signature ? method : nullptr;
+}
+
+FieldId findNameField(const Program& program, const Class& type) {
+  const FieldId field = type.findField("name");
+  if (field == kNone) return kNone;
+  const TypeKind kind = program.types[type.fields[field].type].kind;
+  return kind == TypeKind::String || kind == TypeKind::Enum ? field : kNone;
+}
+
+}  // namespace
+
+void WordList::add(const std::string& word) {
+  byKey_.emplace(keyOf(word), words_.size());
+  words_.push_back(word);
+}
+
+std::optional<size_t> WordList::find(std::string_view word) const {
+  const auto matches = byKey_.equal_range(keyOf(word));
+  if (matches.first == matches.second) return std::nullopt;
+  const auto exact =
+      std::find_if(matches.first, matches.second, [&](const auto& match) { return words_[match.second] == word; });
+  return (exact == matches.second ? matches.first : exact)->second;
+}
+
+Vocabulary::Vocabulary(const Program& program)
+    : program_(program),
+      hooks_{findHook(program, kPlayerClass, "rewriteOrder", "string string"),
+             findHook(program, kPlayerClass, "mustOrder", "boolean"),
+             findHook(program, kPlayerClass, "botOrders", "string[]"),
+             findHook(program, kWorldClass, "turnName", "string")} {
+  for (const Phase& phase : program.phases) {
+    stepRanges_.push_back({phase.name, phase.firstStep, phase.endStep});
+    for (StepId step = phase.firstStep; step < phase.endStep; ++step) {
+      if (program.steps[step].name != phase.name) stepRanges_.push_back({program.steps[step].name, step, step + 1});
+    }
+  }
+  for (const StepRange& range : stepRanges_) stepNames_.add(range.name);
+  for (const Enum& enumeration : program.enums) {
+    WordList& values = enumValues_.emplace_back();
+    for (const std::string& value : enumeration.values) values.add(value);
+  }
+  for (ClassId type = 0; type < program.classes.size(); ++type) {
+    nameFields_.push_back(findNameField(program, program.classes[type]));
+    addRoutes(type);
+  }
+  hasPriority_ = std::ranges::any_of(program.steps, &Step::priority);
+  hasStepCommands_ = std::ranges::any_of(verbs_, [](const auto& entry) { return entry.second.forSteps; });
+}
+
+void Vocabulary::addRoutes(ClassId type) {
+  const auto addRoute = [&](const Command& command, FieldId device) {
+    Verb& verb = verbs_[keyOf(command.name)];
+    if (verb.name.empty()) {
+      verb.name = command.name;
+      verb.routes.resize(program_.classes.size());
+    }
+    std::vector<Route>& routes = verb.routes[type];
+    if (routes.empty()) verb.classes.push_back(type);
+    const bool beatenByOwn = device != kNone && !routes.empty() && routes.front().device == kNone;
+    if (!beatenByOwn) routes.push_back({&command, device});
+    (command.step == kNone ? verb.forPriority : verb.forSteps) = true;
+  };
+  for (const Command& command : program_.classes[type].commands) addRoute(command, kNone);
+  for (const Device& device : program_.classes[type].devices) {
+    deviceNames_.add(program_.classes[type].fields[device.field].name);
+    for (const Command& command : program_.classes[device.type].commands) addRoute(command, device.field);
+  }
+}
+
+const Verb* Vocabulary::findVerb(std::string_view word) const {
+  const auto found = verbs_.find(keyOf(word));
+  return found == verbs_.end() ? nullptr : &found->second;
+}
+
+const StepRange* Vocabulary::findSteps(std::string_view word) const {
+  const std::optional<size_t> index = stepNames_.find(word);
+  return index ? &stepRanges_[*index] : nullptr;
+}
+
+const Device* Vocabulary::findDevice(ClassId type, std::string_view word) const {
+  const Class& parent = program_.classes[type];
+  const std::string key = keyOf(word);
+  const auto found = std::ranges::find_if(
+      parent.devices, [&](const Device& device) { return hasKey(parent.fields[device.field].name, key); });
+  return found == parent.devices.end() ? nullptr : &*found;
+}
+
+}  // namespace pbml::host

@@ -1,0 +1,24 @@
+#include "host/engine/session/ignored_orders.hpp"
+
+#include <algorithm>
+
+namespace pbml::host {
+
+std::vector<OrderRecord> ignoredOrders(Session& session, SeatId seat, const OrderSheet& sheet) {
+  std::vector<OrderRecord> ignored;
+  if (!sheet.outside.empty()) ignored = session.check(seat, {.lines = sheet.outside});
+  std::erase_if(ignored, [](const OrderRecord& record) { return record.status != OrderStatus::Accepted; });
+  for (OrderRecord& record : ignored) {
+    record.status = OrderStatus::Waiting;
+    record.reason = "it is ignored, since it is not between the header and `end`";
+  }
+  if (sheet.secondHeaderLine != 0) {
+    // Without its text, which has a token.
+    ignored.push_back({.line = sheet.secondHeaderLine,
+                       .text = "orders",
+                       .reason = "these further orders are ignored, since they come after `end`; send them alone"});
+  }
+  return ignored;
+}
+
+}  // namespace pbml::host

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "core/program/program.hpp"
+#include "host/engine/orders/vocabulary.hpp"
+#include "vm/link/image.hpp"
+
+namespace pbml::host {
+
+struct RulesOptions {
+  bool optimize = true;
+  /// Needed by games that have a `vm::Observer`.
+  bool observable = false;
+  /// For computing constants.
+  vm::Limits limits = {};
+};
+
+/// A program made ready to be played. It never changes, and may serve many games on many threads.
+class Rules {
+ public:
+  /// Throws `vm::Fault` if computing a constant fails.
+  explicit Rules(std::shared_ptr<const Program> program, const RulesOptions& options = {});
+
+  const Program& program() const { return image_.program(); }
+  const vm::Image& image() const { return image_; }
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+  bool hasBot() const { return vocabulary_.hooks().botOrders != nullptr; }
+
+ private:
+  vm::Image image_;
+  Vocabulary vocabulary_;
+};
+
+}  // namespace pbml::host

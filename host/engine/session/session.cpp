@@ -1,0 +1,124 @@
+#include "host/engine/session/session.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/text/terminal_text.hpp"
+#include "core/text/unicode.hpp"
+#include "core/text/utf8.hpp"
+#include "host/engine/orders/dispatcher.hpp"
+#include "host/engine/orders/outcome.hpp"
+#include "host/engine/orders/words.hpp"
+#include "vm/value/string.hpp"
+
+namespace pbml::host {
+
+std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seated) {
+  constexpr size_t kLongestName = 50;
+  constexpr std::string_view kForbidden = "/\\:#,\"<>|*?";
+  if (name.empty()) return "a player's name may not be empty";
+  const std::string subject = fmt::format("the name `{}`", escapeForTerminal(abbreviate(name, kLongestName)));
+  if (!isValidUtf8(name)) return subject + " is not UTF-8";
+  if (countCodePoints(name) > kLongestName)
+    return fmt::format("{} is longer than {} characters", subject, kLongestName);
+  if (const size_t place = name.find_first_of(kForbidden); place != std::string_view::npos) {
+    return fmt::format("{} may not hold `{}`", subject, name[place]);
+  }
+  if (name.starts_with('.') || name.starts_with('-'))
+    return fmt::format("{} may not begin with `{}`", subject, name[0]);
+  if (cleanLine(name) != normalize(name))
+    return subject + " may hold only visible characters and single spaces between them";
+  if (const std::optional<SeatId> seat = findSeat(seated, name)) {
+    return fmt::format("there is already a player called {}", seated[*seat].name);
+  }
+  return {};
+}
+
+Session::Session(const Rules& rules, const vm::GameOptions& options)
+    : rules_(rules),
+      game_(rules.image(), options),
+      dispatcher_(std::make_unique<OrderDispatcher>(game_, rules.vocabulary(), state_)) {}
+
+Session::~Session() = default;
+
+void Session::setUp(std::span<const Entrant> entrants) {
+  std::vector<std::string> names;
+  names.reserve(entrants.size());
+  state_.seats.reserve(entrants.size());
+  for (const Entrant& entrant : entrants) {
+    names.push_back(entrant.name);
+    state_.seats.push_back({entrant.name, entrant.bot, static_cast<int64_t>(names.size())});
+  }
+  game_.setUp(names);
+  dispatcher_->seatPlayers();
+  collectMessages();
+}
+
+void Session::restore(SessionState state) {
+  state_ = std::move(state);
+  dispatcher_->seatPlayers();
+  collectMessages();
+}
+
+void Session::reconcile(std::span<const std::pair<vm::Ref, FieldId>> missingDevices) {
+  game_.reconcile(missingDevices);
+  collectMessages();
+  for (SeatId seat = 0; seat < seats().size(); ++seat) dispatcher_->ordersOf(seat).dropLostSubjects();
+}
+
+SeatId Session::join(const Entrant& entrant) {
+  const vm::Ref newcomer = game_.join(entrant.name);
+  state_.seats.push_back({entrant.name, entrant.bot, game_.world().idOf(newcomer)});
+  dispatcher_->seatPlayers();
+  collectMessages();
+  return state_.seats.size() - 1;
+}
+
+void Session::handIn(SeatId seat, OrderSheet sheet) { dispatcher_->ordersOf(seat).handIn(std::move(sheet)); }
+
+std::vector<OrderRecord> Session::check(SeatId seat, const OrderSheet& sheet) {
+  return dispatcher_->ordersOf(seat).check(sheet, turnToOrder());
+}
+
+bool Session::runTurn() {
+  dispatcher_->open();
+  const bool finished = game_.runTurn(*dispatcher_);
+  dispatcher_->close();
+  return finished;
+}
+
+void Session::neverWait() { dispatcher_->neverWait(); }
+
+void Session::runPhase(PhaseId phase) {
+  dispatcher_->open();
+  game_.runPhase(phase, *dispatcher_);
+  dispatcher_->close();
+}
+
+void Session::collectMessages() { collectMail(game_, state_); }
+
+int64_t Session::turnToOrder() const { return game_.progress().turn + (game_.progress().waiting() ? 0 : 1); }
+
+std::optional<SeatId> Session::waitingFor() const {
+  if (!game_.progress().waiting()) return std::nullopt;
+  return seatOf(game_.progress().priorityHolder);
+}
+
+bool Session::isPlaying(SeatId seat) const { return dispatcher_->ordersOf(seat).isPlaying(); }
+
+bool Session::mustOrder(SeatId seat) { return dispatcher_->ordersOf(seat).mustOrder(); }
+
+std::string Session::turnName() {
+  const Method* hook = rules_.vocabulary().hooks().turnName;
+  if (hook == nullptr) return {};
+  return std::string(vm::asText(game_.call(game_.world().layout().worldRef(), *hook).slot()));
+}
+
+vm::Ref Session::player(SeatId seat) const { return dispatcher_->ordersOf(seat).player(); }
+
+SeatId Session::seatOf(vm::Ref player) const { return dispatcher_->seatOf(player); }
+
+const std::vector<OrderError>& Session::orderErrors() const { return dispatcher_->errors(); }
+
+}  // namespace pbml::host

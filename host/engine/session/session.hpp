@@ -1,0 +1,97 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/engine/orders/order_error.hpp"
+#include "host/engine/orders/sheet.hpp"
+#include "host/engine/orders/state.hpp"
+#include "host/engine/session/rules.hpp"
+#include "vm/game.hpp"
+
+namespace pbml::host {
+
+class OrderDispatcher;
+
+struct Entrant {
+  std::string name;
+  bool bot = false;
+};
+
+/// Why a newcomer cannot have that name, or empty. A good name is also safe as a file's name.
+std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seated);
+
+/// A game in memory, with its players and their orders. Whatever runs the rules throws `vm::Fault` on a run-time error,
+/// after which the session is fit only to be destroyed.
+class Session {
+ public:
+  /// Empty until `setUp` or `restore`. The rules must outlive it.
+  Session(const Rules& rules, const vm::GameOptions& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// The caller checks names with `faultOfPlayerName`, and that there is a bot if one is wanted.
+  void setUp(std::span<const Entrant> entrants);
+  /// Goes on from a saved `state()`, once `game()` has been restored.
+  void restore(SessionState state);
+  /// `vm::Game::reconcile`, after `restore`. What the rules say meanwhile is added to the latest turn's messages.
+  void reconcile(std::span<const std::pair<vm::Ref, FieldId>> missingDevices);
+  /// Between turns. What the rules say meanwhile is added to the latest turn's messages.
+  SeatId join(const Entrant& entrant);
+
+  /// Keeps orders until the next `runTurn` reads them, in place of any handed in since the last one. They are no part
+  /// of `state()` before that. Orders for a bot stand in for its own.
+  void handIn(SeatId seat, OrderSheet sheet);
+  /// Answers orders line by line, as far as can be told now, trying those marked `preview`. Changes nothing.
+  /// A line that is understood, but would be rejected as things now stand, is `Waiting` and has a reason.
+  std::vector<OrderRecord> check(SeatId seat, const OrderSheet& sheet);
+  /// Runs the next turn, or goes on with the one that waits. False if it then waits. The game must not be over.
+  bool runTurn();
+
+  // For `test` blocks.
+
+  /// From now on, a player who must act and has no order left passes.
+  void neverWait();
+  /// See `vm::Game::runPhase`.
+  void runPhase(PhaseId phase);
+  /// Brings `state()` up to date with what the rules have said outside a turn.
+  void collectMessages();
+
+  // Reading.
+
+  /// The turn that orders are now for: the one that waits, or else the next.
+  int64_t turnToOrder() const;
+  /// Who holds up a turn that waits.
+  std::optional<SeatId> waitingFor() const;
+  bool isOver() const { return game_.progress().over(); }
+  /// False once they have been removed.
+  bool isPlaying(SeatId seat) const;
+  /// Whether they are playing, and the world's `mustOrder` does not excuse them.
+  bool mustOrder(SeatId seat);
+  /// The world's `turnName`, or empty.
+  std::string turnName();
+  vm::Ref player(SeatId seat) const;
+  /// Of a `Player` object.
+  SeatId seatOf(vm::Ref player) const;
+
+  const SessionState& state() const { return state_; }
+  const std::vector<Seat>& seats() const { return state_.seats; }
+  /// Of the latest `runTurn`.
+  const std::vector<OrderError>& orderErrors() const;
+  const Rules& rules() const { return rules_; }
+  vm::Game& game() { return game_; }
+  const vm::Game& game() const { return game_; }
+
+ private:
+  const Rules& rules_;
+  vm::Game game_;
+  SessionState state_;
+  std::unique_ptr<OrderDispatcher> dispatcher_;
+};
+
+}  // namespace pbml::host

@@ -1,0 +1,104 @@
+#include "host/frontends/inspect/tracer.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/text/terminal_text.hpp"
+#include "host/frontends/inspect/deed_text.hpp"
+
+namespace pbml::host {
+
+void Tracer::actorBegins(const vm::ActorInfo& actor) {
+  actor_ = actor;
+  actorHasLines_ = false;
+}
+
+void Tracer::actorUndone() {
+  if (actorHasLines_) actorLine("rejected, and all of this undone", {});
+}
+
+void Tracer::waveUndone() {
+  if (waveHasLines_) line("the commit failed on an order; the wave is undone and runs again without it", {});
+}
+
+void Tracer::wrote(const vm::WriteInfo& write) {
+  if (!topics_.writes) return;
+  const std::string holder = write.object == actor_.self ? "" : valueText(kAnyObjectType, write.object) + '.';
+  actorLine(writeAsCode(game_->world(), write, holder), write.span);
+}
+
+void Tracer::voted(Vote vote, Span span) {
+  constexpr std::array kVotes = {"vote done", "vote follow", "vote again"};
+  if (topics_.votes) actorLine(kVotes[static_cast<size_t>(vote)], span);
+}
+
+void Tracer::emitted(EventId event, std::span<const vm::Slot> arguments, Span span) {
+  if (topics_.events) actorLine("emit " + eventText(event, arguments), span);
+}
+
+void Tracer::delivered(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) {
+  if (!topics_.events) return;
+  line(fmt::format("{} is delivered to {}", eventText(event, arguments), game_->world().describe(listener)),
+       game_->program().functions[code].span);
+}
+
+void Tracer::stateChanged(vm::Ref object, StateId state, bool active) {
+  if (!topics_.states) return;
+  const Class& type = game_->world().declarationOf(object);
+  const Field& field = type.fields[type.states[state].field];
+  const std::string who = game_->world().describe(object);
+  if (field.kind == FieldKind::Trigger) {
+    line(fmt::format("{}: a `when` becomes {}", who, active), field.span);
+  } else {
+    line(fmt::format("{} {} {}", who, active ? "enters" : "leaves", field.name), field.span);
+  }
+}
+
+void Tracer::effectChanged(vm::Ref source, const Effect& effect, vm::Ref anchor, bool added) {
+  if (!topics_.effects) return;
+  const Program& program = game_->program();
+  const MemberRef& stat = program.members[effect.stat];
+  const bool isAnchored =
+      anchor != vm::kNull && effect.range.kind != RangeKind::Local && effect.range.kind != RangeKind::World;
+  line(fmt::format("effect on {}.{} {}: from {}, range {}{}", program.objectTypes[stat.receiver].name, stat.name,
+                   added ? "added" : "removed",
+                   source == vm::kNull ? "a source that is gone" : game_->world().describe(source),
+                   program.rangeName(effect.range), isAnchored ? " at " + game_->world().describe(anchor) : ""),
+       effect.span);
+}
+
+void Tracer::actorLine(std::string_view deed, Span span) {
+  line(fmt::format("{}: {}", actorText(game_->world(), actor_), deed), span);
+  actorHasLines_ = true;
+}
+
+void Tracer::line(std::string_view deed, Span span) {
+  if (std::string now = heading(); now != heading_) {
+    heading_ = std::move(now);
+    write_(heading_);
+  }
+  const std::string place = span.valid() ? "  [" + game_->program().sources.describe(span) + ']' : "";
+  write_(fmt::format("  {}{}\n", escapeForTerminal(deed), place));
+  waveHasLines_ = true;
+}
+
+std::string Tracer::heading() const {
+  const vm::Progress& progress = game_->progress();
+  if (progress.step == kNone) return progress.turn == 0 ? "set-up\n" : fmt::format("after turn {}\n", progress.turn);
+  return fmt::format("turn {}, {}, round {}\n", progress.turn, game_->program().steps[progress.step].name,
+                     progress.round);
+}
+
+std::string Tracer::valueText(TypeId type, vm::Slot value) const { return shortValueText(game_->world(), type, value); }
+
+std::string Tracer::eventText(EventId event, std::span<const vm::Slot> arguments) const {
+  const Event& declaration = game_->program().events[event];
+  std::string text = declaration.name + '(';
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    text += (index > 0 ? ", " : "") + valueText(declaration.parameters[index], arguments[index]);
+  }
+  return text + ')';
+}
+
+}  // namespace pbml::host

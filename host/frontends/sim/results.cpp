@@ -1,0 +1,183 @@
+#include "host/frontends/sim/results.hpp"
+
+#include <csv.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "core/text/format_float.hpp"
+#include "core/text/terminal_text.hpp"
+#include "host/engine/report/text_table.hpp"
+
+namespace pbml::sim {
+namespace {
+
+using ResultJson = nlohmann::ordered_json;
+
+/// One line of the results.
+struct Measure {
+  std::string kind;
+  std::string name;
+  int64_t count = 0;
+  Estimate estimate;
+  /// Null for a rate.
+  const Figure* figure = nullptr;
+};
+
+Measure rateOf(const Tally& tally, std::string kind, std::string name, int64_t count) {
+  return {std::move(kind), std::move(name), count, estimateRate(count, tally.games - tally.failed)};
+}
+
+Measure meanOf(std::string kind, std::string name, const Figure& figure) {
+  return {std::move(kind), std::move(name), figure.count, figure.estimate(), &figure};
+}
+
+std::vector<Measure> measuresOf(const Results& results) {
+  const Tally& tally = results.tally;
+  std::vector<Measure> measures;
+  for (size_t seat = 0; seat < results.plan.bots.size(); ++seat) {
+    measures.push_back(rateOf(tally, "wins", results.plan.bots[seat], tally.wins[seat]));
+  }
+  measures.push_back(rateOf(tally, "drawn", "", tally.drawn));
+  measures.push_back(rateOf(tally, "unfinished", "", tally.unfinished));
+  measures.push_back(meanOf("length", "", tally.length));
+  for (const auto& [name, figure] : tally.records) measures.push_back(meanOf("record", name, figure));
+  return measures;
+}
+
+std::string commandFor(const Results& results, const Failure& failure) {
+  return fmt::format("{} --seed {} --turns {}", results.command, failure.seed, failure.turn);
+}
+
+std::string rounded(std::optional<double> number, const Measure& measure) {
+  if (!number) return "-";
+  const bool isOrdinary = *number == 0 || (std::abs(*number) >= 0.001 && std::abs(*number) < 1e15);
+  return isOrdinary || measure.figure == nullptr ? fmt::format("{:.3f}", *number) : fmt::format("{:.3e}", *number);
+}
+
+std::string labelInTable(const Measure& measure) {
+  if (measure.kind == "wins") return measure.name + " wins";
+  if (measure.kind == "length") return "turns in a game";
+  return measure.kind == "record" ? measure.name : measure.kind;
+}
+
+ResultJson jsonOfMeasure(const Measure& measure) {
+  const auto orNull = [](std::optional<double> number) { return number ? ResultJson(*number) : ResultJson(); };
+  ResultJson json = ResultJson::object();
+  if (measure.kind == "wins" || measure.kind == "record") json["name"] = measure.name;
+  json[measure.kind == "wins" ? "wins" : "count"] = measure.count;
+  json[measure.figure == nullptr ? "rate" : "mean"] = orNull(measure.estimate.value);
+  json["low"] = orNull(measure.estimate.low);
+  json["high"] = orNull(measure.estimate.high);
+  if (measure.figure != nullptr) {
+    json["min"] = measure.count == 0 ? ResultJson() : ResultJson(measure.figure->least);
+    json["max"] = measure.count == 0 ? ResultJson() : ResultJson(measure.figure->greatest);
+  }
+  return json;
+}
+
+/// A spreadsheet would run a name that begins like a formula.
+std::string csvCell(std::string_view name) {
+  std::string text = escapeForTerminal(name);
+  if (text.find_first_of("=+-@\t") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+}  // namespace
+
+Tally totalOf(const Plan& plan, std::span<const Tally> blocks) {
+  Tally total;
+  total.wins.resize(plan.bots.size());
+  for (const Tally& block : blocks) total.merge(block);
+  return total;
+}
+
+std::string resultsAsTable(const Results& results) {
+  const Tally& tally = results.tally;
+  host::TextTable rates({"outcome", "games", "rate", "95% from", "to"});
+  host::TextTable means({"figure", "count", "mean", "95% from", "to", "min", "max"});
+  for (const Measure& measure : measuresOf(results)) {
+    std::vector<std::string> row = {labelInTable(measure), std::to_string(measure.count),
+                                    rounded(measure.estimate.value, measure), rounded(measure.estimate.low, measure),
+                                    rounded(measure.estimate.high, measure)};
+    if (measure.figure != nullptr) {
+      for (const double extreme : {measure.figure->least, measure.figure->greatest}) {
+        row.push_back(measure.count == 0 ? "-" : fmt::format("{:.6g}", extreme));
+      }
+    }
+    (measure.figure == nullptr ? rates : means).addRow(std::move(row));
+  }
+  std::string text = fmt::format("{} game{} (seeds {} to {}, at most {} turns each), {} failed\n\n{}\n{}", tally.games,
+                                 tally.games == 1 ? "" : "s", results.plan.firstSeed, results.plan.lastSeed,
+                                 results.plan.turns, tally.failed, rates.text(""), means.text(""));
+  if (tally.refusedOrders > 0)
+    text += fmt::format("\nOrders refused: {}. `pbml run` lists those of one game.\n", tally.refusedOrders);
+  return tally.failed == 0 ? text : text + '\n' + failuresAsText(results);
+}
+
+std::string failuresAsText(const Results& results) {
+  constexpr size_t kMostShown = 100;
+  const std::span<const Failure> failures = results.tally.failures;
+  std::string text;
+  for (const Failure& failure : failures.first(std::min(failures.size(), kMostShown))) {
+    text += fmt::format("seed {} failed: {}\n  {}\n", failure.seed, escapeForTerminal(failure.error),
+                        escapeForTerminal(commandFor(results, failure)));
+  }
+  if (failures.size() > kMostShown) {
+    text += fmt::format("and {} more; --format json lists the first {}\n",
+                        results.tally.failed - static_cast<int64_t>(kMostShown), kMostFailuresKept);
+  }
+  return text;
+}
+
+std::string resultsAsJson(const Results& results) {
+  const Tally& tally = results.tally;
+  ResultJson json = {{"games", tally.games},
+                     {"failed", tally.failed},
+                     {"seeds", {results.plan.firstSeed, results.plan.lastSeed}},
+                     {"turns", results.plan.turns},
+                     {"confidence", 0.95},
+                     {"seats", ResultJson::array()},
+                     {"drawn", nullptr},
+                     {"unfinished", nullptr},
+                     {"length", nullptr},
+                     {"records", ResultJson::array()},
+                     {"refusedOrders", tally.refusedOrders},
+                     {"failures", ResultJson::array()}};
+  for (const Measure& measure : measuresOf(results)) {
+    if (measure.kind == "wins" || measure.kind == "record") {
+      json[measure.kind == "wins" ? "seats" : "records"].push_back(jsonOfMeasure(measure));
+    } else {
+      json[measure.kind] = jsonOfMeasure(measure);
+    }
+  }
+  for (const Failure& failure : tally.failures) {
+    json["failures"].push_back({{"seed", failure.seed},
+                                {"turn", failure.turn},
+                                {"error", failure.error},
+                                {"command", commandFor(results, failure)}});
+  }
+  return json.dump(2, ' ', false, ResultJson::error_handler_t::replace) + '\n';
+}
+
+std::string resultsAsCsv(const Results& results) {
+  const auto cell = [](std::optional<double> number) { return number ? formatFloat(*number) : ""; };
+  std::string text = fmt::format("kind,name,count,value,low,high,min,max\ngames,,{},,,,,\nfailed,,{},,,,,\n",
+                                 results.tally.games, results.tally.failed);
+  for (const Measure& measure : measuresOf(results)) {
+    const bool hasExtremes = measure.figure != nullptr && measure.count > 0;
+    text +=
+        fmt::format("{},{},{},{},{},{},{},{}\n", measure.kind, csvCell(measure.name), measure.count,
+                    cell(measure.estimate.value), cell(measure.estimate.low), cell(measure.estimate.high),
+                    hasExtremes ? cell(measure.figure->least) : "", hasExtremes ? cell(measure.figure->greatest) : "");
+  }
+  return text;
+}
+
+}  // namespace pbml::sim

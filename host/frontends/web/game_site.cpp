@@ -1,0 +1,137 @@
+#include "host/frontends/web/game_site.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/frontends/modules/load.hpp"
+#include "host/frontends/web/assets.hpp"
+
+namespace pbml::web {
+namespace {
+
+constexpr std::chrono::milliseconds kHousekeepingInterval(250);
+
+std::vector<std::pair<std::string, std::string>> safetyHeaders() {
+  return {{"Content-Security-Policy",
+           "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; "
+           "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+          {"Referrer-Policy", "no-referrer"},
+          {"X-Content-Type-Options", "nosniff"},
+          {"Cross-Origin-Opener-Policy", "same-origin"},
+          {"Cross-Origin-Resource-Policy", "same-origin"},
+          {"Cache-Control", "no-store"}};
+}
+
+const Route* routeFor(const Request& request) {
+  const auto found = std::ranges::find_if(
+      routes(), [&](const Route& route) { return route.path == request.path && route.method == request.method; });
+  return found == routes().end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+GameSite::GameSite(storage::StoredGame& game, Pace pace, HostConsole console)
+    : game_(game), console_(std::move(console)), timekeeper_(game, pace, console_) {
+  learnTokens();
+}
+
+GameSite::~GameSite() {
+  queue_.close();
+  server_.reset();
+}
+
+int GameSite::listen(const std::string& address, int port) {
+  std::string failure;
+  server_ = host::loadModule<WebModule>().serve({address, port, host::kMaxOrderBytes, safetyHeaders()}, *this, failure);
+  if (!server_) throw ListenError(fmt::format("cannot listen on port {} of {}: {}", port, address, failure));
+  return server_->port();
+}
+
+void GameSite::run(const std::function<bool()>& shouldStop) {
+  auto nextLook = std::chrono::steady_clock::now();
+  while (!shouldStop()) {
+    const auto now = std::chrono::steady_clock::now();
+    if (std::exchange(mustLook_, false) || now >= nextLook) {
+      // No request sees a game between two turns that need no orders.
+      mustLook_ = keepHouse();
+      nextLook = now + kHousekeepingInterval;
+      if (mustLook_) continue;
+    }
+    queue_.serveOne(std::chrono::ceil<std::chrono::milliseconds>(nextLook - now));
+  }
+}
+
+void GameSite::learnTokens() {
+  const int64_t entry = game_.entry().id;
+  if (entry == entryOfTokens_) return;
+  std::map<std::string, std::string> tokens;
+  for (const storage::SeatRow& seat : game_.database().seats(entry))
+    tokens[seat.name] = game_.database().token(seat.name);
+  gate_.setTokens(std::move(tokens));
+  entryOfTokens_ = entry;
+}
+
+bool GameSite::keepHouse() {
+  try {
+    learnTokens();
+    const bool ran = timekeeper_.look();
+    latestComplaint_.clear();
+    return ran;
+  } catch (const std::exception& failure) {
+    if (std::exchange(latestComplaint_, failure.what()) != failure.what()) console_.complain(failure);
+    return false;
+  }
+}
+
+std::optional<Response> GameSite::screen(const Request& request) {
+  if (request.method == "GET") {
+    if (std::optional<Response> asset = assetAt(request.path)) return asset;
+  }
+  if (!gate_.playerOf(request.authorization)) return refusal(401);
+  if (routeFor(request) != nullptr) return std::nullopt;
+  return refusal(std::ranges::find(routes(), request.path, &Route::path) == routes().end() ? 404 : 405);
+}
+
+Response GameSite::answer(const Request& request) {
+  const std::optional<std::string> player = gate_.playerOf(request.authorization);
+  if (!player) return refusal(401);
+  const Gate::Ticket ticket(gate_, *player);
+  if (!ticket.isValid()) return refusal(429);
+  std::optional<Response> response = queue_.perform([&] {
+    return answerSafely(*routeFor(request), {request, *player, game_, timekeeper_});
+  });
+  return response ? std::move(*response) : refusal(503);
+}
+
+Response GameSite::answerSafely(const Route& route, const Call& call) {
+  try {
+    mustLook_ = route.method == "POST" && route.path == "/api/orders";
+    return route.answer(call);
+  } catch (const storage::NotFound& error) {
+    return errorResponse(404, error.what());
+  } catch (const storage::Refusal& error) {
+    return errorResponse(409, error.what());
+  } catch (const std::exception& failure) {
+    console_.complain(failure);
+    return refusal(500);
+  }
+}
+
+Response GameSite::refusal(int status) {
+  switch (status) {
+    case 401: return errorResponse(status, "the token is missing or wrong; ask the host for your link");
+    case 404: return errorResponse(status, "there is no such route");
+    case 405: return errorResponse(status, "this route does not take that method");
+    case 408: return errorResponse(status, "the request came too slowly");
+    case 411: return errorResponse(status, "the request needs a Content-Length");
+    case 413: return errorResponse(status, host::oversizeSheet().fault);
+    case 415: return errorResponse(status, "send orders without compression");
+    case 429: return errorResponse(status, "too many of your requests are waiting");
+    case 500: return errorResponse(status, "something went wrong, and nothing was stored; the host has the details");
+    case 503: return errorResponse(status, "the server is stopping, and nothing was stored");
+    default: return errorResponse(status, "the request cannot be understood");
+  }
+}
+
+}  // namespace pbml::web

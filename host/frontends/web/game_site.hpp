@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "host/frontends/web/api.hpp"
+#include "host/frontends/web/gate.hpp"
+#include "host/frontends/web/work_queue.hpp"
+
+namespace pbml::web {
+
+class ListenError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A game's web page and routes. Clients have threads of their own; the game is touched only by the thread that makes
+/// this and calls `run`, one request or turn at a time.
+class GameSite : private Site {
+ public:
+  GameSite(storage::StoredGame& game, Pace pace, HostConsole console);
+  GameSite(const GameSite&) = delete;
+  GameSite& operator=(const GameSite&) = delete;
+  ~GameSite() override;
+
+  /// Returns the port. Throws `ListenError`, and `FileError` if the web module is missing.
+  int listen(const std::string& address, int port);
+  /// Asks `shouldStop` several times a second.
+  void run(const std::function<bool()>& shouldStop);
+
+ private:
+  std::optional<Response> screen(const Request& request) override;
+  Response answer(const Request& request) override;
+  Response refusal(int status) override;
+
+  Response answerSafely(const Route& route, const Call& call);
+  void learnTokens();
+  /// Catches up with other programs that work on the game. Returns whether it ran a turn.
+  bool keepHouse();
+
+  storage::StoredGame& game_;
+  HostConsole console_;
+  Timekeeper timekeeper_;
+  Gate gate_;
+  WorkQueue queue_;
+  int64_t entryOfTokens_ = 0;
+  /// Whether a turn may have become due.
+  bool mustLook_ = false;
+  std::string latestComplaint_;
+  std::unique_ptr<Server> server_;
+};
+
+}  // namespace pbml::web
