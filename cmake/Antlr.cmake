@@ -1,32 +1,19 @@
-# The ANTLR tool and its C++ runtime, which must be of one version.
+# The ANTLR tool and its C++ runtime: the system's, or a newer pair from the prefix that PBML_ANTLR_ROOT names.
 
-set(PBML_ANTLR_VERSION 4.13.1)
-if(NOT "$ENV{PBML_ANTLR_ROOT}" STREQUAL "")
-  set(default_root $ENV{PBML_ANTLR_ROOT})
-elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
-  set(default_root $ENV{XDG_CACHE_HOME}/pbml/antlr-${PBML_ANTLR_VERSION})
-else()
-  set(default_root $ENV{HOME}/.cache/pbml/antlr-${PBML_ANTLR_VERSION})
+set(PBML_ANTLR_ROOT "$ENV{PBML_ANTLR_ROOT}" CACHE PATH "Prefix that holds bin/antlr4 and lib/libantlr4-runtime.a")
+if(PBML_ANTLR_ROOT)
+  # The prefix is searched for these three alone, because it may hold other libraries that must not be picked up.
+  set(only_there NO_DEFAULT_PATH PATHS ${PBML_ANTLR_ROOT})
 endif()
-set(PBML_ANTLR_ROOT ${default_root} CACHE PATH "Prefix that holds bin/antlr4 and lib/libantlr4-runtime.a")
-
-# The prefix is only a hint for these three, because a conda prefix also holds libraries that must not be picked up.
-find_program(PBML_ANTLR_TOOL antlr4 HINTS ${PBML_ANTLR_ROOT}/bin)
-find_path(PBML_ANTLR_INCLUDE antlr4-runtime.h HINTS ${PBML_ANTLR_ROOT}/include PATH_SUFFIXES antlr4-runtime)
-find_library(PBML_ANTLR_LIBRARY NAMES libantlr4-runtime.a HINTS ${PBML_ANTLR_ROOT}/lib)
-
-set(runtime_version "")
-if(PBML_ANTLR_INCLUDE AND EXISTS ${PBML_ANTLR_INCLUDE}/Version.h)
-  file(STRINGS ${PBML_ANTLR_INCLUDE}/Version.h runtime_version REGEX "define ANTLRCPP_VERSION_(MAJOR|MINOR|PATCH) ")
-  list(TRANSFORM runtime_version REPLACE ".* " "")
-  list(JOIN runtime_version . runtime_version)
-endif()
-if(NOT PBML_ANTLR_TOOL OR NOT PBML_ANTLR_LIBRARY OR NOT runtime_version STREQUAL PBML_ANTLR_VERSION)
-  foreach(result TOOL INCLUDE LIBRARY)
-    unset(PBML_ANTLR_${result} CACHE)
-  endforeach()
-  message(FATAL_ERROR "ANTLR ${PBML_ANTLR_VERSION} and its static C++ runtime are not in ${PBML_ANTLR_ROOT}. "
-                      "Run ./dev setup, or set PBML_ANTLR_ROOT.")
+find_program(PBML_ANTLR_TOOL antlr4 ${only_there} PATH_SUFFIXES bin NO_CACHE)
+find_path(PBML_ANTLR_INCLUDE antlr4-runtime.h ${only_there} PATH_SUFFIXES antlr4-runtime include/antlr4-runtime NO_CACHE)
+find_library(PBML_ANTLR_LIBRARY NAMES libantlr4-runtime.a ${only_there} PATH_SUFFIXES lib NO_CACHE)
+if(NOT PBML_ANTLR_TOOL OR NOT PBML_ANTLR_INCLUDE OR NOT PBML_ANTLR_LIBRARY)
+  if(PBML_ANTLR_ROOT)
+    message(FATAL_ERROR "PBML_ANTLR_ROOT is ${PBML_ANTLR_ROOT}, which lacks bin/antlr4, include/antlr4-runtime or "
+                        "lib/libantlr4-runtime.a. Correct it, or unset it to use the system's ANTLR.")
+  endif()
+  message(FATAL_ERROR "ANTLR or its static C++ runtime is missing. Run ./dev setup, or see docs/install.md.")
 endif()
 
 add_library(dep::antlr STATIC IMPORTED)

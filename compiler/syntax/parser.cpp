@@ -126,10 +126,7 @@ class Recovery final : public antlr4::ANTLRErrorStrategy {
       }
     }
     for (const ssize_t type : expectedTokens(parser, error).toList()) {
-      if (type <= 0) continue;
-      const std::string_view quoted = parser.getVocabulary().getLiteralName(static_cast<size_t>(type));
-      failure.expected.push_back(quoted.empty() ? parser.getVocabulary().getSymbolicName(static_cast<size_t>(type))
-                                                : quoted.substr(1, quoted.size() - 2));
+      if (type > 0) failure.expected.push_back(nameOfTokenType(static_cast<size_t>(type)));
     }
     return failure;
   }

@@ -75,6 +75,9 @@ Lexed tokenize(std::string_view text, size_t from = 0);
 /// A brace to stand in for a missing one, straight after `previous`.
 Token repairBrace(const Token& previous, bool opens);
 
+/// How a token is spelt, or else its name in the grammar, such as IDENTIFIER.
+std::string_view nameOfTokenType(size_t type);
+
 /// The words that cannot be names.
 std::vector<std::string_view> reservedWords();
 

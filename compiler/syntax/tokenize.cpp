@@ -247,14 +247,26 @@ Token repairBrace(const Token& previous, bool opens) {
           .isRepair = true};
 }
 
+std::string_view nameOfTokenType(size_t type) {
+  // Older ANTLR runtimes give each name as a temporary string, so the names are kept here.
+  static const std::vector<std::string> kNames = [] {
+    Utf8Stream nothing({});
+    const PbmlLexer lexer(&nothing);
+    const antlr4::dfa::Vocabulary& vocabulary = lexer.getVocabulary();
+    std::vector<std::string> names;
+    for (size_t each = 0; each <= vocabulary.getMaxTokenType(); ++each) {
+      const std::string quoted(vocabulary.getLiteralName(each));
+      names.push_back(quoted.empty() ? std::string(vocabulary.getSymbolicName(each))
+                                     : quoted.substr(1, quoted.size() - 2));
+    }
+    return names;
+  }();
+  return kNames.at(type);
+}
+
 std::vector<std::string_view> reservedWords() {
-  Utf8Stream nothing({});
-  const PbmlLexer lexer(&nothing);
   std::vector<std::string_view> words;
-  for (size_t type = PbmlLexer::AS; type <= PbmlLexer::WORLD; ++type) {
-    const std::string_view quoted = lexer.getVocabulary().getLiteralName(type);
-    words.push_back(quoted.substr(1, quoted.size() - 2));
-  }
+  for (size_t type = PbmlLexer::AS; type <= PbmlLexer::WORLD; ++type) words.push_back(nameOfTokenType(type));
   return words;
 }
 
