@@ -12,25 +12,29 @@ file : declaration* EOF;
 // Declarations
 
 // One rule serves files, classes, states, structs and libraries, so that a declaration in the wrong place can be told
-// where it belongs.
+// where it belongs. A class may be called `remembered`, `unlisted` or `view`, so `??` reads such a word as a type
+// wherever it can be one.
 declaration
     : isEvent=event
-    | mark=visibility? ( isState=stateDeclaration
-                       | isDevice=device
-                       | isStat=stats
-                       | isCommand=command
-                       | isFunction=function
-                       | isAttributes=attributes
-                       )
-    | mark=visibility revealed=name ';'
+    | (mark=visibility remembered='remembered'?? unlisted='unlisted'??)?
+      ( isState=stateDeclaration
+      | isDevice=device
+      | isStat=stats
+      | isCommand=command
+      | isFunction=function
+      | isAttributes=attributes
+      )
+    | mark=visibility (revealed=name | revealedClass='class') ';'
     | isClass=classDeclaration
     | isEnum=enumDeclaration
     | isConst=constDeclaration
+    | isOption=optionDeclaration
     | isHook=hook
     | isListener=listener
     | isWhen=whenMember
     | isEffect=effect
     | isTest=test
+    | isUpgrade=upgrade
     | ';'
     ;
 
@@ -42,35 +46,51 @@ classDeclaration
     | 'library' id=name body=members
     ;
 
-enumDeclaration : 'enum' id=name former=rename? '{' (values+=enumerator (',' values+=enumerator)* ','?)? '}';
+enumDeclaration
+    : 'enum' id=name former=rename?
+      ('{' (values+=enumerator (',' values+=enumerator)* ','?)? '}' | 'from' table=STRING_LITERAL ';')
+    ;
 enumerator : id=name former=rename?;
 rename : 'was' id=name;
 
 constDeclaration : 'const' valueType=type id=name '=' value=expression ';';
+optionDeclaration : 'option' valueType=type id=name ('from' low=expression 'to' high=expression)? '=' value=expression ';';
 event : 'event' id=name signature=parameters ';';
-test : 'test' title=STRING_LITERAL body=block;
+test : 'test' title=STRING_LITERAL given=settings? body=block;
+settings : '(' (ids+=name ':' items+=expression (',' ids+=name ':' items+=expression)* ','?)? ')';
+upgrade : 'upgrade' title=STRING_LITERAL body=block;
 
 visibility : 'public' ('when' guard=condition)? | 'hidden';
 
 attributes : valueType=memberType items+=variable (',' items+=variable)* ','? ';';
-stats : 'stat' valueType=primitive? items+=variable (',' items+=variable)* ','? ';';
+stats : 'stat' valueType=type? items+=variable (',' items+=variable)* ','? ';';
 variable : id=name former=rename? ('=' value=expression)?;
 device : 'device' deviceType=name id=name former=rename? values=fields? ';';
 
-function : ('void' | result=memberType)? rest=routine;
+function : view='view'?? ('void' | result=memberType)? rest=routine;
 command : 'preview'? 'command' rest=routine;
-routine : id=name signature=parameters ('handles' phase=stepWord ('.' sub=stepWord)?)? (body=block | ';');
+routine
+    : id=name former=rename? signature=parameters guard=commandGuard?
+      ('handles' phase=stepWord ('.' sub=stepWord)?)? (body=block | ';')
+    ;
+commandGuard : 'when' '(' value=expression (',' reason=expression)? ')';
 parameters : '(' (items+=parameter (',' items+=parameter)* ','?)? ')';
-parameter : valueType=type id=name ('from' low=expression 'to' high=expression)? ('=' value=expression)?;
+parameter
+    : valueType=type id=name ('from' low=expression 'to' high=expression)?
+      ('in' domain=expression ('..' domainEnd=expression)?)?
+      ('count' leastCount=expression ('to' mostCount=expression)?)?
+      ('=' value=expression)?
+    ;
 
 hook : ('enter' | 'exit') body=block;
-listener : 'on' id=name signature=parameters ('when' guard=condition)? body=block;
+listener : 'on' id=name signature=parameters ('when' guard=condition)? instead='instead'? survives='survives'? body=block;
 whenMember : 'when' guard=condition body=block;
 stateDeclaration : 'initial'? 'state' id=name former=rename? ('when' guard=condition)? body=members;
 
 effect
-    : 'effect' first=name ('.' second=name)? op=('=' | '+=' | '-=') amount=expression percent='percent'?
-      ('range' range=name | 'to' to=name)? ('when' guard=condition)? survives='survives'? ';'
+    : 'effect' first=name ('.' second=name)? ('[' key=expression ']')?
+      op=('=' | '+=' | '-=') amount=expression percent='percent'? ('layer' layer=expression)?
+      ('range' range=name | 'to' to=name)? ('for' '(' each=iteration ')')? ('when' guard=condition)? survives='survives'? ';'
     ;
 
 // Types
@@ -98,6 +118,7 @@ statement
     | isSwitch=switchStatement
     | isWrite=write ';'
     | isEmit=emit ';'
+    | isAsk=ask ';'
     | isAction=action ';'
     | isLocals=declareLocals ';'
     | isSimple=simpleStatement ';'
@@ -133,6 +154,8 @@ write
     ;
 
 emit : 'emit' id=name values=arguments ('to' to=expression | 'range' range=name)?;
+
+ask : 'ask' player=expression 'to' question=operand;
 
 action
     : 'break'
@@ -190,23 +213,28 @@ collection
     : '[' ( colon=':'
           | items+=expression
             ( (',' items+=expression)* ','?
-            | colon=':' values+=expression (',' items+=expression ':' values+=expression)* ','?
-            | 'for' each=iteration ('if' filter=expression)? ('order' 'by' orderBy=expression)?
+            | colon=':' values+=expression ((',' items+=expression ':' values+=expression)* ','? | loops=comprehension)
+            | loops=comprehension
             )
           )? ']'
     ;
+
+comprehension : clauses+=forClause+ ('order' 'by' sortKeys+=expression (',' sortKeys+=expression)*)?;
+forClause : 'for' each=iteration ('if' filter=expression)?;
 
 // Names
 
 name
     : IDENTIFIER | 'add' | 'again' | 'by' | 'done' | 'enter' | 'event' | 'exit' | 'follow' | 'from' | 'handles'
     | 'library' | 'map' | 'order' | 'percent' | 'range' | 'remove' | 'survives' | 'test' | 'to' | 'was' | 'when'
+    | 'ask' | 'count' | 'instead' | 'layer' | 'option' | 'remembered' | 'unlisted' | 'upgrade' | 'view'
     | 'command' | 'device' | 'effect' | 'hidden' | 'initial' | 'on' | 'preview' | 'public' | 'stat' | 'state'
     ;
 
 plainName
     : IDENTIFIER | 'add' | 'again' | 'by' | 'done' | 'enter' | 'event' | 'exit' | 'follow' | 'from' | 'handles'
     | 'library' | 'map' | 'order' | 'percent' | 'range' | 'remove' | 'survives' | 'test' | 'to' | 'was' | 'when'
+    | 'ask' | 'count' | 'instead' | 'layer' | 'option' | 'remembered' | 'unlisted' | 'upgrade' | 'view'
     ;
 
 // The phases file knows no reserved words.

@@ -28,11 +28,13 @@ struct BrokenDeclaration {
 
 enum class Visibility : uint8_t { Unmarked, Public, Hidden };
 
-/// `public`, `public when (condition)`, `hidden` or nothing.
+/// `public`, `public when (condition)`, `hidden` or nothing. Only `public` may go on with `remembered` and `unlisted`.
 struct VisibilityMark {
   Visibility kind = Visibility::Unmarked;
   const Expr* condition = nullptr;
   Span span;
+  bool remembered = false;
+  bool unlisted = false;
 };
 
 /// `hull was hp = 10`.
@@ -50,7 +52,7 @@ struct Attributes {
   const Type* type = nullptr;
   std::vector<Variable> variables;
 };
-/// `public owner;` or `public when (…) parent;`. The checker says whether the name is one of those two.
+/// `public owner;`, `public when (…) class;` or `hidden id;`. The checker says whether the name can be marked so.
 struct Reveal {
   VisibilityMark visibility;
   Name name;
@@ -64,7 +66,8 @@ struct Device {
   std::vector<FieldValue> fields;
 };
 
-/// `int dx from -1 to 1 = 0`. Bounds (both or neither) and a default parse anywhere; only commands may have them.
+/// `int dx from -1 to 1 = 0` or `Card[] cards in hand count 0 to 2`. All that follows the name is optional. It parses
+/// anywhere, and the checker says that only commands may have it.
 struct Parameter {
   Span span;
   const Type* type = nullptr;
@@ -72,6 +75,13 @@ struct Parameter {
   const Expr* low = nullptr;
   const Expr* high = nullptr;
   const Expr* defaultValue = nullptr;
+  /// A list, or the start of a range.
+  const Expr* domain = nullptr;
+  /// Null unless the domain is a range.
+  const Expr* domainEnd = nullptr;
+  const Expr* leastCount = nullptr;
+  /// Null in `count 2`.
+  const Expr* mostCount = nullptr;
 };
 /// `MAIN`, `COMBAT.hit`, or `priority` as the phase.
 struct StepName {
@@ -84,10 +94,16 @@ struct Function {
   VisibilityMark visibility;
   bool isCommand = false;
   bool isPreview = false;
+  bool isView = false;
   /// Null when it returns nothing.
   const Type* result = nullptr;
   Name name;
+  /// Only a command has a former name.
+  std::optional<Name> was;
   std::vector<Parameter> parameters;
+  /// `when (guard, guardReason)`, which only a command has. Both may be null.
+  const Expr* guard = nullptr;
+  const Expr* guardReason = nullptr;
   std::optional<StepName> handles;
   /// Absent in `int damage();`. The checker says where that is allowed.
   std::optional<Body> body;
@@ -99,12 +115,14 @@ struct Hook {
   Span keyword;
   Body body;
 };
-/// `on Enters(Creature who) when (condition) { … }`; the condition may be null.
+/// `on Enters(Creature who) when (condition) instead survives { … }`; the condition may be null.
 struct Listener {
   Name event;
   std::vector<Parameter> parameters;
   const Expr* condition = nullptr;
   Body body;
+  bool instead = false;
+  bool survives = false;
 };
 /// `when (condition) { … }`.
 struct When {
@@ -115,15 +133,19 @@ struct When {
 
 enum class EffectOp : uint8_t { Set, Add, Subtract };
 
-/// `effect [Type.]stat op amount [percent] [range R | to attribute] [when (condition)] [survives];`.
+/// `effect [Type.]stat[[key]] op amount [percent] [layer N] [range R | to attribute] [for (each)] [when (condition)]
+/// [survives];`. What is left out is null or empty.
 struct Effect {
   std::optional<Name> type;
   Name stat;
+  const Expr* key = nullptr;
   EffectOp op = EffectOp::Set;
   const Expr* amount = nullptr;
   bool percent = false;
+  const Expr* layer = nullptr;
   std::optional<Name> range;
   std::optional<Name> to;
+  std::optional<Iteration> each;
   const Expr* condition = nullptr;
   bool survives = false;
 };
@@ -155,41 +177,61 @@ struct Enumerator {
   std::optional<Name> was;
   std::string doc;
 };
+/// The quoted name of a table's file.
+struct TablePath {
+  std::string path;
+  Span span;
+};
 struct Enum {
   Name name;
   std::optional<Name> was;
   std::vector<Enumerator> values;
+  /// `enum Item from "items.csv";` has this and no values.
+  std::optional<TablePath> table;
 };
 struct Event {
   Name name;
   std::vector<Parameter> parameters;
 };
+/// `const int N = 3;`, or `option int WIDTH from 4 to 200 = 30;`.
 struct Const {
   const Type* type = nullptr;
   Name name;
   /// An `Error` if only the value could not be read.
   const Expr* value = nullptr;
+  bool isOption = false;
+  /// An option has both bounds or neither.
+  const Expr* low = nullptr;
+  const Expr* high = nullptr;
 };
 struct Library {
   Name name;
   DeclList members;
 };
+/// `test "title" (players: 7, WIDTH: 10) { … }`.
 struct Test {
+  std::string title;
+  Span titleSpan;
+  std::vector<FieldValue> settings;
+  Body body;
+};
+/// `upgrade "title" { … }`.
+struct Upgrade {
   std::string title;
   Span titleSpan;
   Body body;
 };
 
 /// A declaration or member. Any list of them may hold a `BrokenDeclaration`; besides that, the parser lets through:
-/// - in a file: Class, Struct, Enum, Event, Const, Library, Test, Function
+/// - in a file: Class, Struct, Enum, Event, Const, Library, Test, Upgrade, Function
 /// - in a library: Const, Function
 /// - in a struct: Attributes
 /// - in a class or behavior: Attributes, Reveal, Device, Function, Hook, Listener, When, Effect, State
 /// - in a state: Function, Hook, Listener, When, Effect, State
 ///
 /// Outside a class, behavior or state, a Function is unmarked and no command, but may have `handles`.
-struct Decl : OneOf<BrokenDeclaration, Class, Struct, Enum, Event, Const, Library, Test, Function, Attributes, Reveal,
-                    Device, Hook, Listener, When, Effect, State> {
+struct Decl : OneOf<BrokenDeclaration, Class, Struct, Enum, Event, Const, Library, Test, Upgrade, Function, Attributes,
+                    Reveal, Device, Hook, Listener, When, Effect, State> {
   /// Its `///` lines without the slashes, joined by newlines.
   std::string doc;
   /// There was a syntax error in it or in one of its members.

@@ -35,7 +35,10 @@ void forEachChildOf(const Kind& node, Visit& visit) {
     for (const FieldValue& field : node.fields) each(field.value);
   }
   if constexpr (kIsAnyOf<Kind, Comprehension>) {
-    each(node.item, node.iteration.source, node.iteration.rangeEnd, node.filter, node.orderBy);
+    each(node.key, node.item);
+    for (const ForClause& clause : node.clauses)
+      each(clause.iteration.source, clause.iteration.rangeEnd, clause.filter);
+    all(node.sortKeys);
   }
 }
 

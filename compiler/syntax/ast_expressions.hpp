@@ -197,12 +197,19 @@ struct Iteration {
   /// Null unless it is a range.
   const Expr* rangeEnd = nullptr;
 };
-/// `[item for iteration if filter order by orderBy]`; the last two may be null.
-struct Comprehension {
-  const Expr* item;
+/// `for x in xs if filter`. The filter may be null.
+struct ForClause {
   Iteration iteration;
   const Expr* filter;
-  const Expr* orderBy;
+};
+/// `[item for … for … order by a, b]`, or `[key: item for …]`, which makes a map.
+struct Comprehension {
+  /// Null if it makes a list.
+  const Expr* key;
+  const Expr* item;
+  /// The outermost comes first.
+  std::vector<ForClause> clauses;
+  ExprList sortKeys;
 };
 
 /// Parentheses leave no node: they only widen the span of what they hold.

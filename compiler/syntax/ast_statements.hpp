@@ -121,10 +121,17 @@ struct Emit {
   const Expr* to;
   std::optional<Name> range;
 };
+/// `ask player to object.command(arguments);`. Without `object.`, the object is null.
+struct Ask {
+  const Expr* player;
+  const Expr* object;
+  Name command;
+  ExprList arguments;
+};
 
 /// A statement's span includes its `;`, except in the head of a `for`. A lone `;` is an empty `Block`.
 struct Stmt : OneOf<BrokenStatement, Block, Locals, Assign, Evaluate, If, While, For, ForIn, Switch, Break, Continue,
-                    Return, Check, Write, Destroy, Vote, Goto, Emit> {};
+                    Return, Check, Write, Destroy, Vote, Goto, Emit, Ask> {};
 
 /// The braces of a function, block, listener or test.
 struct Body {

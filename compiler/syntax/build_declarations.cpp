@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <string_view>
 
@@ -25,24 +27,35 @@ TreeBuilder::DeclNode TreeBuilder::declarationNode(Rules::DeclarationContext& co
   if (context.isEffect != nullptr) return effect(*context.isEffect);
   if (auto* event = context.isEvent) return ast::Event{name(event->id), parameters(*event->signature)};
   if (auto* item = context.isConst) return ast::Const{type(item->valueType), name(item->id), expression(item->value)};
+  if (auto* item = context.isOption) {
+    return ast::Const{type(item->valueType), name(item->id),        expression(item->value), true,
+                      expression(item->low), expression(item->high)};
+  }
   const Token& keyword = token(context.start);
   if (auto* hook = context.isHook) return ast::Hook{keyword.is("exit"), span(keyword), body(*hook->body)};
   if (auto* when = context.isWhen) return ast::When{span(keyword), condition(when->guard), body(*when->body)};
   if (auto* on = context.isListener) {
-    return ast::Listener{name(on->id), parameters(*on->signature), condition(on->guard), body(*on->body)};
+    return ast::Listener{name(on->id),    parameters(*on->signature), condition(on->guard),
+                         body(*on->body), on->instead != nullptr,     on->survives != nullptr};
   }
-  if (auto* test = context.isTest) {
-    const Token& title = token(test->title);
-    return ast::Test{stringValue(file_.id, title, file_.diagnostics), span(title), body(*test->body)};
-  }
-  return markedNode(context);
+  return context.isTest != nullptr || context.isUpgrade != nullptr ? titledNode(context) : markedNode(context);
+}
+
+TreeBuilder::DeclNode TreeBuilder::titledNode(Rules::DeclarationContext& context) {
+  Rules::TestContext* test = context.isTest;
+  const Token& quoted = token(test != nullptr ? test->title : context.isUpgrade->title);
+  std::string title = stringValue(file_.id, quoted, file_.diagnostics);
+  if (test == nullptr) return ast::Upgrade{std::move(title), span(quoted), body(*context.isUpgrade->body)};
+  std::vector<ast::FieldValue> settings;
+  for (size_t i = 0; test->given != nullptr && i < test->given->items.size(); ++i)
+    settings.push_back({name(test->given->ids[i]), expression(test->given->items[i])});
+  return ast::Test{std::move(title), span(quoted), std::move(settings), body(*test->body)};
 }
 
 /// The declarations that may be `public` or `hidden`.
 TreeBuilder::DeclNode TreeBuilder::markedNode(Rules::DeclarationContext& context) {
-  const ast::VisibilityMark mark = visibility(context.mark);
-  if (auto* plain = context.isAttributes)
-    return ast::Attributes{mark, false, type(plain->valueType), variables(plain->items)};
+  const ast::VisibilityMark mark = visibility(context);
+  if (context.isAttributes != nullptr) return attributes(mark, *context.isAttributes);
   if (auto* stats = context.isStat) return ast::Attributes{mark, true, type(stats->valueType), variables(stats->items)};
   if (auto* device = context.isDevice) {
     return ast::Device{mark, name(device->deviceType), name(device->id), formerName(device->former),
@@ -57,15 +70,42 @@ TreeBuilder::DeclNode TreeBuilder::markedNode(Rules::DeclarationContext& context
                       members(*state->body, Place::State)};
   }
   if (context.revealed != nullptr) return ast::Reveal{mark, name(context.revealed)};
+  if (context.revealedClass != nullptr) return ast::Reveal{mark, name(token(context.revealedClass))};
+  return function(mark, context);
+}
 
+TreeBuilder::DeclNode TreeBuilder::attributes(ast::VisibilityMark mark, Rules::AttributesContext& context) {
+  // To the grammar, `public remembered owner;` is an attribute whose type is called `remembered`.
+  const size_t first = context.start->getTokenIndex();
+  if (mark.kind == ast::Visibility::Public && tokens_[first].isAny({"remembered", "unlisted"}) &&
+      tokens_[first + 1].isAny({"owner", "parent"}) && tokens_[first + 2].is(";")) {
+    (tokens_[first].is("remembered") ? mark.remembered : mark.unlisted) = true;
+    mark.span.end = tokens_[first].end();
+    return ast::Reveal{mark, name(tokens_[first + 1])};
+  }
+  return ast::Attributes{mark, false, type(context.valueType), variables(context.items)};
+}
+
+ast::Function TreeBuilder::function(ast::VisibilityMark mark, Rules::DeclarationContext& context) {
   const bool isCommand = context.isCommand != nullptr;
   ast::Function function = routine(isCommand ? *context.isCommand->rest : *context.isFunction->rest);
   function.visibility = mark;
   function.isCommand = isCommand;
   function.isPreview = isCommand && token(context.isCommand->start).is("preview");
+  function.isView = !isCommand && context.isFunction->view != nullptr;
   function.result = isCommand ? nullptr : type(context.isFunction->result);
   if (token(context.start).begin == function.name.span.begin && function.name.text == "when") {
     error(function.name.span, "`when` needs a condition", {"write `when (condition) { … }`"});
+  }
+  if (!isCommand && function.guard != nullptr) {
+    error(span(*context.isFunction->rest->guard), "only a command can have a guard",
+          {"test the condition with `if` in the body, or put `command` before the name"});
+    function.guard = function.guardReason = nullptr;
+  }
+  if (!isCommand && function.was) {
+    error(function.was->span, "only a command has a former name, since no game stores the name of a method",
+          {"remove `was` and the name"});
+    function.was.reset();
   }
   return function;
 }
@@ -92,17 +132,31 @@ ast::DeclList TreeBuilder::members(Rules::MembersContext& context, Place place) 
 
 ast::Enum TreeBuilder::enumeration(Rules::EnumDeclarationContext& context) {
   noteRepairs(context);
-  ast::Enum result{name(context.id), formerName(context.former), {}};
+  ast::Enum result{name(context.id), formerName(context.former), {}, {}};
+  if (context.table != nullptr) {
+    const Token& quoted = token(context.table);
+    result.table = {stringValue(file_.id, quoted, file_.diagnostics), span(quoted)};
+  }
   for (Rules::EnumeratorContext* value : context.values) {
     result.values.push_back({name(value->id), formerName(value->former), docBefore(*value)});
   }
   return result;
 }
 
-ast::VisibilityMark TreeBuilder::visibility(Rules::VisibilityContext* context) {
-  if (context == nullptr) return {};
-  const auto kind = token(context->start).is("public") ? ast::Visibility::Public : ast::Visibility::Hidden;
-  return {kind, condition(context->guard), span(*context)};
+ast::VisibilityMark TreeBuilder::visibility(Rules::DeclarationContext& context) {
+  if (context.mark == nullptr) return {};
+  const bool isPublic = token(context.mark->start).is("public");
+  ast::VisibilityMark mark{isPublic ? ast::Visibility::Public : ast::Visibility::Hidden, condition(context.mark->guard),
+                           span(*context.mark), isPublic && context.remembered != nullptr,
+                           isPublic && context.unlisted != nullptr};
+  for (const antlr4::Token* word : {context.remembered, context.unlisted}) {
+    if (word == nullptr) continue;
+    mark.span.end = token(word).end();
+    if (!isPublic)
+      error(span(token(word)), fmt::format("what is `hidden` cannot be `{}`", token(word).text),
+            {"remove the word, or write `public` for `hidden`"});
+  }
+  return mark;
 }
 
 std::vector<ast::Variable> TreeBuilder::variables(const std::vector<Rules::VariableContext*>& contexts) {
@@ -116,7 +170,12 @@ std::vector<ast::Variable> TreeBuilder::variables(const std::vector<Rules::Varia
 ast::Function TreeBuilder::routine(Rules::RoutineContext& context) {
   ast::Function function;
   function.name = name(context.id);
+  function.was = formerName(context.former);
   function.parameters = parameters(*context.signature);
+  if (context.guard != nullptr) {
+    function.guard = expression(context.guard->value);
+    function.guardReason = expression(context.guard->reason);
+  }
   if (context.phase != nullptr) {
     const Span whole{file_.id, span(*context.phase).begin,
                      span(context.sub != nullptr ? *context.sub : *context.phase).end};
@@ -131,7 +190,8 @@ std::vector<ast::Parameter> TreeBuilder::parameters(Rules::ParametersContext& co
   list.reserve(context.items.size());
   for (Rules::ParameterContext* item : context.items) {
     list.push_back({span(*item), type(item->valueType), name(item->id), expression(item->low), expression(item->high),
-                    expression(item->value)});
+                    expression(item->value), expression(item->domain), expression(item->domainEnd),
+                    expression(item->leastCount), expression(item->mostCount)});
   }
   return list;
 }
@@ -142,10 +202,13 @@ ast::Effect TreeBuilder::effect(Rules::EffectContext& context) {
   result.stat = name(context.second != nullptr ? context.second : context.first);
   if (const Token& op = token(context.op); !op.is("="))
     result.op = op.is("+=") ? ast::EffectOp::Add : ast::EffectOp::Subtract;
+  result.key = expression(context.key);
   result.amount = expression(context.amount);
   result.percent = context.percent != nullptr;
+  result.layer = expression(context.layer);
   result.range = optionalName(context.range);
   result.to = optionalName(context.to);
+  if (context.each != nullptr) result.each = iteration(*context.each);
   result.condition = condition(context.guard);
   result.survives = context.survives != nullptr;
   return result;

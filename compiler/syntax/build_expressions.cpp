@@ -16,6 +16,9 @@ constexpr uint32_t kMaxExpressionHeight = 1200;
 // Statements nest twice as deep as brackets, and a type may hang from the last expression.
 static_assert(kMaxExpressionHeight + 3 * kMaxNesting < ast::kMaxTreeDepth);
 
+/// Each `for` of a comprehension nests the checker's recursion, and each key costs a sort of all the others.
+constexpr size_t kMostClauses = 8;
+
 Span joined(Span first, Span last) { return {first.file, first.begin, last.end}; }
 
 ast::UnaryOp unaryOperator(const Token& symbol) {
@@ -196,16 +199,33 @@ TreeBuilder::ExprNode TreeBuilder::interpolation(Rules::InterpolationContext& co
 }
 
 TreeBuilder::ExprNode TreeBuilder::collection(Rules::CollectionContext& context) {
-  if (context.each != nullptr) {
-    return ast::Comprehension{expression(context.items.front()), iteration(*context.each), expression(context.filter),
-                              expression(context.orderBy)};
-  }
+  if (context.loops != nullptr) return comprehension(context);
   if (context.colon == nullptr) return ast::ListLiteral{expressions(context.items)};
   ast::MapLiteral map;
   for (size_t i = 0; i < context.items.size(); ++i) {
     map.entries.push_back({expression(context.items[i]), expression(context.values[i])});
   }
   return map;
+}
+
+TreeBuilder::ExprNode TreeBuilder::comprehension(Rules::CollectionContext& context) {
+  const Rules::ComprehensionContext& loops = *context.loops;
+  if (std::max(loops.clauses.size(), loops.sortKeys.size()) > kMostClauses) {
+    throw GiveUp{{Code::Limit,
+                  span(token(context.start)),
+                  fmt::format("a comprehension has at most {0} `for`s and {0} keys to order by", kMostClauses),
+                  {},
+                  Fix{"build the list in several steps"}}};
+  }
+  const bool isMap = context.colon != nullptr;
+  ast::Comprehension result{isMap ? expression(context.items.front()) : nullptr,
+                            expression((isMap ? context.values : context.items).front()),
+                            {},
+                            {}};
+  for (Rules::ForClauseContext* clause : loops.clauses)
+    result.clauses.push_back({iteration(*clause->each), expression(clause->filter)});
+  result.sortKeys = expressions(loops.sortKeys);
+  return result;
 }
 
 ast::Iteration TreeBuilder::iteration(Rules::IterationContext& context) {

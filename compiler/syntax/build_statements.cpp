@@ -47,6 +47,7 @@ TreeBuilder::StmtNode TreeBuilder::statementNode(Rules::StatementContext& contex
   if (context.isSimple != nullptr) return simpleStatement(*context.isSimple);
   if (context.isLocals != nullptr) return locals(*context.isLocals);
   if (context.isWrite != nullptr) return write(*context.isWrite);
+  if (context.isAsk != nullptr) return ask(*context.isAsk);
   if (context.isAction != nullptr) return action(*context.isAction);
   if (context.isBlock != nullptr) return ast::Block{body(*context.isBlock).statements};
   if (context.isIf != nullptr) return ifStatement(*context.isIf);
@@ -101,6 +102,24 @@ ast::Switch TreeBuilder::switchStatement(Rules::SwitchStatementContext& context)
 
 ast::Write TreeBuilder::write(Rules::WriteContext& context) {
   return {writeKind(token(context.start), token(context.word)), operand(*context.target), expression(context.value)};
+}
+
+TreeBuilder::StmtNode TreeBuilder::ask(Rules::AskContext& context) {
+  Rules::OperandContext& question = *context.question;
+  if (question.prefixes.empty() && question.suffixes.empty() && question.call != nullptr &&
+      question.scoped == nullptr) {
+    return ast::Ask{expression(context.player), nullptr, name(question.id), expressions(question.call->items)};
+  }
+  if (question.prefixes.empty() && !question.suffixes.empty() && question.suffixes.back()->call != nullptr) {
+    const ast::Expr* player = expression(context.player);
+    ast::Expr* object = primary(question);
+    for (size_t i = 0; i + 1 < question.suffixes.size(); ++i) object = suffixed(object, *question.suffixes[i]);
+    const Rules::SuffixContext& last = *question.suffixes.back();
+    return ast::Ask{player, object, name(last.id), expressions(last.call->items)};
+  }
+  error(span(question), "`ask` needs a command and its parentheses after `to`",
+        {"write it as in `ask victim to discard(2);` or `ask owner to card.choose();`"});
+  return ast::BrokenStatement{};
 }
 
 TreeBuilder::StmtNode TreeBuilder::action(Rules::ActionContext& context) {

@@ -111,7 +111,7 @@ class Explainer {
   Diagnostic unclosedBracket(std::string_view closer) const {
     const bool inList = std::ranges::any_of(failure_.rules, [](std::string_view rule) {
       return rule == "arguments" || rule == "parameters" || rule == "fields" || rule == "collection" ||
-             rule == "enumDeclaration";
+             rule == "enumDeclaration" || rule == "settings";
     });
     const bool startsItem = found_.kind != TokenKind::Symbol && found_.kind != TokenKind::End;
     if (startsItem && !found_.inString && closesLater(closer)) {

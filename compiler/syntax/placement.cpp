@@ -28,6 +28,7 @@ constexpr std::string_view kToClass = "move it into the body of a class or behav
 
 Placement placementOfFunction(const ast::Function& function) {
   if (function.isCommand) return {"a command", kInClassOrState, "move it into a class, such as `class Player`"};
+  if (function.isView) return {"a view", kInClassOrState, "move it into `class Player`"};
   if (function.visibility.kind != ast::Visibility::Unmarked) {
     return {"a `public` or `hidden` function", kInClassOrState, "remove the mark: it says what players see of objects"};
   }
@@ -53,6 +54,9 @@ Placement placementOf(const ast::Decl& declaration) {
     return {"an event", kInFile, "move it to top level; a class listens to it with `on`"};
   if (declaration.is<ast::Library>()) return {"a library", kInFile, kToTopLevel};
   if (declaration.is<ast::Test>()) return {"a test", kInFile, kToTopLevel};
+  if (declaration.is<ast::Upgrade>()) return {"an `upgrade` block", kInFile, kToTopLevel};
+  if (const auto* constant = declaration.as<ast::Const>(); constant != nullptr && constant->isOption)
+    return {"an option", kInFile, kToTopLevel};
   if (declaration.is<ast::Const>())
     return {"a `const`", kInFile | kInLibrary, "move it to top level, or into a library"};
   if (declaration.is<ast::Reveal>()) return {"`public` or `hidden`", kInClass, kToClass};

@@ -89,7 +89,8 @@ class Relocator {
   void move(ast::StructLiteral& node) { each(node.type, node.fields); }
   void move(ast::New& node) { each(node.type, node.fields); }
   void move(ast::Iteration& node) { each(node.first, node.second, node.source, node.rangeEnd); }
-  void move(ast::Comprehension& node) { each(node.item, node.iteration, node.filter, node.orderBy); }
+  void move(ast::ForClause& node) { each(node.iteration, node.filter); }
+  void move(ast::Comprehension& node) { each(node.key, node.item, node.clauses, node.sortKeys); }
 
   void move(ast::Block& node) { each(node.statements); }
   void move(ast::BrokenStatement& node) { each(node.declared); }
@@ -110,6 +111,7 @@ class Relocator {
   void move(ast::Destroy& node) { each(node.object); }
   void move(ast::Goto& node) { each(node.state); }
   void move(ast::Emit& node) { each(node.event, node.arguments, node.to, node.range); }
+  void move(ast::Ask& node) { each(node.player, node.object, node.command, node.arguments); }
   void move(ast::Body& node) { each(node.span, node.statements); }
 
   void move(ast::BrokenDeclaration& node) { each(node.declared); }
@@ -118,24 +120,32 @@ class Relocator {
   void move(ast::Attributes& node) { each(node.visibility, node.type, node.variables); }
   void move(ast::Reveal& node) { each(node.visibility, node.name); }
   void move(ast::Device& node) { each(node.visibility, node.type, node.name, node.was, node.fields); }
-  void move(ast::Parameter& node) { each(node.span, node.type, node.name, node.low, node.high, node.defaultValue); }
+  void move(ast::Parameter& node) {
+    each(node.span, node.type, node.name, node.low, node.high, node.defaultValue, node.domain, node.domainEnd,
+         node.leastCount, node.mostCount);
+  }
   void move(ast::StepName& node) { each(node.span, node.phase, node.sub); }
   void move(ast::Function& node) {
-    each(node.visibility, node.result, node.name, node.parameters, node.handles, node.body);
+    each(node.visibility, node.result, node.name, node.was, node.parameters, node.guard, node.guardReason, node.handles,
+         node.body);
   }
   void move(ast::Hook& node) { each(node.keyword, node.body); }
   void move(ast::Listener& node) { each(node.event, node.parameters, node.condition, node.body); }
   void move(ast::When& node) { each(node.keyword, node.condition, node.body); }
-  void move(ast::Effect& node) { each(node.type, node.stat, node.amount, node.range, node.to, node.condition); }
+  void move(ast::Effect& node) {
+    each(node.type, node.stat, node.key, node.amount, node.layer, node.range, node.to, node.each, node.condition);
+  }
   void move(ast::State& node) { each(node.visibility, node.name, node.was, node.condition, node.members); }
   void move(ast::Class& node) { each(node.name, node.was, node.implements, node.members); }
   void move(ast::Struct& node) { each(node.name, node.was, node.members); }
   void move(ast::Enumerator& node) { each(node.name, node.was); }
-  void move(ast::Enum& node) { each(node.name, node.was, node.values); }
+  void move(ast::TablePath& node) { each(node.span); }
+  void move(ast::Enum& node) { each(node.name, node.was, node.values, node.table); }
   void move(ast::Event& node) { each(node.name, node.parameters); }
-  void move(ast::Const& node) { each(node.type, node.name, node.value); }
+  void move(ast::Const& node) { each(node.type, node.name, node.value, node.low, node.high); }
   void move(ast::Library& node) { each(node.name, node.members); }
-  void move(ast::Test& node) { each(node.titleSpan, node.body); }
+  void move(ast::Test& node) { each(node.titleSpan, node.settings, node.body); }
+  void move(ast::Upgrade& node) { each(node.titleSpan, node.body); }
 
   ast::File& file_;
   std::string_view text_;

@@ -37,7 +37,10 @@ class TreeBuilder {
   DeclNode classLike(Rules::ClassDeclarationContext& context);
   ast::DeclList members(Rules::MembersContext& context, Place place);
   ast::Enum enumeration(Rules::EnumDeclarationContext& context);
-  ast::VisibilityMark visibility(Rules::VisibilityContext* context);
+  DeclNode titledNode(Rules::DeclarationContext& context);
+  DeclNode attributes(ast::VisibilityMark mark, Rules::AttributesContext& context);
+  ast::VisibilityMark visibility(Rules::DeclarationContext& context);
+  ast::Function function(ast::VisibilityMark mark, Rules::DeclarationContext& context);
   std::vector<ast::Variable> variables(const std::vector<Rules::VariableContext*>& contexts);
   ast::Function routine(Rules::RoutineContext& context);
   std::vector<ast::Parameter> parameters(Rules::ParametersContext& context);
@@ -54,6 +57,7 @@ class TreeBuilder {
   StmtNode forStatement(Rules::ForStatementContext& context);
   ast::Switch switchStatement(Rules::SwitchStatementContext& context);
   ast::Write write(Rules::WriteContext& context);
+  StmtNode ask(Rules::AskContext& context);
   StmtNode action(Rules::ActionContext& context);
   ast::Locals locals(Rules::DeclareLocalsContext& context);
   StmtNode simpleStatement(Rules::SimpleStatementContext& context);
@@ -73,6 +77,7 @@ class TreeBuilder {
   ExprNode literal(const Token& token, bool negated);
   ExprNode interpolation(Rules::InterpolationContext& context);
   ExprNode collection(Rules::CollectionContext& context);
+  ExprNode comprehension(Rules::CollectionContext& context);
   ast::Iteration iteration(Rules::IterationContext& context);
   std::vector<ast::FieldValue> fields(Rules::FieldsContext* context);
   ast::Expr* addExpression(ExprNode node, Span span);

@@ -23,6 +23,7 @@ class Layout {
   void members(const ast::DeclList& list, uint32_t end);
   void parameters(const ast::Name& name, const std::vector<ast::Parameter>& list);
   void condition(const ast::Expr* value);
+  void guardedHead(const ast::Function& node);
   void write(const ast::Class& node, Span span) { members(node.members, span.end); }
   void write(const ast::Struct& node, Span span) { members(node.members, span.end); }
   void write(const ast::Library& node, Span span) { members(node.members, span.end); }
@@ -30,7 +31,8 @@ class Layout {
   void write(const ast::Enum& node, Span span);
   void write(const ast::Event& node, Span /*span*/) { parameters(node.name, node.parameters); }
   void write(const ast::Const& node, Span span);
-  void write(const ast::Test& node, Span /*span*/) { block(node.body.statements, node.body.span, false); }
+  void write(const ast::Test& node, Span span);
+  void write(const ast::Upgrade& node, Span /*span*/) { block(node.body.statements, node.body.span, false); }
   void write(const ast::Function& node, Span span);
   void write(const ast::Attributes& node, Span span);
   void write(const ast::Reveal& node, Span /*span*/) { condition(node.visibility.condition); }
@@ -61,6 +63,7 @@ class Layout {
   void write(const ast::Write& node, Span span);
   void write(const ast::Destroy& node, Span /*span*/) { expression(node.object); }
   void write(const ast::Emit& node, Span span);
+  void write(const ast::Ask& node, Span span);
 
   // layout_expressions.cpp
   void expression(const ast::Expr* node);

@@ -37,9 +37,12 @@ void Layout::parameters(const ast::Name& name, const std::vector<ast::Parameter>
   out_.upTo(name.span.end);
   out_.glue();
   this->list(list.size(), Wrap::All, [&](size_t i) {
-    type(list[i].type);
-    for (const ast::Expr* value : {list[i].low, list[i].high, list[i].defaultValue}) expression(value);
-    out_.upTo(list[i].span.end);
+    const ast::Parameter& item = list[i];
+    type(item.type);
+    for (const ast::Expr* value :
+         {item.low, item.high, item.domain, item.domainEnd, item.leastCount, item.mostCount, item.defaultValue})
+      expression(value);
+    out_.upTo(item.span.end);
   });
 }
 
@@ -57,6 +60,7 @@ void Layout::write(const ast::State& node, Span span) {
 
 void Layout::write(const ast::Enum& node, Span /*span*/) {
   constexpr size_t kMostOnOwnLines = 12;
+  if (node.table) return;
   const bool documented = std::ranges::any_of(node.values, [](const auto& value) { return !value.doc.empty(); });
   out_.upTo("{");
   list(node.values.size(), node.values.size() > kMostOnOwnLines && !documented ? Wrap::AsNeeded : Wrap::All,
@@ -65,14 +69,41 @@ void Layout::write(const ast::Enum& node, Span /*span*/) {
 
 void Layout::write(const ast::Const& node, Span /*span*/) {
   type(node.type);
-  expression(node.value);
+  for (const ast::Expr* value : {node.low, node.high, node.value}) expression(value);
+}
+
+void Layout::write(const ast::Test& node, Span /*span*/) {
+  out_.upTo(node.titleSpan.end);
+  if (out_.next().is("(")) list(node.settings.size(), Wrap::All, [&](size_t i) { expression(node.settings[i].value); });
+  block(node.body.statements, node.body.span, false);
 }
 
 void Layout::write(const ast::Function& node, Span /*span*/) {
   condition(node.visibility.condition);
   type(node.result);
-  parameters(node.name, node.parameters);
+  if (node.guard != nullptr) {
+    guardedHead(node);
+  } else {
+    parameters(node.was.value_or(node.name), node.parameters);
+  }
   if (node.body) body(*node.body);
+}
+
+/// A head that is too long breaks before its guard, rather than inside its parameters.
+void Layout::guardedHead(const ast::Function& node) {
+  out_.upTo(node.name.span.begin);
+  out_.beginGroup(Wrap::AsNeeded);
+  parameters(node.was.value_or(node.name), node.parameters);
+  out_.indent(kContinuationIndent);
+  out_.lineBreak(Break::OrSpace);
+  out_.beginGroup(Wrap::All);
+  out_.upTo(node.guard->span.begin);
+  series(node.guardReason == nullptr ? 1 : 2, [&](size_t i) { expression(i == 0 ? node.guard : node.guardReason); });
+  out_.token();
+  if (node.handles) out_.upTo(node.handles->span.end);
+  out_.endGroup();
+  out_.indent(-kContinuationIndent);
+  out_.endGroup();
 }
 
 void Layout::write(const ast::Attributes& node, Span /*span*/) {
@@ -105,15 +136,22 @@ void Layout::write(const ast::When& node, Span /*span*/) {
 
 void Layout::write(const ast::Effect& node, Span /*span*/) {
   out_.beginGroup(Wrap::All);
-  expression(node.amount);
+  out_.upTo(node.stat.span.end);
+  if (node.key != nullptr) out_.glue();
+  for (const ast::Expr* value : {node.key, node.amount, node.layer}) expression(value);
+  if (const std::optional<ast::Name>& reach = node.range ? node.range : node.to) out_.upTo(reach->span.end);
+  out_.indent(kContinuationIndent);
+  if (node.each) {
+    out_.upTo("for");
+    out_.lineBreak(Break::OrSpace);
+    iteration(*node.each);
+  }
   if (node.condition != nullptr) {
-    if (const std::optional<ast::Name>& reach = node.range ? node.range : node.to) out_.upTo(reach->span.end);
     out_.upTo("when");
-    out_.indent(kContinuationIndent);
     out_.lineBreak(Break::OrSpace);
     condition(node.condition);
-    out_.indent(-kContinuationIndent);
   }
+  out_.indent(-kContinuationIndent);
   out_.endGroup();
 }
 

@@ -185,13 +185,16 @@ void Layout::write(const ast::MapLiteral& node, Span /*span*/) {
 void Layout::write(const ast::Comprehension& node, Span /*span*/) {
   out_.upTo("[");
   list(1, Wrap::All, [&](size_t /*index*/) {
+    expression(node.key);
     expression(node.item);
-    out_.lineBreak(Break::OrSpace);
-    iteration(node.iteration);
-    for (const ast::Expr* clause : {node.filter, node.orderBy}) {
-      if (clause != nullptr) out_.lineBreak(Break::OrSpace);
-      expression(clause);
+    for (const ast::ForClause& clause : node.clauses) {
+      out_.lineBreak(Break::OrSpace);
+      iteration(clause.iteration);
+      if (clause.filter != nullptr) out_.lineBreak(Break::OrSpace);
+      expression(clause.filter);
     }
+    if (!node.sortKeys.empty()) out_.lineBreak(Break::OrSpace);
+    for (const ast::Expr* key : node.sortKeys) expression(key);
   });
 }
 

@@ -146,4 +146,11 @@ void Layout::write(const ast::Emit& node, Span /*span*/) {
   expression(node.to);
 }
 
+void Layout::write(const ast::Ask& node, Span /*span*/) {
+  expression(node.player);
+  expression(node.object);
+  out_.upTo(node.command.span.end);
+  arguments(node.arguments);
+}
+
 }  // namespace pbml::ide

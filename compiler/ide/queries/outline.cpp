@@ -59,6 +59,7 @@ class Outliner {
     }
   }
   void visit(const ast::Device& node) { add(SymbolKind::Attribute, node.name, node.type.text); }
+  void visit(const ast::Upgrade& node) { addBlock(fmt::format("upgrade \"{}\"", node.title), node.titleSpan); }
   void visit(const ast::Test& node) { addBlock(fmt::format("test \"{}\"", node.title), node.titleSpan); }
   void visit(const ast::Hook& node) { addBlock(node.isExit ? "exit" : "enter", node.keyword); }
   void visit(const ast::Listener& node) { addBlock(fmt::format("on {}", node.event.text), node.event.span); }

@@ -155,4 +155,10 @@ const Node* checkStatement(Body& body, const ast::Emit& emission, Span span) {
   return body.operation(Opcode::Emit, kVoidType, span, std::move(values), {event->index, model.intern.range(range)});
 }
 
+const Node* checkStatement(Body& body, const ast::Ask& question, Span span) {
+  body.report(Code::UnknownName, question.command.span, "there is no question called `{}`", question.command.text)
+      .advise("declare a command that `handles question`");
+  return body.error(span);
+}
+
 }  // namespace pbml::sema

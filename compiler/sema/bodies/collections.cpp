@@ -3,17 +3,9 @@
 #include "compiler/sema/bodies/expressions.hpp"
 #include "compiler/sema/declare/lookup.hpp"
 #include "compiler/sema/model/type_rules.hpp"
-#include "core/library/natives.hpp"
 
 namespace pbml::sema {
 namespace {
-
-/// What a hint says of the items and keys of a list or map.
-Type hintedParts(const Body& body, TypeId hint, TypeKind kind) {
-  const Type hinted = typeInfo(body.model(), hint);
-  const TypeId otherwise = hint == kErrorType ? kErrorType : kNoHint;
-  return hinted.kind == kind ? hinted : Type{.element = otherwise, .key = otherwise};
-}
 
 /// Without a hint, the items' type cannot matter: `print([])`.
 const Node* emptyCollection(Body& body, Site site, TypeId unhinted) {
@@ -61,34 +53,13 @@ uint32_t declareLoopLocals(Body& body, const ast::Iteration& iteration, TypeId s
   return first;
 }
 
-/// A list that a comprehension fills.
-class Accumulator {
- public:
-  /// Gives the statement that appends `item`.
-  const Node* append(Body& body, const Node* item, TypeId type) {
-    local_ = body.temporary(body.model().intern.listOf(type));
-    return body.operation(Opcode::CallMutator, kVoidType, item->span, {item},
-                          {static_cast<uint32_t>(Native::listPush), body.model().intern.place({local_, {}})});
-  }
-  const Node* start(Body& body, Span span) const {
-    return body.store(local_, body.zero(body.routine().locals[local_], span), span);
-  }
-  const Node* result(Body& body, Span span) const { return body.load(local_, span); }
-
- private:
-  uint32_t local_ = kNone;
-};
-
-const Node* checkSortKey(Body& body, const ast::Expr& expression) {
-  const Node* key = checkValue(body, expression);
-  if (isOrdered(body.model(), key->type)) return key;
-  body.report(Code::TypeMismatch, key->span, "{} has no order to sort by", typeOfValue(body, *key))
-      .advise("give a number, a string or an enum, such as {}",
-              key->type == kBooleanType ? "`test ? 0 : 1`" : "an object's `id`");
-  return body.error(key->span);
-}
-
 }  // namespace
+
+Type hintedParts(const Body& body, TypeId hint, TypeKind kind) {
+  const Type hinted = typeInfo(body.model(), hint);
+  const TypeId otherwise = hint == kErrorType ? kErrorType : kNoHint;
+  return hinted.kind == kind ? hinted : Type{.element = otherwise, .key = otherwise};
+}
 
 const Node* check(Body& body, const ast::Index& index, Site site) {
   const Node* collection = checkValue(body, *index.object);
@@ -160,29 +131,6 @@ const Node* checkIteration(Body& body, const ast::Iteration& iteration, Span spa
   const uint32_t firstLocal = declareLoopLocals(body, iteration, source);
   children.push_back(checkPass());
   return body.forEach(enter, firstLocal, span, std::move(children));
-}
-
-const Node* check(Body& body, const ast::Comprehension& comprehension, Site site) {
-  const TypeId hint = hintedParts(body, site.hint, TypeKind::List).element;
-  Accumulator items;
-  Accumulator keys;
-  const Node* loop = checkIteration(body, comprehension.iteration, site.span, [&] {
-    NodeList item = {checkValue(body, *comprehension.item, hint)};
-    const TypeId type = unify(body, item, hint);
-    const Node* pass = items.append(body, item[0], type);
-    if (comprehension.orderBy != nullptr) {
-      const Node* key = checkSortKey(body, *comprehension.orderBy);
-      pass = body.after({pass}, keys.append(body, key, key->type));
-    }
-    if (comprehension.filter == nullptr) return pass;
-    return body.node(NodeKind::Choice, kVoidType, site.span,
-                     {checkAs(body, *comprehension.filter, kBooleanType), pass});
-  });
-  const Node* result = items.result(body, site.span);
-  if (comprehension.orderBy == nullptr) return body.after({items.start(body, site.span), loop}, result);
-  return body.after(
-      {items.start(body, site.span), keys.start(body, site.span), loop},
-      body.operation(Opcode::SortByKeys, result->type, site.span, {result, keys.result(body, site.span)}));
 }
 
 }  // namespace pbml::sema

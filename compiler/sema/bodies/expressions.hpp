@@ -78,6 +78,9 @@ bool isComparison(ast::BinaryOp op);
 const Node* check(Body& body, const ast::Index& index, Site site);
 const Node* check(Body& body, const ast::ListLiteral& list, Site site);
 const Node* check(Body& body, const ast::MapLiteral& map, Site site);
+/// What a hint says of the items and keys of a list or map.
+Type hintedParts(const Body& body, TypeId hint, TypeKind kind);
+/// This one is in comprehensions.cpp.
 const Node* check(Body& body, const ast::Comprehension& comprehension, Site site);
 /// A loop over a range, list or map. `checkPass` is called with its variables in scope, and gives its body.
 const Node* checkIteration(Body& body, const ast::Iteration& iteration, Span span,

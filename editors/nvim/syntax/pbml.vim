@@ -8,10 +8,10 @@ syntax keyword pbmlType boolean float int object string var void
 syntax keyword pbmlConstant false null self true world
 
 " These words are special only in their places, which are guessed from their neighbours.
-syntax match pbmlDeclaration /\v<(public|hidden|initial|preview|stat|state|effect|device|command|on|event|library|handles)\ze\s+((to|by|from|in|is|as|for|if)>)@!\K/
-syntax match pbmlDeclaration /\v<((enter|exit)\ze\s*\{|when\ze\s*\(|test\ze\s*")/
+syntax match pbmlDeclaration /\v<(public|hidden|initial|preview|stat|state|effect|device|command|on|event|library|handles|view|option|remembered|unlisted)\ze\s+((to|by|from|in|is|as|for|if)>)@!\K/
+syntax match pbmlDeclaration /\v<((enter|exit)\ze\s*\{|when\ze\s*\(|(test|upgrade)\ze\s*")/
 syntax match pbmlType /\v<map\ze\s*\</
-syntax match pbmlStatement /\v<((add|remove|to|by|from|range|was|order)\ze\s+(\k|["([!-])|(percent|survives)>|(vote\s+)@9<=(again|follow|done)>)/
+syntax match pbmlStatement /\v<((add|remove|to|by|from|range|was|order|ask|count|layer)\ze\s+(\k|["([!-])|(percent|survives|instead)>|(vote\s+)@9<=(again|follow|done)>)/
 
 syntax match pbmlNumber /\v<(0[xX][0-9a-fA-F_]+|\d[0-9_]*(\.\d[0-9_]*)?([eE][+-]?\d+)?)>/
 syntax region pbmlString start=/"/ end=/"\|$/ contains=pbmlEscape,pbmlValue

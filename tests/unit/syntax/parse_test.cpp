@@ -51,7 +51,7 @@ auto literalValue(const std::string& text) {
 TEST(Parse, ReadsEveryConstruct) {
   const Tree tree = parse(sample());
   EXPECT_THAT(errors(tree), IsEmpty());
-  EXPECT_EQ(tree->declarations.size(), 14);
+  EXPECT_EQ(tree->declarations.size(), 17);
   for (uint32_t i = 0; i < tree->expressionCount(); ++i) EXPECT_EQ(tree->expressions[i].index, i);
 }
 
