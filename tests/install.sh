@@ -8,7 +8,7 @@ packages=$(cd "$1" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# With nothing else on the PATH, the programs can lean on no Java, conda or build tool.
+# With nothing else on the PATH, the programs can lean on no Java or build tool.
 installed() { env -i HOME="$scratch" PATH="$prefix/bin" "$@"; }
 
 play_a_turn() (
