@@ -7,10 +7,12 @@ function(pbml_module name)
   add_library(${target} MODULE)
   pbml_use_folder(${target} ${name})
   target_link_libraries(${target} PRIVATE ${ARGN})
-  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} LINK_DEPENDS ${exports}
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pbml)
   install(TARGETS ${target} DESTINATION lib/pbml)
 endfunction()
 
-pbml_module(web PkgConfig::httplib PkgConfig::md4c Threads::Threads)
+pbml_module(web Boost::headers PkgConfig::md4c Threads::Threads)
 pbml_module(mail PkgConfig::gmime PkgConfig::libxml)

@@ -1,55 +1,68 @@
 #pragma once
 
-#include <httplib.h>
-
+#include <array>
 #include <atomic>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
+
+#include "modules/web/interface.hpp"
+#include "modules/web/request_reader.hpp"
 
 namespace pbml::web {
 
-/// A client's socket, good for one request. cpp-httplib limits only the wait for each byte, so this limits the time
-/// and the bytes of each part of the exchange as a whole.
-class Connection : public httplib::Stream {
+/// A client's socket, good for one request. Each stage of the exchange has a deadline as a whole, since a limit on
+/// silence alone would let a client hold its place by sending a byte now and then.
+///
+/// It is used only on the server's thread, and lives as long as an operation or a `Reply` refers to it.
+class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  explicit Connection(int socket);
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
-  ~Connection() override;
+  Connection(boost::asio::io_context& context, boost::asio::ip::tcp::socket socket, const ServerOptions& options,
+             Site& site);
 
-  /// Its headers are read, and it may go on.
-  void admit(size_t bodyBytes);
+  void start();
+  void close();
+  bool isOpen() const { return socket_.is_open(); }
   /// Whether it holds a place that it has not earned, or no longer needs.
-  bool isExpendable() const { return !admitted_ && !dropped_; }
-  /// Ends any wait for the client. Any thread may call it.
-  void drop();
-  bool timedOut() const { return timedOut_; }
-  /// Closing with bytes unread would reset the connection, and the client might lose the response.
-  void linger();
-
-  bool is_readable() const override { return true; }
-  bool is_writable() const override { return true; }
-  ssize_t read(char* bytes, size_t size) override;
-  ssize_t write(const char* bytes, size_t size) override;
-  // Nothing here depends on addresses, which a proxy would hide anyway.
-  void get_remote_ip_and_port(std::string&, int&) const override {}
-  void get_local_ip_and_port(std::string&, int&) const override {}
-  int socket() const override { return socket_; }
+  bool isExpendable() const { return !admitted_ || stage_ == Stage::Lingering; }
 
  private:
+  class LateReply;
   using Clock = std::chrono::steady_clock;
+  enum class Stage : uint8_t { Head, Body, Waiting, Sending, Lingering };
 
-  bool waitFor(int16_t event, Clock::time_point deadline);
-  bool refill();
+  void enter(Stage stage, Clock::duration allowedTime);
+  void watchClock();
+  void onTimeOut();
+  void receive();
+  void onReceived(std::string_view bytes);
+  void onEndOfInput();
+  void screen();
+  void askSite();
+  void refuse(int status);
+  void respond(const Response& response);
+  void send();
 
-  int socket_;
+  boost::asio::io_context& context_;
+  boost::asio::ip::tcp::socket socket_;
+  boost::asio::steady_timer timer_;
+  const ServerOptions& options_;
+  Site& site_;
+  RequestReader reader_;
+  Stage stage_ = Stage::Head;
   Clock::time_point deadline_;
-  size_t allowance_;
-  std::string received_;
-  size_t taken_ = 0;
-  bool timedOut_ = false;
-  std::atomic<bool> admitted_ = false;
-  std::atomic<bool> dropped_ = false;
+  /// The site has seen the head, and lets the request go on.
+  bool admitted_ = false;
+  /// A `Reply` reads this from any thread.
+  std::atomic<bool> inputEnded_ = false;
+  std::array<char, size_t{16} << 10U> input_ = {};
+  std::string output_;
+  size_t sent_ = 0;
 };
 
 }  // namespace pbml::web

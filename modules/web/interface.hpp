@@ -27,14 +27,26 @@ struct Response {
   std::string body;
 };
 
-/// Called on many threads at once.
+/// The means to answer one request, at any later time and from any thread. It holds a connection but no thread, and
+/// has no deadline. One that is destroyed unsent answers with `Site::refusal(503)`.
+class Reply {
+ public:
+  virtual ~Reply() = default;
+
+  /// Returns at once. Only the first call counts.
+  virtual void send(Response response) = 0;
+  /// False once the reply is sent, or the client has closed its side. Whoever keeps replies for long drops these.
+  virtual bool isAwaited() const = 0;
+};
+
+/// Called on the server's one thread, so none of these may wait.
 class Site {
  public:
   virtual ~Site() = default;
 
   /// Sees a request before its body is read. Returns the response, or nothing to have `answer` called.
   virtual std::optional<Response> screen(const Request& request) = 0;
-  virtual Response answer(const Request& request) = 0;
+  virtual void answer(Request request, std::unique_ptr<Reply> reply) = 0;
   /// For a request that the server itself refuses.
   virtual Response refusal(int status) = 0;
 };
@@ -48,7 +60,8 @@ struct ServerOptions {
   std::vector<std::pair<std::string, std::string>> headers = {};
 };
 
-/// Serves on threads of its own. Its destructor waits for the responses that are under way.
+/// Serves on a thread of its own. Its destructor waits for the responses that are under way, so every `Reply` must be
+/// sent or destroyed first.
 class Server {
  public:
   virtual ~Server() = default;

@@ -1,111 +1,145 @@
 #include "modules/web/listener.hpp"
 
-#include <sys/socket.h>
+#include <fcntl.h>
 
 #include <algorithm>
-#include <condition_variable>
-#include <list>
-#include <mutex>
-#include <system_error>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <chrono>
+#include <exception>
 #include <thread>
+#include <utility>
+#include <vector>
 
-#include "modules/web/protocol.hpp"
+#include "modules/web/connection.hpp"
 
 namespace pbml::web {
 namespace {
 
-constexpr size_t kMaxConnections = 512;
+using boost::asio::ip::tcp;
 
-/// Gives each client a thread, so that a slow one holds up nobody. When there are too many, a newcomer takes the place
-/// of the oldest that has shown no token.
+constexpr size_t kMaxConnections = 512;
+constexpr std::chrono::milliseconds kPauseWhenFull(10);
+
+/// A program that the host starts must not inherit a socket, and so keep it open.
+void keepFromChildren(int socket) { ::fcntl(socket, F_SETFD, FD_CLOEXEC); }
+
+/// Serves every client on one thread, which waits for none of them in particular. When there are too many, a newcomer
+/// takes the place of the oldest that has shown no token.
 class Listener : public Server {
  public:
-  Listener(const ServerOptions& options, Site& site) : protocol_(options, site) {}
+  Listener(ServerOptions options, Site& site) : options_(std::move(options)), site_(site) {}
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
 
   ~Listener() override {
-    if (!acceptor_.joinable()) return;
-    stopping_ = true;
-    ::shutdown(protocol_.listeningSocket(), SHUT_RDWR);
-    acceptor_.join();
-    std::unique_lock lock(mutex_);
-    for (Connection& connection : connections_) {
-      if (connection.isExpendable()) connection.drop();
-    }
-    closed_.wait(lock, [&] { return connections_.empty(); });
+    if (!thread_.joinable()) return;
+    boost::asio::post(context_, [this] { stop(); });
+    thread_.join();
   }
 
-  bool start(const ServerOptions& options) {
-    port_ = protocol_.bind(options.address, options.port);
-    if (port_ >= 0) acceptor_ = std::thread(&Listener::acceptClients, this);
-    return port_ >= 0;
+  /// Returns why it cannot listen, or nothing.
+  std::optional<std::string> start() {
+    boost::system::error_code error;
+    const auto addresses = tcp::resolver(context_).resolve(options_.address, std::to_string(options_.port),
+                                                           tcp::resolver::numeric_service, error);
+    if (addresses.empty()) return "there is no such address";
+    for (const auto& address : addresses) {
+      error = listenAt(address.endpoint());
+      if (!error) break;
+    }
+    if (error) return error.message();
+    awaitClient();
+    thread_ = std::thread(&Listener::run, this);
+    return std::nullopt;
   }
 
   int port() const override { return port_; }
 
  private:
-  void acceptClients() {
-    while (!stopping_) {
-      makeRoom();
-      const int socket = ::accept4(protocol_.listeningSocket(), nullptr, nullptr, SOCK_CLOEXEC);
-      if (socket >= 0) {
-        welcome(socket);
-      } else {
-        // Perhaps no descriptor is left, until a connection closes.
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  boost::system::error_code listenAt(const tcp::endpoint& endpoint) {
+    try {
+      acceptor_ = tcp::acceptor(context_, endpoint, /*reuse_addr=*/true);
+      acceptor_.non_blocking(true);
+      keepFromChildren(acceptor_.native_handle());
+      port_ = acceptor_.local_endpoint().port();
+      return {};
+    } catch (const boost::system::system_error& failure) {
+      return failure.code();
+    }
+  }
+
+  void run() {
+    while (!context_.stopped()) {
+      try {
+        context_.run();
+      } catch (const std::exception&) {
+        // Memory ran out for one client. The others go on.
+        continue;
       }
     }
   }
 
-  void makeRoom() {
-    std::unique_lock lock(mutex_);
-    while (connections_.size() >= kMaxConnections && !stopping_) {
-      const auto oldest = std::ranges::find_if(connections_, &Connection::isExpendable);
-      if (oldest != connections_.end()) oldest->drop();
-      closed_.wait_for(lock, std::chrono::milliseconds(100));
+  void awaitClient() {
+    acceptor_.async_wait(tcp::acceptor::wait_read, [this](boost::system::error_code) { acceptClient(); });
+  }
+
+  void acceptClient() {
+    if (!acceptor_.is_open()) return;
+    tcp::socket socket(context_);
+    boost::system::error_code error = boost::asio::error::no_descriptors;
+    if (makeRoom()) acceptor_.accept(socket, error);
+    if (error && error != boost::asio::error::would_block) {
+      // The client stays in the system's queue until a connection closes.
+      pause_.expires_after(kPauseWhenFull);
+      return pause_.async_wait([this](boost::system::error_code) { acceptClient(); });
+    }
+    awaitClient();
+    if (error) return;
+    keepFromChildren(socket.native_handle());
+    socket.set_option(tcp::no_delay(true), error);
+    const auto connection = std::make_shared<Connection>(context_, std::move(socket), options_, site_);
+    connections_.push_back(connection);
+    connection->start();
+  }
+
+  bool makeRoom() {
+    std::erase_if(connections_, [](const auto& known) { return known.expired() || !known.lock()->isOpen(); });
+    if (connections_.size() < kMaxConnections) return true;
+    const auto oldest =
+        std::ranges::find_if(connections_, [](const auto& known) { return known.lock()->isExpendable(); });
+    if (oldest == connections_.end()) return false;
+    oldest->lock()->close();
+    return true;
+  }
+
+  /// The thread ends when the requests that were admitted have had their responses.
+  void stop() {
+    acceptor_.close();
+    for (const auto& known : connections_) {
+      const std::shared_ptr<Connection> connection = known.lock();
+      if (connection && connection->isExpendable()) connection->close();
     }
   }
 
-  void welcome(int socket) {
-    const std::lock_guard lock(mutex_);
-    const auto connection = connections_.emplace(connections_.end(), socket);
-    try {
-      std::thread(&Listener::attend, this, connection).detach();
-    } catch (const std::system_error&) {
-      connections_.erase(connection);
-    }
-  }
-
-  void attend(std::list<Connection>::iterator connection) {
-    try {
-      protocol_.exchange(*connection);
-      connection->linger();
-    } catch (const std::exception&) {
-      connection->drop();
-    }
-    const std::lock_guard lock(mutex_);
-    connections_.erase(connection);
-    closed_.notify_all();
-  }
-
-  Protocol protocol_;
-  int port_ = -1;
-  std::atomic<bool> stopping_ = false;
-  std::mutex mutex_;
-  std::condition_variable closed_;
+  ServerOptions options_;
+  Site& site_;
+  boost::asio::io_context context_;
+  tcp::acceptor acceptor_{context_};
+  boost::asio::steady_timer pause_{context_};
+  int port_ = 0;
   /// Oldest first.
-  std::list<Connection> connections_;
-  std::thread acceptor_;
+  std::vector<std::weak_ptr<Connection>> connections_;
+  std::thread thread_;
 };
 
 }  // namespace
 
 std::unique_ptr<Server> startListener(const ServerOptions& options, Site& site, std::string& failure) {
   auto listener = std::make_unique<Listener>(options, site);
-  errno = 0;
-  if (listener->start(options)) return listener;
-  failure = errno == 0 ? "there is no such address" : std::generic_category().message(errno);
+  const std::optional<std::string> cause = listener->start();
+  if (!cause) return listener;
+  failure = *cause;
   return nullptr;
 }
 

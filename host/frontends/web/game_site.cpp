@@ -93,15 +93,16 @@ std::optional<Response> GameSite::screen(const Request& request) {
   return refusal(std::ranges::find(routes(), request.path, &Route::path) == routes().end() ? 404 : 405);
 }
 
-Response GameSite::answer(const Request& request) {
+void GameSite::answer(Request request, std::unique_ptr<Reply> reply) {
   const std::optional<std::string> player = gate_.playerOf(request.authorization);
-  if (!player) return refusal(401);
-  const Gate::Ticket ticket(gate_, *player);
-  if (!ticket.isValid()) return refusal(429);
-  std::optional<Response> response = queue_.perform([&] {
-    return answerSafely(*routeFor(request), {request, *player, game_, timekeeper_});
-  });
-  return response ? std::move(*response) : refusal(503);
+  if (!player) return reply->send(refusal(401));
+  const auto ticket = std::make_shared<Gate::Ticket>(gate_, *player);
+  if (!ticket->isValid()) return reply->send(refusal(429));
+  // The work holds the ticket, which counts against the player until the work is done.
+  auto work = [this, ticket, asked = std::move(request), name = *player](std::unique_ptr<Reply> waiting) {
+    waiting->send(answerSafely(*routeFor(asked), {asked, name, game_, timekeeper_}));
+  };
+  queue_.add(std::move(work), std::move(reply));
 }
 
 Response GameSite::answerSafely(const Route& route, const Call& call) {

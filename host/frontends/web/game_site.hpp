@@ -16,7 +16,7 @@ class ListenError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A game's web page and routes. Clients have threads of their own; the game is touched only by the thread that makes
+/// A game's web page and routes. The server has a thread of its own; the game is touched only by the thread that makes
 /// this and calls `run`, one request or turn at a time.
 class GameSite : private Site {
  public:
@@ -32,7 +32,7 @@ class GameSite : private Site {
 
  private:
   std::optional<Response> screen(const Request& request) override;
-  Response answer(const Request& request) override;
+  void answer(Request request, std::unique_ptr<Reply> reply) override;
   Response refusal(int status) override;
 
   Response answerSafely(const Route& route, const Call& call);

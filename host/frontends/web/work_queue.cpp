@@ -1,14 +1,14 @@
 #include "host/frontends/web/work_queue.hpp"
 
+#include <utility>
+
 namespace pbml::web {
 
-std::optional<Response> WorkQueue::perform(const std::function<Response()>& work) {
-  std::unique_lock lock(mutex_);
-  if (closed_) return std::nullopt;
-  std::future<std::optional<Response>> result = jobs_.emplace_back(Job{&work}).result.get_future();
-  lock.unlock();
+void WorkQueue::add(Work work, std::unique_ptr<Reply> reply) {
+  const std::lock_guard lock(mutex_);
+  if (closed_) return;
+  jobs_.push_back({std::move(work), std::move(reply)});
   arrived_.notify_one();
-  return result.get();
 }
 
 void WorkQueue::serveOne(std::chrono::milliseconds patience) {
@@ -17,13 +17,12 @@ void WorkQueue::serveOne(std::chrono::milliseconds patience) {
   Job job = std::move(jobs_.front());
   jobs_.pop_front();
   lock.unlock();
-  job.result.set_value((*job.work)());
+  job.work(std::move(job.reply));
 }
 
 void WorkQueue::close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
-  for (Job& job : jobs_) job.result.set_value(std::nullopt);
   jobs_.clear();
 }
 

@@ -4,19 +4,21 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <future>
+#include <memory>
 #include <mutex>
-#include <optional>
 
 #include "modules/web/interface.hpp"
 
 namespace pbml::web {
 
-/// Carries work from the clients' threads to the one thread that may touch the game.
+/// Carries work from the server's thread to the one thread that may touch the game.
 class WorkQueue {
  public:
-  /// Waits until the work is done. Nothing, if the queue was closed before it began.
-  std::optional<Response> perform(const std::function<Response()>& work);
+  /// It sends the reply, or keeps it to send later.
+  using Work = std::function<void(std::unique_ptr<Reply>)>;
+
+  /// Returns at once. If the queue is closed before the work begins, the reply is dropped.
+  void add(Work work, std::unique_ptr<Reply> reply);
 
   /// Does the oldest work, if there is any within that time.
   void serveOne(std::chrono::milliseconds patience);
@@ -24,8 +26,8 @@ class WorkQueue {
 
  private:
   struct Job {
-    const std::function<Response()>* work;
-    std::promise<std::optional<Response>> result = {};
+    Work work;
+    std::unique_ptr<Reply> reply;
   };
 
   std::mutex mutex_;
