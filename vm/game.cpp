@@ -6,7 +6,7 @@
 
 #include "vm/interp/stats.hpp"
 #include "vm/interp/visibility.hpp"
-#include "vm/schedule/table.hpp"
+#include "vm/schedule/seating.hpp"
 #include "vm/schedule/turn.hpp"
 #include "vm/value/string.hpp"
 

@@ -89,13 +89,13 @@ void LaneMerge::applySets() {
 
   marks_.reset(rows);
   for (const uint32_t row : contested) marks_.insert(row);
-  std::vector<Contender> contenders;
+  std::vector<CompetingSet> sets;
   forEachContest(
       LaneKind::Set, [&](uint32_t row) { return marks_.contains(row); },
       [&](std::span<const Claim> claims) {
-        contenders.clear();
-        for (const Claim& claim : claims) contenders.push_back({claim.value, spanOf(claim.site)});
-        column[claims[0].row] = referee.choose({column_, objectAt(claims[0].row)}, info().type, contenders);
+        sets.clear();
+        for (const Claim& claim : claims) sets.push_back({claim.value, spanOf(claim.site)});
+        column[claims[0].row] = resolver.choose({column_, objectAt(claims[0].row)}, info().type, sets);
       });
 }
 
@@ -170,8 +170,8 @@ void LaneMerge::resolveGotos(Journals journals, Journal& into) {
       [&](std::span<const Claim> claims) {
         const Claim& winner = *std::min_element(claims.begin(), claims.end(), declaredEarlier);
         const Claim& loser = *std::max_element(claims.begin(), claims.end(), declaredEarlier);
-        if (loser.value != winner.value && referee.wouldWarn(spanOf(winner.site), spanOf(loser.site))) {
-          referee.warnOfConflict(
+        if (loser.value != winner.value && resolver.wouldWarn(spanOf(winner.site), spanOf(loser.site))) {
+          resolver.warnOfConflict(
               fmt::format("`{}` is left for both `{}` and `{}`; the first wins, as it is declared first",
                           describe(state_, {column_, objectAt(winner.row)}), linked.columnName(destination(winner)),
                           linked.columnName(destination(loser))),

@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
+#include "vm/commit/conflict_resolver.hpp"
 #include "vm/commit/journal.hpp"
-#include "vm/commit/referee.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/row_marks.hpp"
 
@@ -32,14 +32,14 @@ struct CommitFailure {
 /// can be merged on different threads.
 class LaneMerge {
  public:
-  LaneMerge(const GameState& state, ColumnId column) : referee(state), state_(state), column_(column) {}
+  LaneMerge(const GameState& state, ColumnId column) : resolver(state), state_(state), column_(column) {}
 
   /// `listsChanges` asks for `changes` to be filled.
   std::optional<CommitFailure> run(Journals journals, bool listsChanges);
   /// Turns each object's winning `goto` out of this state into `set`s in `into`.
   void resolveGotos(Journals journals, Journal& into);
 
-  Referee referee;
+  ConflictResolver resolver;
   Buffer<Change> changes;
 
  private:

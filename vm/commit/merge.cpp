@@ -19,7 +19,7 @@ void sortUnique(std::vector<T>& items) {
 }  // namespace
 
 Merge::Merge(GameState& state, Threads& threads)
-    : state_(state), threads_(threads), transitions_(state.linked), mergers_(threads.count()), referee_(state) {}
+    : state_(state), threads_(threads), transitions_(state.linked), mergers_(threads.count()), resolver_(state) {}
 
 LaneMerge& Merge::mergerOf(ColumnId column, size_t thread) {
   std::vector<std::unique_ptr<LaneMerge>>& mergers = mergers_[thread];
@@ -126,7 +126,7 @@ std::optional<CommitFailure> Merge::mergeDeepWrites(bool undoable) {
   if (tree_.empty()) return std::nullopt;
 
   std::optional<CommitFailure> failure;
-  TreeMerge merge(state_, tree_, &referee_);
+  TreeMerge merge(state_, tree_, &resolver_);
   for (const WriteTree::NodeId root : tree_.roots()) {
     const ColumnId column = tree_[root].parent & ~WriteTree::kRoot;
     const Ref object = tree_[root].key;
@@ -148,24 +148,24 @@ void Merge::keep() {
   for (const ColumnId column : written_) {
     LaneMerge& merger = mergerOf(column);
     const ColumnPlan& plan = state_.linked.columns[column];
-    merger.referee.report(state_);
+    merger.resolver.report(state_);
     for (const Change& change : plan.tracked ? merger.changes.from(0) : std::span<Change>()) {
       if (plan.state != kNone || state_.world.at(column, change.object) != change.old) changes_.push(change);
     }
     merger.changes.clear();
   }
-  referee_.report(state_);
+  resolver_.report(state_);
   while (!replacedCells_.empty()) state_.world.retire(replacedCells_.pop().old);
 }
 
 void Merge::undo() {
   for (const ColumnId column : written_) {
     LaneMerge& merger = mergerOf(column);
-    merger.referee.forget();
+    merger.resolver.forget();
     for (const Change& change : merger.changes) state_.world.at(column, change.object) = change.old;
     merger.changes.clear();
   }
-  referee_.forget();
+  resolver_.forget();
   while (!replacedCells_.empty()) {
     const Change change = replacedCells_.pop();
     state_.world.retire(std::exchange(state_.world.at(change.column, change.object), change.old));

@@ -42,7 +42,7 @@ class Merge {
   std::vector<std::vector<std::unique_ptr<LaneMerge>>> mergers_;
   std::vector<ColumnId> written_;
   WriteTree tree_;
-  Referee referee_;
+  ConflictResolver resolver_;
   /// Each holds a count on the old value.
   Buffer<Change> replacedCells_;
   Buffer<Change> changes_;

@@ -25,38 +25,38 @@ bool TreeMerge::mergeRoot(NodeId root, Slot& value) {
 }
 
 Cell* TreeMerge::own(Slot& value, TypeId type) const {
-  if (value != 0) return referee_ != nullptr ? unshareFrozen(value) : unshare(value);
+  if (value != 0) return resolver_ != nullptr ? unshareFrozen(value) : unshare(value);
   const Program& program = state_.program;
   value = program.types[type].kind == TypeKind::Map
               ? makeEmptyMap(MapShape::of(program, type))
               : makeEmptyList(1, program.types[program.types[type].element].onHeap());
-  return asCell(referee_ != nullptr ? freeze(value) : value);
+  return asCell(resolver_ != nullptr ? freeze(value) : value);
 }
 
 Slot TreeMerge::winningSet(NodeId node, TypeId type) {
   if (!tree_[node].severalSets) return tree_.item(tree_[node].lastSet).value;
-  std::vector<Contender> contenders;
+  std::vector<CompetingSet> sets;
   uint64_t actor = 0;
   forEachItem(node, WriteKind::Set, [&](const WriteTree::Item& item) {
-    if (std::exchange(actor, item.actor) != item.actor) contenders.emplace_back();
-    contenders.back() = {item.value, item.site->span};
+    if (std::exchange(actor, item.actor) != item.actor) sets.emplace_back();
+    sets.back() = {item.value, item.site->span};
   });
-  return referee_->choose(target(), type, contenders);
+  return resolver_->choose(target(), type, sets);
 }
 
 bool TreeMerge::mergeNumber(NodeId id, TypeId type, Slot& value) {
   WriteTree::Node& node = tree_[id];
   const Slot start = node.lastSet == kNone ? value : winningSet(id, type);
-  if (node.tallied == kNone || !node.tally.restartAt(start)) {
-    node.tally = Tally(start, type == kFloatType);
-    node.tallied = kNone;
+  if (node.lastMerged == kNone || !node.number.restartAt(start)) {
+    node.number = NumberMerge(start, type == kFloatType);
+    node.lastMerged = kNone;
   }
-  for (uint32_t at = node.tallied == kNone ? node.firstItem : tree_.item(node.tallied).next; at != kNone;
+  for (uint32_t at = node.lastMerged == kNone ? node.firstItem : tree_.item(node.lastMerged).next; at != kNone;
        at = tree_.item(at).next) {
-    node.tally.take(tree_.item(at).site->kind, tree_.item(at).value);
-    node.tallied = at;
+    node.number.take(tree_.item(at).site->kind, tree_.item(at).value);
+    node.lastMerged = at;
   }
-  const std::optional<Slot> result = node.tally.result();
+  const std::optional<Slot> result = node.number.result();
   if (!result) {
     culprit_ = node.latest;
     throw totalTooLarge(state_, target(), type == kFloatType, placeOfFailure());
@@ -81,7 +81,7 @@ bool TreeMerge::mergePart(NodeId child, TypeId type, Slot& value) {
   bool inserted = false;
   if (kind != TypeKind::Map) {
     part = cell->slots() + key;
-  } else if (Entry* entry = findEntry(value, key)) {
+  } else if (MapEntry* entry = findEntry(value, key)) {
     part = &entry->value;
   } else {
     const bool stringKey = cell->stringKeys;
@@ -100,8 +100,8 @@ bool TreeMerge::removeKeys(NodeId node, Slot& map) {
   forEachItem(node, WriteKind::Remove, [&](const WriteTree::Item& item) {
     if (findEntry(map, item.value) == nullptr) return;
     const Cell* cell = own(map, kNone);
-    Entry* entry = findEntry(map, item.value);
-    const Entry removed = *entry;
+    MapEntry* entry = findEntry(map, item.value);
+    const MapEntry removed = *entry;
     eraseRaw(map, entry);
     if (cell->stringKeys) letGo(removed.key);
     if (cell->holdsCells) letGo(removed.value);
@@ -159,7 +159,7 @@ bool TreeMerge::merge(NodeId node, TypeId type, Slot& value) {
   bool changed = false;
   if (tree_[node].lastSet != kNone) {
     const Slot winner = winningSet(node, type);
-    const bool watched = referee_ != nullptr && state_.linked.columns[column_].tracked;
+    const bool watched = resolver_ != nullptr && state_.linked.columns[column_].tracked;
     changed = !watched || !equalValues(state_.program, type, value, winner);
     letGo(std::exchange(value, hold(winner)));
   }
@@ -171,14 +171,14 @@ bool TreeMerge::merge(NodeId node, TypeId type, Slot& value) {
     changed = addItems(node, type, value) || changed;
   } else if (described.kind == TypeKind::Map && value != 0) {
     changed = removeKeys(node, value) || changed;
-    if (referee_ != nullptr && asCell(value)->holders == Cell::kFrozen + 1) sortIfWorthwhile(asMapCell(value));
+    if (resolver_ != nullptr && asCell(value)->holders == Cell::kFrozen + 1) sortIfWorthwhile(asMapCell(value));
   }
   return changed;
 }
 
 Slot TreeMerge::partOf(Slot value, const PathStep& step, Slot key) const {
   if (step.kind == TypeKind::Map) {
-    const Entry* entry = findEntry(value, key);
+    const MapEntry* entry = findEntry(value, key);
     return entry != nullptr ? entry->value : state_.linked.zeroValue(state_.program.types[step.container].element);
   }
   if (static_cast<uint64_t>(key) >= sizeOf(value)) throwIndexRange(key, sizeOf(value));

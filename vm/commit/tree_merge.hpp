@@ -13,10 +13,10 @@ Fault totalTooLarge(const GameState& state, const Target& target, bool isFloat, 
 /// Applies the writes in a tree to a value: its `set`, then the writes to its parts, then removes, then adds.
 class TreeMerge {
  public:
-  /// With a referee it merges into the world's frozen values, in place where it can. Without one the tree must be one
+  /// With a resolver it merges into the world's frozen values, in place where it can. Without one the tree must be one
   /// actor's, and it works on local values.
-  TreeMerge(const GameState& state, WriteTree& tree, Referee* referee)
-      : state_(state), tree_(tree), referee_(referee) {}
+  TreeMerge(const GameState& state, WriteTree& tree, ConflictResolver* resolver)
+      : state_(state), tree_(tree), resolver_(resolver) {}
 
   /// Merges a root into the attribute's value, and says whether that may have changed.
   bool mergeRoot(WriteTree::NodeId root, Slot& value);
@@ -46,17 +46,17 @@ class TreeMerge {
   }
 
   // Counting, by the world or locally.
-  Slot hold(Slot cell) const { return referee_ != nullptr ? freeze(cell) : retain(cell); }
-  void letGo(Slot cell) const { referee_ != nullptr ? drop(cell) : release(cell); }
+  Slot hold(Slot cell) const { return resolver_ != nullptr ? freeze(cell) : retain(cell); }
+  void letGo(Slot cell) const { resolver_ != nullptr ? drop(cell) : release(cell); }
   Cell* own(Slot& value, TypeId type) const;
 
   /// Nowhere for `pending`, so that the error points at its call.
-  Span placeOfFailure() const { return referee_ != nullptr ? tree_.item(culprit_).site->span : Span(); }
+  Span placeOfFailure() const { return resolver_ != nullptr ? tree_.item(culprit_).site->span : Span(); }
   Target target() const { return {column_, object_, path_}; }
 
   const GameState& state_;
   WriteTree& tree_;
-  Referee* referee_;
+  ConflictResolver* resolver_;
   ColumnId column_ = kNone;
   Ref object_ = kNull;
   std::vector<Slot> path_;

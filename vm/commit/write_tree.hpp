@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "vm/commit/referee.hpp"
-#include "vm/commit/tally.hpp"
+#include "vm/commit/conflict_resolver.hpp"
+#include "vm/commit/number_merge.hpp"
 
 namespace pbml::vm {
 
@@ -33,11 +33,11 @@ class WriteTree {
     uint32_t lastSet = kNone;
     /// The last write to this part or any within it. A node that has none counts as absent.
     uint32_t latest = kNone;
-    /// The last item that `tally` has taken, so that `pending` in a loop need not start over.
-    uint32_t tallied = kNone;
+    /// The last item that `number` has taken, so that `pending` in a loop need not start over.
+    uint32_t lastMerged = kNone;
     bool stringKey = false;
     bool severalSets = false;
-    Tally tally = {};
+    NumberMerge number = {};
   };
 
   static constexpr uint32_t kRoot = 1U << 31U;

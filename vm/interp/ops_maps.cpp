@@ -64,16 +64,16 @@ PBML_OP(storeMapValue) {
   // In `stock[item] -= 1`, the read has just found the entry.
   const Slot map = frame[op->slot];
   if (map == 0 || asCell(map)->holders != 1 || asCell(map)->holdsCells) PBML_HAND_OVER(slow<putMapValue>);
-  const std::span<Entry> entries = entriesOf(map);
+  const std::span<MapEntry> entries = entriesOf(map);
   const size_t position =
-      (std::bit_cast<uintptr_t>(machine.latestEntry) - std::bit_cast<uintptr_t>(entries.data())) / sizeof(Entry);
+      (std::bit_cast<uintptr_t>(machine.latestEntry) - std::bit_cast<uintptr_t>(entries.data())) / sizeof(MapEntry);
   if (position >= entries.size() || entries[position].key != frame[op->a.first]) PBML_HAND_OVER(slow<putMapValue>);
   entries[position].value = frame[op->b.first];
   PBML_NEXT;
 }
 
 PBML_OP(mapValue) {
-  const Entry* const entry = findEntryInline(frame[op->a.first], frame[op->b.first]);
+  const MapEntry* const entry = findEntryInline(frame[op->a.first], frame[op->b.first]);
   if (entry == nullptr && op->b.second != 0) PBML_HAND_OVER(slow<zeroOfMissingKey>);
   machine.latestEntry = entry;
   latestFloat = 0;

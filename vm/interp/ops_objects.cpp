@@ -78,15 +78,15 @@ PBML_OP(round) {
   PBML_NEXT;
 }
 
-void all(const Op& op, Slot* frame, Machine& machine) { frame[op.slot] = machine.state.census.all(op.b.first); }
+void all(const Op& op, Slot* frame, Machine& machine) { frame[op.slot] = machine.state.objectLists.all(op.b.first); }
 
 void children(const Op& op, Slot* frame, Machine& machine) {
   requireObject(frame[op.a.first], "call", "children");
   Local found;
-  forEachBrood(machine.world, frame[op.a.first], op.b.first, [&](std::span<const Ref> brood) {
-    appendItems(*found, brood, false);
+  forEachChildrenOfClass(machine.world, frame[op.a.first], op.b.first, [&](std::span<const Ref> ofClass) {
+    appendItems(*found, ofClass, false);
     const std::span<Ref> merged = itemsOf(*found);
-    std::inplace_merge(merged.begin(), merged.end() - static_cast<ptrdiff_t>(brood.size()), merged.end());
+    std::inplace_merge(merged.begin(), merged.end() - static_cast<ptrdiff_t>(ofClass.size()), merged.end());
   });
   frame[op.slot] = found.take();
 }
@@ -94,7 +94,8 @@ void children(const Op& op, Slot* frame, Machine& machine) {
 void has(const Op& op, Slot* frame, Machine& machine) {
   requireObject(frame[op.a.first], "call", "has");
   bool found = false;
-  forEachBrood(machine.world, frame[op.a.first], op.b.first, [&](std::span<const Ref> /*brood*/) { found = true; });
+  forEachChildrenOfClass(machine.world, frame[op.a.first], op.b.first,
+                         [&](std::span<const Ref> /*ofClass*/) { found = true; });
   frame[op.slot] = static_cast<Slot>(found);
 }
 

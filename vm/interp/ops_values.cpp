@@ -40,7 +40,7 @@ Slot& locate(const Machine& machine, Slot& local, const PathPlan& path, const Sl
     }
     requireKey(step, key);
     if (*place != 0) unshare(*place);
-    Entry* entry = findEntry(*place, key);
+    MapEntry* entry = findEntry(*place, key);
     if (entry == nullptr) {
       const Program& program = machine.state.program;
       const Slot zero = machine.linked.zeroValue(program.types[step.container].element);
@@ -177,14 +177,15 @@ void sortByKeys(const Op& op, Slot* frame, Machine& machine) {
   const Slot items = frame[op.extra];
   const std::span<const Slot> keys = itemsOf(frame[op.extra + 1]);
   const TypeId keyType = program.types[op.a.first].element;
-  Buffer<Entry> pairs;
+  Buffer<MapEntry> pairs;
   pairs.reserve(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) pairs.pushUnchecked({keys[i], itemsOf(items)[i]});
   withOrdering(program, keyType, [&](auto less) {
-    std::stable_sort(pairs.begin(), pairs.end(), [&](const Entry& a, const Entry& b) { return less(a.key, b.key); });
+    std::stable_sort(pairs.begin(), pairs.end(),
+                     [&](const MapEntry& a, const MapEntry& b) { return less(a.key, b.key); });
   });
   Local sorted(vm::makeList(itemsOf(items), items != 0 && asCell(items)->holdsCells));
-  std::transform(pairs.begin(), pairs.end(), itemsOf(*sorted).begin(), [](const Entry& pair) { return pair.value; });
+  std::transform(pairs.begin(), pairs.end(), itemsOf(*sorted).begin(), [](const MapEntry& pair) { return pair.value; });
   frame[op.slot] = sorted.take();
 }
 

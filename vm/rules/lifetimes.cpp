@@ -4,8 +4,8 @@
 
 namespace pbml::vm {
 
-void Lifetimes::noteCensusChange(ClassId type) {
-  if (std::exchange(latestClassChanged_, type) != type) state_.census.noteChange(type);
+void Lifetimes::noteClassChanged(ClassId type) {
+  if (std::exchange(latestClassChanged_, type) != type) state_.objectLists.noteChange(type);
 }
 
 void Lifetimes::applyDeaths(Journals journals) {
@@ -33,7 +33,7 @@ void Lifetimes::destroyFamily(Ref root) {
     const ClassId type = world.classOf(object);
     scopes_.forEachActive(object, [&](StateId state) { scopes_.close(object, state); });
     votes_.forgetObject(object);
-    noteCensusChange(type);
+    noteClassChanged(type);
     state_.triggers.noteChange(world.layout()[type].self, object);
     if (stage == Stage::Live && !state_.linked.classes[type].exits.empty()) agenda_.mayExit(object);
   }
@@ -50,7 +50,7 @@ void Lifetimes::applyBirths() {
         observer->stateChanged(object, state, true);
       scopes_.open(object, state);
     });
-    noteCensusChange(type);
+    noteClassChanged(type);
     state_.triggers.noteChange(world.layout()[type].self, object);
     agenda_.mayEnter(object);
   }

@@ -24,7 +24,7 @@ class Lifetimes {
 
  private:
   void destroyFamily(Ref root);
-  void noteCensusChange(ClassId type);
+  void noteClassChanged(ClassId type);
   bool scrubColumn(Scrubber& scrubber, ColumnId column);
   void resumeStates(Ref object);
 

@@ -7,7 +7,7 @@ namespace pbml::vm {
 void applyRequests(GameState& state, Journals journals) {
   Progress& progress = state.progress;
   Outbox& outbox = state.outbox;
-  std::vector<Contender> activePlayers;
+  std::vector<CompetingSet> activePlayers;
   uint64_t latestChooser = 0;
   for (const Journal* journal : journals) {
     for (const Request& request : journal->requests) {
@@ -37,9 +37,9 @@ void applyRequests(GameState& state, Journals journals) {
     }
   }
   if (activePlayers.empty()) return;
-  Referee referee(state);
-  progress.nextActivePlayer = referee.choose({kNone, state.linked.layout.worldRef()}, kPlayerType, activePlayers);
-  referee.report(state);
+  ConflictResolver resolver(state);
+  progress.nextActivePlayer = resolver.choose({kNone, state.linked.layout.worldRef()}, kPlayerType, activePlayers);
+  resolver.report(state);
 }
 
 }  // namespace pbml::vm

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "vm/rules/requests.hpp"
-#include "vm/schedule/table.hpp"
+#include "vm/schedule/seating.hpp"
 
 namespace pbml::vm {
 

@@ -20,7 +20,7 @@ size_t cellBytes(CellKind kind, size_t capacity) {
     case CellKind::String: return sizeof(StringCell) + capacity;
     case CellKind::List: return sizeof(Cell) + capacity * sizeof(Slot);
     case CellKind::Map:
-      return sizeof(MapCell) + capacity * (sizeof(Entry) + MapCell::kBucketsPerEntry * sizeof(uint32_t));
+      return sizeof(MapCell) + capacity * (sizeof(MapEntry) + MapCell::kBucketsPerEntry * sizeof(uint32_t));
     case CellKind::Struct: return sizeof(Cell) + capacity * (sizeof(Slot) + sizeof(bool));
   }
   return 0;
@@ -32,7 +32,7 @@ template <typename Visit>
 void forEachChild(Cell* cell, Visit visit) {
   if (isLeaf(cell)) return;
   if (cell->kind == CellKind::Map) {
-    for (const Entry& entry : entriesOf(fromCell(cell))) {
+    for (const MapEntry& entry : entriesOf(fromCell(cell))) {
       if (cell->stringKeys) visit(entry.key);
       if (cell->holdsCells) visit(entry.value);
     }

@@ -59,8 +59,8 @@ class Comparer {
   int entries(const Type& type, Slot left, Slot right, int depth) {
     const Local orderedLeft = inKeyOrder(left);
     const Local orderedRight = inKeyOrder(right);
-    const std::span<const Entry> lefts = entriesOf(*orderedLeft);
-    const std::span<const Entry> rights = entriesOf(*orderedRight);
+    const std::span<const MapEntry> lefts = entriesOf(*orderedLeft);
+    const std::span<const MapEntry> rights = entriesOf(*orderedRight);
     for (size_t i = 0; i < std::min(lefts.size(), rights.size()); ++i) {
       if (const int order = values(type.key, lefts[i].key, rights[i].key, depth)) return order;
       if (const int order = values(type.element, lefts[i].value, rights[i].value, depth)) return order;

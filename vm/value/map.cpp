@@ -35,33 +35,33 @@ void emptyBucket(MapCell* map, uint32_t gap) {
 }
 
 /// The last entry takes the place of the one erased.
-Entry eraseAt(MapCell* map, const uint32_t* bucket) {
+MapEntry eraseAt(MapCell* map, const uint32_t* bucket) {
   const uint32_t position = *bucket;
-  Entry& entry = map->entries()[position - 1];
+  MapEntry& entry = map->entries()[position - 1];
   emptyBucket(map, static_cast<uint32_t>(bucket - map->buckets()));
-  const Entry& last = map->entries()[--map->size];
+  const MapEntry& last = map->entries()[--map->size];
   if (&entry == &last) return entry;
   *probe(map, last.key) = position;
   ++map->disorder;
   return std::exchange(entry, last);
 }
 
-Entry& append(MapCell* map, uint32_t* bucket, Entry entry) {
+MapEntry& append(MapCell* map, uint32_t* bucket, MapEntry entry) {
   return map->stringKeys ? appendEntry<true>(map, bucket, entry) : appendEntry<false>(map, bucket, entry);
 }
 
 void sortEntries(MapCell* map) {
-  Entry* const first = map->entries();
-  Entry* const last = first + map->size;
+  MapEntry* const first = map->entries();
+  MapEntry* const last = first + map->size;
   const auto sortBy = [&](auto less) {
-    Entry* const middle = std::is_sorted_until(first, last, less);
+    MapEntry* const middle = std::is_sorted_until(first, last, less);
     std::sort(middle, last, less);
     std::inplace_merge(first, middle, last, less);
   };
   if (map->stringKeys) {
-    sortBy([](const Entry& left, const Entry& right) { return asText(left.key) < asText(right.key); });
+    sortBy([](const MapEntry& left, const MapEntry& right) { return asText(left.key) < asText(right.key); });
   } else {
-    sortBy([](const Entry& left, const Entry& right) { return left.key < right.key; });
+    sortBy([](const MapEntry& left, const MapEntry& right) { return left.key < right.key; });
   }
   map->disorder = 0;
   reindex(map);
@@ -96,7 +96,7 @@ uint32_t* probeOnward(MapCell* map, Slot key) {
   return map->stringKeys ? probeAll<true>(map, key) : probeAll<false>(map, key);
 }
 
-Entry* findEntry(Slot map, Slot key) { return findEntryInline(map, key); }
+MapEntry* findEntry(Slot map, Slot key) { return findEntryInline(map, key); }
 
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value) {
   if (map == 0) map = makeEmptyMap(shape);
@@ -106,16 +106,16 @@ void putEntry(Slot& map, MapShape shape, Slot key, Slot value) {
   release(old);
 }
 
-Entry& ownEntry(Slot& map, Slot key) {
+MapEntry& ownEntry(Slot& map, Slot key) {
   auto* const cell = static_cast<MapCell*>(unshare(map));
   uint32_t* const bucket = probe(cell, key);
   if (*bucket != 0) return cell->entries()[*bucket - 1];
-  Entry& added = cell->size == cell->capacity ? insertRaw(map, {}, {key, 0}) : append(cell, bucket, {key, 0});
+  MapEntry& added = cell->size == cell->capacity ? insertRaw(map, {}, {key, 0}) : append(cell, bucket, {key, 0});
   if (asCell(map)->stringKeys) retain(key);
   return added;
 }
 
-Entry& insertRaw(Slot& map, MapShape shape, Entry entry) {
+MapEntry& insertRaw(Slot& map, MapShape shape, MapEntry entry) {
   if (map == 0) map = makeEmptyMap(shape);
   if (asCell(map)->size == asCell(map)->capacity) {
     map = fromCell(growCell(asCell(map), size_t{asCell(map)->capacity} * 2));
@@ -129,12 +129,12 @@ void eraseKey(Slot& map, Slot key) {
   auto* const cell = static_cast<MapCell*>(unshare(map));
   const uint32_t* const bucket = probe(cell, key);
   if (*bucket == 0) return;
-  const Entry erased = eraseAt(cell, bucket);
+  const MapEntry erased = eraseAt(cell, bucket);
   if (cell->stringKeys) release(erased.key);
   if (cell->holdsCells) release(erased.value);
 }
 
-void eraseRaw(Slot map, Entry* entry) { eraseAt(asMapCell(map), probe(asMapCell(map), entry->key)); }
+void eraseRaw(Slot map, MapEntry* entry) { eraseAt(asMapCell(map), probe(asMapCell(map), entry->key)); }
 
 void sortIfWorthwhile(MapCell* map) {
   constexpr uint64_t kEntriesPerChange = 64;

@@ -7,7 +7,7 @@
 
 namespace pbml::vm {
 
-struct Entry {
+struct MapEntry {
   Slot key;
   Slot value;
 };
@@ -21,15 +21,15 @@ struct MapCell : Cell {
   /// How many insertions and erasures have disturbed the order.
   uint64_t disorder;
 
-  Entry* entries() { return reinterpret_cast<Entry*>(this + 1); }
+  MapEntry* entries() { return reinterpret_cast<MapEntry*>(this + 1); }
   uint32_t* buckets() { return reinterpret_cast<uint32_t*>(entries() + capacity); }
 };
 
 inline MapCell* asMapCell(Slot slot) { return static_cast<MapCell*>(asCell(slot)); }
 
 /// In no particular order, unless the map comes from `inKeyOrder`.
-inline std::span<Entry> entriesOf(Slot map) {
-  return map == 0 ? std::span<Entry>() : std::span<Entry>(asMapCell(map)->entries(), asCell(map)->size);
+inline std::span<MapEntry> entriesOf(Slot map) {
+  return map == 0 ? std::span<MapEntry>() : std::span<MapEntry>(asMapCell(map)->entries(), asCell(map)->size);
 }
 
 /// What a map's cell must know of its type.
@@ -45,19 +45,19 @@ Slot makeEmptyMap(MapShape shape);
 /// An equal map whose entries are in key order.
 Local inKeyOrder(Slot map);
 /// Null if the key is missing.
-Entry* findEntry(Slot map, Slot key);
+MapEntry* findEntry(Slot map, Slot key);
 /// Sets a key of a local map, and retains the key and the value.
 void putEntry(Slot& map, MapShape shape, Slot key, Slot value);
 /// Of a local map; the key may be missing.
 void eraseKey(Slot& map, Slot key);
 /// An entry that may be changed, of a local map that is not the slot 0. One that was missing has the value 0.
-Entry& ownEntry(Slot& map, Slot key);
+MapEntry& ownEntry(Slot& map, Slot key);
 
 // For a map that is empty or known to have one holder, local or frozen. They count nothing.
 
 /// The key must be missing.
-Entry& insertRaw(Slot& map, MapShape shape, Entry entry);
-void eraseRaw(Slot map, Entry* entry);
+MapEntry& insertRaw(Slot& map, MapShape shape, MapEntry entry);
+void eraseRaw(Slot map, MapEntry* entry);
 /// Restores key order, where that costs little more than the changes which disturbed it.
 void sortIfWorthwhile(MapCell* map);
 void reindex(MapCell* map);

@@ -31,8 +31,8 @@ template <bool StringKeys>
 
 /// There must be room, and `bucket` must be the empty one where the key would go.
 template <bool StringKeys>
-[[gnu::always_inline]] inline Entry& appendEntry(MapCell* map, uint32_t* bucket, Entry entry) {
-  Entry* const added = map->entries() + map->size;
+[[gnu::always_inline]] inline MapEntry& appendEntry(MapCell* map, uint32_t* bucket, MapEntry entry) {
+  MapEntry* const added = map->entries() + map->size;
   if (map->disorder != 0 ||
       (map->size != 0 && (StringKeys ? asText(entry.key) < asText(added[-1].key) : entry.key < added[-1].key)))
     ++map->disorder;
@@ -53,7 +53,7 @@ uint32_t* probeOnward(MapCell* map, Slot key);
   return *home == 0 || map->entries()[*home - 1].key == key ? home : probeOnward(map, key);
 }
 
-[[gnu::always_inline]] inline Entry* findEntryInline(Slot map, Slot key) {
+[[gnu::always_inline]] inline MapEntry* findEntryInline(Slot map, Slot key) {
   if (map == 0) return nullptr;
   const uint32_t position = *probe(asMapCell(map), key);
   return position == 0 ? nullptr : asMapCell(map)->entries() + position - 1;

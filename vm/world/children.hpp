@@ -16,7 +16,7 @@ struct SiblingOrder {
 
 /// Calls `visit` with the live children of each class of a type, if there are any.
 template <typename Visit>
-void forEachBrood(const World& world, Ref parent, ObjectTypeId wanted, Visit visit) {
+void forEachChildrenOfClass(const World& world, Ref parent, ObjectTypeId wanted, Visit visit) {
   const std::span<const Ref> children = world.childrenOf(parent);
   for (auto first = children.begin(); first != children.end();) {
     const ClassId type = world.classOf(*first);

@@ -6,8 +6,8 @@
 
 #include "vm/options.hpp"
 #include "vm/test_driver.hpp"
-#include "vm/world/census.hpp"
 #include "vm/world/immediates.hpp"
+#include "vm/world/object_lists.hpp"
 #include "vm/world/progress.hpp"
 
 namespace pbml::vm {
@@ -22,7 +22,7 @@ struct GameState {
         triggers(linked),
         effects(linked, world, triggers),
         immediates(linked, world, effects),
-        census(world) {}
+        objectLists(world) {}
 
   /// Says whether this is the first warning of its kind about these places.
   bool isNewWarning(Code code, Span first, Span second) const { return !warned.contains({code, first, second}); }
@@ -39,7 +39,7 @@ struct GameState {
   Triggers triggers;
   EffectIndex effects;
   Immediates immediates;
-  Census census;
+  ObjectLists objectLists;
   Progress progress;
   Outbox outbox;
   /// A list of those still in.

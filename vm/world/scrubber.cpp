@@ -51,7 +51,7 @@ bool Scrubber::scrubEntries(const Type& type, Slot& value, int depth) {
   bool changed = false;
   // Backward, since erasing an entry moves the last into its place.
   for (uint32_t i = sizeOf(value); i-- > 0;) {
-    const Entry entry = entriesOf(value)[i];
+    const MapEntry entry = entriesOf(value)[i];
     const bool goes = objectKeys && isGone(entry.key);
     const std::optional<Slot> part = goes ? std::nullopt : scrubbedPart(type.element, entry.value, depth);
     if (!goes && !part) continue;

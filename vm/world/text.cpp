@@ -62,7 +62,7 @@ class TextWriter {
     if (sizeOf(slot) == 0) return put("[:]");
     const Local ordered = inKeyOrder(slot);
     std::string_view separator = "[";
-    for (const Entry& entry : entriesOf(*ordered)) {
+    for (const MapEntry& entry : entriesOf(*ordered)) {
       put(std::exchange(separator, ", "));
       value(type.key, entry.key, depth);
       put(": ");

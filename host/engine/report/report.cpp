@@ -92,7 +92,7 @@ class PlayerView {
   ShownValue showMap(const Type& type, vm::Slot map, int depth) const {
     ShownValue shown{ShownValue::Kind::Map};
     const vm::Local ordered = vm::inKeyOrder(map);
-    for (const vm::Entry& entry : vm::entriesOf(*ordered)) {
+    for (const vm::MapEntry& entry : vm::entriesOf(*ordered)) {
       if (program_.types[type.key].kind == TypeKind::Object && !sees(entry.key)) continue;
       shown.items.push_back(show(type.key, entry.key, depth));
       shown.items.push_back(show(type.element, entry.value, depth));

@@ -131,7 +131,7 @@ class Dumper {
     const vm::Local ordered = vm::inKeyOrder(map);
     Commas commas(json_);
     json_ += '[';
-    for (const vm::Entry& entry : vm::entriesOf(*ordered)) {
+    for (const vm::MapEntry& entry : vm::entriesOf(*ordered)) {
       commas.item();
       json_ += '[';
       appendValue(type.key, entry.key, depth);

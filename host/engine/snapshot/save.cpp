@@ -83,7 +83,7 @@ class ObjectWriter {
     writer_.count(vm::sizeOf(value));
     if (type.kind == TypeKind::Map) {
       const vm::Local ordered = vm::inKeyOrder(value);
-      for (const vm::Entry& entry : vm::entriesOf(*ordered)) {
+      for (const vm::MapEntry& entry : vm::entriesOf(*ordered)) {
         writeValue(type.key, entry.key, depth + 1);
         writeValue(type.element, entry.value, depth + 1);
       }
@@ -116,8 +116,8 @@ class ObjectWriter {
     if (vm::sizeOf(left) != vm::sizeOf(right)) return false;
     vm::checkValueDepth(depth);
     if (type.kind == TypeKind::Map) {
-      return std::ranges::all_of(vm::entriesOf(left), [&](const vm::Entry& entry) {
-        const vm::Entry* other = vm::findEntry(right, entry.key);
+      return std::ranges::all_of(vm::entriesOf(left), [&](const vm::MapEntry& entry) {
+        const vm::MapEntry* other = vm::findEntry(right, entry.key);
         return other != nullptr && isIdentical(type.element, entry.value, other->value, depth + 1);
       });
     }

@@ -44,7 +44,7 @@ uint64_t Fingerprints::ofValue(TypeId type, vm::Slot value, Lists lists, int dep
 
   uint64_t sum = 0;
   if (declared.kind == TypeKind::Map) {
-    for (const vm::Entry& entry : vm::entriesOf(value)) {
+    for (const vm::MapEntry& entry : vm::entriesOf(value)) {
       sum +=
           hashOfNumbers({ofValue(declared.key, entry.key), ofValue(declared.element, entry.value, lists, depth + 1)});
     }

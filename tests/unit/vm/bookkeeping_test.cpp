@@ -4,7 +4,7 @@
 #include <atomic>
 #include <stdexcept>
 
-#include "vm/commit/tally.hpp"
+#include "vm/commit/number_merge.hpp"
 #include "vm/threads.hpp"
 #include "vm/world/membership.hpp"
 #include "vm/world/row_marks.hpp"
@@ -34,19 +34,19 @@ TEST(RowMarks, IsEmptyAfterEveryResetThoughItsStampsWrap) {
   }
 }
 
-TEST(Tally, OnlyTheTotalMustFit) {
-  Tally tally(INT64_MAX, false);
-  tally.take(WriteKind::IncBy, 10);
-  EXPECT_EQ(tally.result(), std::nullopt);
-  tally.take(WriteKind::DecBy, 11);
-  EXPECT_EQ(tally.result(), INT64_MAX - 1);
+TEST(NumberMerge, OnlyTheTotalMustFit) {
+  NumberMerge number(INT64_MAX, false);
+  number.take(WriteKind::IncBy, 10);
+  EXPECT_EQ(number.result(), std::nullopt);
+  number.take(WriteKind::DecBy, 11);
+  EXPECT_EQ(number.result(), INT64_MAX - 1);
 }
 
-TEST(Tally, TheCeilingComesAfterTheFloor) {
-  Tally tally(5, false);
-  tally.take(WriteKind::DecTo, 7);
-  tally.take(WriteKind::IncTo, 9);
-  EXPECT_EQ(tally.result(), 7);
+TEST(NumberMerge, TheCeilingComesAfterTheFloor) {
+  NumberMerge number(5, false);
+  number.take(WriteKind::DecTo, 7);
+  number.take(WriteKind::IncTo, 9);
+  EXPECT_EQ(number.result(), 7);
 }
 
 TEST(Threads, RunsEachTaskOnceAndNeverTwoAsOneThread) {

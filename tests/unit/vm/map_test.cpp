@@ -16,7 +16,7 @@ using Pairs = std::vector<std::pair<Slot, Slot>>;
 Pairs pairsOf(Slot map) {
   Pairs pairs;
   const Local ordered = inKeyOrder(map);
-  for (const Entry& entry : entriesOf(*ordered)) pairs.emplace_back(entry.key, entry.value);
+  for (const MapEntry& entry : entriesOf(*ordered)) pairs.emplace_back(entry.key, entry.value);
   return pairs;
 }
 
@@ -27,7 +27,7 @@ TEST(Map, AgreesWithAnOrderedMapUnderRandomChanges) {
   for (Slot step = 0; step < 20'000; ++step) {
     // Multiples of a large power of two crowd the buckets of a poor hash.
     const Slot key = (static_cast<Slot>(random() % 400) - 200) * (Slot{1} << 32);
-    Entry* entry = findEntry(*map, key);
+    MapEntry* entry = findEntry(*map, key);
     ASSERT_EQ(entry != nullptr, expected.contains(key));
     if (entry != nullptr && random() % 2 == 0) {
       eraseRaw(*map, entry);

@@ -1,4 +1,4 @@
-#include "vm/commit/referee.hpp"
+#include "vm/commit/conflict_resolver.hpp"
 
 #include <fmt/format.h>
 
@@ -33,36 +33,35 @@ std::string describe(const GameState& state, const Target& target) {
                      nameWithinObject(state, target));
 }
 
-Slot Referee::choose(const Target& target, TypeId type, std::vector<Contender>& contenders) {
+Slot ConflictResolver::choose(const Target& target, TypeId type, std::vector<CompetingSet>& sets) {
   const Program& program = state_.program;
   const TypeKind kind = program.types[type].kind;
   if (kind == TypeKind::Object) {
-    std::erase_if(contenders, [](const Contender& contender) { return contender.value == kNull; });
-    if (contenders.empty()) return kNull;
+    std::erase_if(sets, [](const CompetingSet& set) { return set.value == kNull; });
+    if (sets.empty()) return kNull;
   }
-  if (contenders.size() == 1) return contenders.front().value;
+  if (sets.size() == 1) return sets.front().value;
 
-  const auto order = [&](const Contender& a, const Contender& b) {
+  const auto order = [&](const CompetingSet& a, const CompetingSet& b) {
     const int byValue = compareValues(program, type, a.value, b.value);
     // 0.0 and -0.0 are equal, but print differently.
     return byValue != 0 || kind != TypeKind::Float ? byValue
                                                    : static_cast<int>(a.value > b.value) - (a.value < b.value ? 1 : 0);
   };
-  std::stable_sort(contenders.begin(), contenders.end(), [&](const auto& a, const auto& b) { return order(a, b) > 0; });
-  contenders.erase(
-      std::unique(contenders.begin(), contenders.end(),
-                  [&](const auto& a, const auto& b) { return equalValues(program, type, a.value, b.value); }),
-      contenders.end());
-  if (contenders.size() == 1) return contenders.front().value;
+  std::stable_sort(sets.begin(), sets.end(), [&](const auto& a, const auto& b) { return order(a, b) > 0; });
+  sets.erase(std::unique(sets.begin(), sets.end(),
+                         [&](const auto& a, const auto& b) { return equalValues(program, type, a.value, b.value); }),
+             sets.end());
+  if (sets.size() == 1) return sets.front().value;
 
   const bool drawn = kind == TypeKind::Object || kind > TypeKind::String;
   if (drawn) {
     const std::string name = "=" + nameWithinObject(state_, target);
     RandomStream lots(state_.options.seed, program, state_.progress, {state_.world.idOf(target.object), name});
-    std::swap(contenders[0], contenders[lots.below(contenders.size())]);
+    std::swap(sets[0], sets[lots.below(sets.size())]);
   }
-  const Contender& winner = contenders[0];
-  const Contender& loser = contenders[1];
+  const CompetingSet& winner = sets[0];
+  const CompetingSet& loser = sets[1];
   if (wouldWarn(winner.span, loser.span)) {
     warnOfConflict(fmt::format("`{}` is set to both {} and {}; the first wins, {}", describe(state_, target),
                                briefText(state_, type, winner.value), briefText(state_, type, loser.value),
@@ -72,18 +71,18 @@ Slot Referee::choose(const Target& target, TypeId type, std::vector<Contender>& 
   return winner.value;
 }
 
-bool Referee::wouldWarn(Span winner, Span loser) const {
+bool ConflictResolver::wouldWarn(Span winner, Span loser) const {
   return state_.isNewWarning(Code::ConflictingSet, winner, loser) &&
          std::none_of(warnings_.begin(), warnings_.end(), [&](const Diagnostic& warning) {
            return warning.span == winner && warning.notes.front().span == loser;
          });
 }
 
-void Referee::warnOfConflict(const std::string& message, Span winner, Span loser) {
+void ConflictResolver::warnOfConflict(const std::string& message, Span winner, Span loser) {
   warnings_.push_back({Code::ConflictingSet, winner, message, {{loser, "another actor's write is here"}}});
 }
 
-void Referee::report(GameState& state) {
+void ConflictResolver::report(GameState& state) {
   for (const Diagnostic& warning : warnings_) state.warn(warning, warning.notes.front().span);
   warnings_.clear();
 }

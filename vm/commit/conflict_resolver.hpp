@@ -7,7 +7,7 @@
 namespace pbml::vm {
 
 /// One actor's last `set` of an attribute or a part of one.
-struct Contender {
+struct CompetingSet {
   Slot value = 0;
   Span span;
 };
@@ -25,12 +25,12 @@ std::string describe(const GameState& state, const Target& target);
 
 /// Decides between actors that set one thing to different values, in a way that does not depend on their order.
 /// It keeps its warnings to itself, so that several can work at once.
-class Referee {
+class ConflictResolver {
  public:
-  explicit Referee(const GameState& state) : state_(state) {}
+  explicit ConflictResolver(const GameState& state) : state_(state) {}
 
-  /// It reorders the contenders.
-  Slot choose(const Target& target, TypeId type, std::vector<Contender>& contenders);
+  /// It reorders the sets.
+  Slot choose(const Target& target, TypeId type, std::vector<CompetingSet>& sets);
   void warnOfConflict(const std::string& message, Span winner, Span loser);
   bool wouldWarn(Span winner, Span loser) const;
 

@@ -1,4 +1,4 @@
-#include "vm/schedule/table.hpp"
+#include "vm/schedule/seating.hpp"
 
 #include <algorithm>
 

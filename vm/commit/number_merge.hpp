@@ -10,10 +10,10 @@
 namespace pbml::vm {
 
 /// The `inc`s and `dec`s of one number, taken one at a time.
-class Tally {
+class NumberMerge {
  public:
-  Tally() = default;
-  Tally(Slot start, bool isFloat) : start_(start), sum_(asFloat(start)), isFloat_(isFloat) {}
+  NumberMerge() = default;
+  NumberMerge(Slot start, bool isFloat) : start_(start), sum_(asFloat(start)), isFloat_(isFloat) {}
 
   /// Whether it can give the result from another start without beginning again. Float addition is not associative.
   bool restartAt(Slot start) {

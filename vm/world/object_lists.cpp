@@ -1,4 +1,4 @@
-#include "vm/world/census.hpp"
+#include "vm/world/object_lists.hpp"
 
 #include <algorithm>
 
@@ -6,11 +6,11 @@
 
 namespace pbml::vm {
 
-Census::~Census() {
+ObjectLists::~ObjectLists() {
   for (const ObjectTypeId type : taken_) drop(lists_[type]);
 }
 
-Slot Census::take(ObjectTypeId type) {
+Slot ObjectLists::take(ObjectTypeId type) {
   const std::scoped_lock lock(mutex_);
   if (lists_[type] != 0) return lists_[type];
   const std::vector<ClassId>& classes = world_.program().objectTypes[type].classes;
@@ -25,7 +25,7 @@ Slot Census::take(ObjectTypeId type) {
   return lists_[type];
 }
 
-void Census::noteChange(ClassId type) {
+void ObjectLists::noteChange(ClassId type) {
   std::erase_if(taken_, [&](ObjectTypeId taken) {
     if (!world_.program().isA(type, taken)) return false;
     world_.retire(lists_[taken].exchange(0));

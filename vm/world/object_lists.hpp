@@ -9,12 +9,12 @@
 namespace pbml::vm {
 
 /// The lists that `all(T)` gives: made when first asked for, by any thread, and shared until their objects change.
-class Census {
+class ObjectLists {
  public:
-  explicit Census(World& world) : world_(world), lists_(world.program().objectTypes.size()) {}
-  Census(const Census&) = delete;
-  Census& operator=(const Census&) = delete;
-  ~Census();
+  explicit ObjectLists(World& world) : world_(world), lists_(world.program().objectTypes.size()) {}
+  ObjectLists(const ObjectLists&) = delete;
+  ObjectLists& operator=(const ObjectLists&) = delete;
+  ~ObjectLists();
 
   /// A frozen list.
   Slot all(ObjectTypeId type) {
