@@ -3,87 +3,71 @@
 #include <fmt/format.h>
 
 #include "core/text/format_float.hpp"
-#include "vm/value/compare.hpp"
-#include "vm/value/list.hpp"
-#include "vm/value/map.hpp"
-#include "vm/value/string.hpp"
+#include "vm/value/view.hpp"
 
 namespace pbml::vm {
 namespace {
 
 class TextWriter {
  public:
-  TextWriter(Slot& string, const Program& program, const Layout& layout)
-      : string_(string), program_(program), layout_(layout) {}
+  TextWriter(Slot& text, const Program& program, const Layout& layout)
+      : text_(text), program_(program), layout_(layout) {}
 
-  void value(TypeId id, Slot slot, int depth) {
-    checkValueDepth(depth);
-    const Type& type = program_.types[id];
-    switch (type.kind) {
-      case TypeKind::Void: return;
-      case TypeKind::Int: return number(slot);
-      case TypeKind::Float: return put(formatFloat(asFloat(slot)));
-      case TypeKind::Boolean: return put(slot != 0 ? "true" : "false");
-      case TypeKind::Enum: return put(program_.enums[type.declaration].values[static_cast<size_t>(slot)]);
-      case TypeKind::Object: return object(slot);
-      case TypeKind::String: return put(asText(slot));
-      case TypeKind::List: return list(type, slot, depth + 1);
-      case TypeKind::Map: return map(type, slot, depth + 1);
-      case TypeKind::Struct: return record(program_.structs[type.declaration], slot, depth + 1);
-    }
-  }
-
- private:
-  void put(std::string_view text) { appendText(string_, text); }
-
-  void number(int64_t whole) {
-    const fmt::format_int digits(whole);
+  void integer(int64_t number) {
+    const fmt::format_int digits(number);
     put({digits.data(), digits.size()});
   }
+  void real(double number) { put(formatFloat(number)); }
+  void boolean(bool truth) { put(truth ? "true" : "false"); }
+  void enumValue(EnumValue value) { put(value.name); }
+  void string(std::string_view text) { put(text); }
 
   void object(Ref reference) {
     if (reference == kNull) return put("null");
     put(program_.classes[layout_.classOf(reference)].name);
     put("#");
-    number(layout_.idOf(reference));
+    integer(layout_.idOf(reference));
   }
 
-  void list(const Type& type, Slot slot, int depth) {
+  void list(ListView items) {
     std::string_view separator;
     put("[");
-    for (const Slot item : itemsOf(slot)) {
+    for (const ValueView item : items) {
       put(std::exchange(separator, ", "));
-      value(type.element, item, depth);
+      item.visit(*this);
     }
     put("]");
   }
 
-  void map(const Type& type, Slot slot, int depth) {
-    if (sizeOf(slot) == 0) return put("[:]");
-    const Local ordered = inKeyOrder(slot);
+  void map(MapView entries) {
+    if (entries.empty()) return put("[:]");
     std::string_view separator = "[";
-    for (const MapEntry& entry : entriesOf(*ordered)) {
+    entries.forEach([&](ValueView key, ValueView value) {
       put(std::exchange(separator, ", "));
-      value(type.key, entry.key, depth);
+      key.visit(*this);
       put(": ");
-      value(type.element, entry.value, depth);
-    }
+      value.visit(*this);
+    });
     put("]");
   }
 
-  void record(const Struct& declaration, Slot slot, int depth) {
-    put(declaration.name);
-    if (declaration.fields.empty()) return put(" {}");
-    for (size_t i = 0; i < declaration.fields.size(); ++i) {
-      put(i == 0 ? " { " : ", ");
-      put(declaration.fields[i].name);
+  void record(StructView fields) {
+    put(fields.declaration().name);
+    if (fields.size() == 0) return put(" {}");
+    std::string_view separator = " { ";
+    for (const FieldView field : fields) {
+      put(std::exchange(separator, ", "));
+      put(field.name);
       put(": ");
-      value(declaration.fields[i].type, itemsOf(slot)[i], depth);
+      field.value.visit(*this);
     }
     put(" }");
   }
 
-  Slot& string_;
+ private:
+  void put(std::string_view text) { appendText(text_, text); }
+
+  Slot& text_;
   const Program& program_;
   const Layout& layout_;
 };
@@ -91,7 +75,7 @@ class TextWriter {
 }  // namespace
 
 void appendValue(Slot& string, const Program& program, const Layout& layout, TypeId type, Slot value) {
-  TextWriter(string, program, layout).value(type, value, 0);
+  ValueView(program, type, value).visit(TextWriter(string, program, layout));
 }
 
 std::string valueText(const Program& program, const Layout& layout, TypeId type, Slot value) {

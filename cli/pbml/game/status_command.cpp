@@ -6,9 +6,9 @@
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/game/game_text.hpp"
+#include "core/json/writer.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"
-#include "host/engine/snapshot/record_json.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -35,27 +35,28 @@ std::string statusAsText(storage::StoredGame& game, const storage::Status& statu
   return text + (awaited.empty() ? "Ready to run.\n" : "Waiting for " + host::listInWords(awaited, "and") + ".\n");
 }
 
-template <typename Value>
-std::string jsonOfField(const Value& value) {
-  std::string json;
-  snapshot::appendRecord(json, value);
-  return json;
-}
-
 std::string statusAsJson(const storage::Status& status) {
   const storage::Entry& head = status.head;
-  std::string players;
-  for (const storage::PlayerStatus& player : status.players) {
-    players += fmt::format(R"({}{{"name": {}, "bot": {}, "playing": {}, "hasOrders": {}, "winner": {}}})",
-                           players.empty() ? "" : ", ", jsonOfField(player.seat.name), player.seat.bot,
-                           player.seat.playing, player.hasOrders, player.seat.winner);
-  }
-  return fmt::format(
-      R"({{"turn": {}, "turnName": {}, "turnToOrder": {}, "waitingStep": {}, "over": {}, "awaited": {}, )"
-      R"("players": [{}]}})"
-      "\n",
-      head.turn, jsonOfField(head.turnName), head.turnToOrder(),
-      head.waiting() ? jsonOfField(head.waitingStep) : "null", head.over, jsonOfField(status.awaited()), players);
+  std::string text;
+  JsonWriter json(text, JsonLayout::Spaced);
+  json.object([&] {
+    json.member("turn", head.turn);
+    json.member("turnName", head.turnName);
+    json.member("turnToOrder", head.turnToOrder());
+    json.memberOrNull("waitingStep", head.waitingStep);
+    json.member("over", head.over);
+    json.member("awaited", status.awaited());
+    json.key("players").list(status.players, [&](const storage::PlayerStatus& player) {
+      json.object([&] {
+        json.member("name", player.seat.name);
+        json.member("bot", player.seat.bot);
+        json.member("playing", player.seat.playing);
+        json.member("hasOrders", player.hasOrders);
+        json.member("winner", player.seat.winner);
+      });
+    });
+  });
+  return text + '\n';
 }
 
 class StatusCommand : public GameCommand {

@@ -10,7 +10,7 @@
 #include "host/engine/snapshot/json_values.hpp"
 #include "host/engine/snapshot/record_json.hpp"
 #include "vm/value/fault.hpp"
-#include "vm/value/string.hpp"
+#include "vm/world/stored_value.hpp"
 
 namespace pbml::snapshot {
 namespace {
@@ -138,8 +138,8 @@ class DumpLoader {
 
   bool isSamePlayer(vm::Ref player) const {
     const vm::Ref former = formerSelf(player);
-    return former != vm::kNull &&
-           vm::asText(before_.stored(former, kPlayerNameField)) == vm::asText(world_.stored(player, kPlayerNameField));
+    return former != vm::kNull && vm::storedValue(before_, former, kPlayerNameField).asString() ==
+                                      vm::storedValue(world_, player, kPlayerNameField).asString();
   }
 
   void readTriggers(const JsonView& rest, const ObjectIndex& index) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/json/writer.hpp"
 #include "host/engine/snapshot/json_view.hpp"
 #include "host/engine/snapshot/records.hpp"
 
@@ -26,53 +27,20 @@ struct PlayerRecord {
 PBML_RECORD(TriggerRecord, object, name)
 PBML_RECORD(PlayerRecord, id, name, bot, standing, stops)
 
-void appendJsonString(std::string& json, std::string_view text);
-
-/// Puts ", " before every item but the first.
-class Commas {
- public:
-  explicit Commas(std::string& json) : json_(json) {}
-
-  void item() { json_ += std::exchange(separator_, ", "); }
-  void key(std::string_view name) {
-    item();
-    appendJsonString(json_, name);
-    json_ += ": ";
-  }
-
- private:
-  std::string& json_;
-  std::string_view separator_;
-};
-
 template <typename Value>
-void appendRecord(std::string& json, const Value& value) {
-  Commas commas(json);
-  if constexpr (std::same_as<Value, bool>) {
-    json += value ? "true" : "false";
-  } else if constexpr (std::integral<Value>) {
-    json += std::to_string(value);
-  } else if constexpr (std::same_as<Value, std::string>) {
-    appendJsonString(json, value);
+void writeRecord(JsonWriter& json, const Value& value) {
+  if constexpr (std::integral<Value> || std::same_as<Value, std::string>) {
+    json.value(value);
   } else if constexpr (std::is_enum_v<Value>) {
-    appendJsonString(json, nameOfValue(value));
+    json.value(nameOfValue(value));
   } else if constexpr (OptionalValue<Value>) {
-    if (value) return appendRecord(json, *value);
-    json += "null";
+    value ? writeRecord(json, *value) : json.null();
   } else if constexpr (ListValue<Value>) {
-    json += '[';
-    for (const auto& item : value) {
-      commas.item();
-      appendRecord(json, item);
-    }
-    json += ']';
+    json.list(value, [&](const auto& item) { writeRecord(json, item); });
   } else {
-    json += '{';
-    visitFields(value, [&](std::string_view name, const auto& field) {
-      commas.key(name);
-      appendRecord(json, field);
+    json.object([&] {
+      visitFields(value, [&](std::string_view name, const auto& field) { writeRecord(json.key(name), field); });
     });
-    json += '}';
   }
 }
 

@@ -1,20 +1,63 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <bit>
+#include <optional>
 
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/record_bytes.hpp"
 #include "host/engine/snapshot/schema.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
-#include "vm/value/compare.hpp"
 #include "vm/value/fault.hpp"
-#include "vm/value/list.hpp"
-#include "vm/value/map.hpp"
 #include "vm/value/memory.hpp"
-#include "vm/value/string.hpp"
+#include "vm/value/view.hpp"
 
 namespace pbml::snapshot {
 namespace {
+
+/// Compares a value with `other`, more strictly than `==`, which takes -0.0 for 0.0.
+struct IdentityTest {
+  vm::ValueView other;
+
+  static bool holds(vm::ValueView left, vm::ValueView right) {
+    return left.slot() == right.slot() || left.visit(IdentityTest{right});
+  }
+
+  // These values are all in their slots, which differ.
+  static bool integer(int64_t /*number*/) { return false; }
+  static bool real(double /*number*/) { return false; }
+  static bool boolean(bool /*truth*/) { return false; }
+  static bool enumValue(vm::EnumValue /*value*/) { return false; }
+  static bool object(vm::Ref /*reference*/) { return false; }
+
+  bool string(std::string_view text) const { return text == other.asString(); }
+
+  bool list(vm::ListView items) const {
+    const vm::ListView others = other.asList();
+    bool same = items.size() == others.size();
+    for (size_t index = 0; same && index < items.size(); ++index) same = holds(items[index], others[index]);
+    return same;
+  }
+
+  bool map(vm::MapView entries) const {
+    const vm::MapView others = other.asMap();
+    if (entries.size() != others.size()) return false;
+    bool same = true;
+    entries.forEach([&](vm::ValueView key, vm::ValueView value) {
+      const std::optional<vm::ValueView> match = same ? others.find(key) : std::nullopt;
+      same = match && holds(value, *match);
+    });
+    return same;
+  }
+
+  bool record(vm::StructView fields) const {
+    const vm::StructView others = other.asStruct();
+    bool same = true;
+    for (size_t index = 0; same && index < fields.size(); ++index) {
+      same = holds(fields[index].value, others[index].value);
+    }
+    return same;
+  }
+};
 
 class ObjectWriter {
  public:
@@ -47,86 +90,67 @@ class ObjectWriter {
     }
   }
 
+  // These visit a value.
+
+  void integer(int64_t number) { writer_.integer(number); }
+  void real(double number) { writer_.word(std::bit_cast<uint64_t>(number)); }
+  void boolean(bool truth) { writer_.count(truth ? 1 : 0); }
+  void enumValue(vm::EnumValue value) { writer_.count(value.ordinal); }
+  void object(vm::Ref reference) { writer_.count(static_cast<uint64_t>(world_.idOf(reference) + 1)); }
+
+  void string(std::string_view text) {
+    account(text.size());
+    writer_.text(text);
+  }
+
+  void list(vm::ListView items) {
+    beginParts(items.size(), 1);
+    for (const vm::ValueView item : items) item.visit(*this);
+  }
+
+  void map(vm::MapView entries) {
+    beginParts(entries.size(), 2);
+    entries.forEach([&](vm::ValueView key, vm::ValueView value) {
+      key.visit(*this);
+      value.visit(*this);
+    });
+  }
+
+  void record(vm::StructView fields) {
+    beginParts(fields.size(), 1);
+    for (const vm::FieldView field : fields) field.value.visit(*this);
+  }
+
  private:
   void writeColumn(std::span<const vm::Ref> objects, const vm::Slot* column, TypeId type) {
-    const Type& declared = program_.types[type];
-    if (!declared.onHeap()) {
-      for (const vm::Ref object : objects) writePlain(declared.kind, column[vm::rowOf(object)]);
+    const auto valueOf = [&](vm::Ref object) { return vm::ValueView(program_, type, column[vm::rowOf(object)]); };
+    if (!program_.types[type].onHeap()) {
+      for (const vm::Ref object : objects) valueOf(object).visit(*this);
       return;
     }
     // Objects that share a large default must not each get a copy of it.
-    const vm::Slot* previous = nullptr;
+    std::optional<vm::ValueView> previous;
     for (const vm::Ref object : objects) {
-      const vm::Slot& value = column[vm::rowOf(object)];
-      const bool repeats = previous != nullptr && isIdentical(type, *previous, value, 0);
+      const vm::ValueView value = valueOf(object);
+      const bool repeats = previous && IdentityTest::holds(*previous, value);
       writer_.count(repeats ? 0 : 1);
-      if (!repeats) writeValue(type, value, 0);
-      previous = &value;
+      if (!repeats) value.visit(*this);
+      previous = value;
     }
   }
 
-  void writePlain(TypeKind kind, vm::Slot value) {
-    switch (kind) {
-      case TypeKind::Int: return writer_.integer(value);
-      case TypeKind::Float: return writer_.word(static_cast<uint64_t>(value));
-      case TypeKind::Object: return writer_.count(static_cast<uint64_t>(world_.idOf(value) + 1));
-      default: return writer_.count(static_cast<uint64_t>(value));
-    }
-  }
-
-  void writeValue(TypeId id, vm::Slot value, int depth) {
-    vm::checkValueDepth(depth);
-    const Type& type = program_.types[id];
-    if (!type.onHeap()) return writePlain(type.kind, value);
-    account(type, value);
-    if (type.kind == TypeKind::String) return writer_.text(vm::asText(value));
-    writer_.count(vm::sizeOf(value));
-    if (type.kind == TypeKind::Map) {
-      const vm::Local ordered = vm::inKeyOrder(value);
-      for (const vm::MapEntry& entry : vm::entriesOf(*ordered)) {
-        writeValue(type.key, entry.key, depth + 1);
-        writeValue(type.element, entry.value, depth + 1);
-      }
-      return;
-    }
-    const std::span<const vm::Slot> items = vm::itemsOf(value);
-    for (size_t index = 0; index < items.size(); ++index) writeValue(itemType(type, index), items[index], depth + 1);
+  void beginParts(size_t count, size_t slotsOfEach) {
+    account(count * slotsOfEach * sizeof(vm::Slot));
+    writer_.count(count);
   }
 
   /// Values that share parts in memory are read back with a copy of each, for which there must be room.
-  void account(const Type& type, vm::Slot cell) {
-    if (cell == 0) return;
-    const size_t slots = type.kind == TypeKind::Map ? 2 : 1;
-    unsharedBytes_ +=
-        sizeof(vm::Cell) + vm::sizeOf(cell) * (type.kind == TypeKind::String ? 1 : slots * sizeof(vm::Slot));
+  void account(size_t bytes) {
+    if (bytes == 0) return;
+    unsharedBytes_ += sizeof(vm::Cell) + bytes;
     if (unsharedBytes_ > vm::memory::currentLimit()) {
       throw vm::Fault(Code::Limit, "written out in full, the game's values need more memory than --max-memory allows");
     }
-  }
-
-  TypeId itemType(const Type& type, size_t index) const {
-    return type.kind == TypeKind::List ? type.element : program_.structs[type.declaration].fields[index].type;
-  }
-
-  /// Stricter than `==`, which takes -0.0 for 0.0.
-  bool isIdentical(TypeId id, vm::Slot left, vm::Slot right, int depth) const {
-    const Type& type = program_.types[id];
-    if (left == right || !type.onHeap()) return left == right;
-    if (type.kind == TypeKind::String) return vm::asText(left) == vm::asText(right);
-    if (vm::sizeOf(left) != vm::sizeOf(right)) return false;
-    vm::checkValueDepth(depth);
-    if (type.kind == TypeKind::Map) {
-      return std::ranges::all_of(vm::entriesOf(left), [&](const vm::MapEntry& entry) {
-        const vm::MapEntry* other = vm::findEntry(right, entry.key);
-        return other != nullptr && isIdentical(type.element, entry.value, other->value, depth + 1);
-      });
-    }
-    for (size_t index = 0; index < vm::sizeOf(left); ++index) {
-      if (!isIdentical(itemType(type, index), vm::itemsOf(left)[index], vm::itemsOf(right)[index], depth + 1)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   Writer& writer_;

@@ -2,14 +2,51 @@
 
 #include <xxhash.h>
 
-#include "vm/value/compare.hpp"
-#include "vm/value/list.hpp"
-#include "vm/value/map.hpp"
-#include "vm/value/string.hpp"
+#include <bit>
+
+#include "vm/world/stored_value.hpp"
 
 // A sum of hashes is the hash of a collection whose order does not count.
 
 namespace pbml::host {
+namespace {
+
+struct ValueHasher {
+  const Fingerprints& prints;
+  Fingerprints::Lists lists;
+
+  static uint64_t integer(int64_t number) { return static_cast<uint64_t>(number); }
+  static uint64_t real(double number) { return std::bit_cast<uint64_t>(number); }
+  static uint64_t boolean(bool truth) { return truth ? 1 : 0; }
+  static uint64_t enumValue(vm::EnumValue value) { return value.ordinal; }
+  static uint64_t string(std::string_view text) { return hashOfText(text); }
+  uint64_t object(vm::Ref reference) const { return prints.ofObject(reference); }
+
+  uint64_t list(vm::ListView items) const {
+    uint64_t sum = 0;
+    for (size_t index = 0; index < items.size(); ++index) {
+      sum += hashOfNumbers({lists == Fingerprints::Lists::InAnyOrder ? 0 : index, items[index].visit(*this)});
+    }
+    return sum;
+  }
+
+  uint64_t map(vm::MapView entries) const {
+    uint64_t sum = 0;
+    entries.forEach([&](vm::ValueView key, vm::ValueView value) {
+      sum += hashOfNumbers({key.visit(*this), value.visit(*this)});
+    });
+    return sum;
+  }
+
+  uint64_t record(vm::StructView fields) const {
+    uint64_t sum = 0;
+    for (size_t index = 0; index < fields.size(); ++index)
+      sum += hashOfNumbers({index, fields[index].value.visit(*this)});
+    return sum;
+  }
+};
+
+}  // namespace
 
 uint64_t hashOfNumbers(std::initializer_list<uint64_t> numbers) {
   return XXH3_64bits(numbers.begin(), numbers.size() * sizeof(uint64_t));
@@ -27,41 +64,20 @@ uint64_t Fingerprints::ofObject(vm::Ref object) const {
   if (world_.idOf(object) < firstNewId_ || world_.stageOf(object) == vm::Stage::Vacant) return hash;
   const std::vector<Field>& fields = world_.declarationOf(object).fields;
   for (FieldId field = 0; field < fields.size(); ++field) {
-    const TypeKind kind = world_.program().types[fields[field].type].kind;
-    if (kind > TypeKind::String) continue;
-    if (kind == TypeKind::Object && world_.idOf(world_.stored(object, field)) >= firstNewId_) continue;
-    hash = hashOfNumbers({hash, ofAttribute(object, field)});
+    const vm::ValueView value = vm::storedValue(world_, object, field);
+    if (value.kind() > TypeKind::String) continue;
+    if (value.kind() == TypeKind::Object && world_.idOf(value.asObject()) >= firstNewId_) continue;
+    hash = hashOfNumbers({hash, ofValue(value)});
   }
   return hash;
 }
 
-uint64_t Fingerprints::ofValue(TypeId type, vm::Slot value, Lists lists, int depth) const {
-  vm::checkValueDepth(depth);
-  const Type& declared = world_.program().types[type];
-  if (declared.kind == TypeKind::Object) return ofObject(value);
-  if (declared.kind == TypeKind::String) return hashOfText(vm::asText(value));
-  if (!declared.onHeap()) return static_cast<uint64_t>(value);
-
-  uint64_t sum = 0;
-  if (declared.kind == TypeKind::Map) {
-    for (const vm::MapEntry& entry : vm::entriesOf(value)) {
-      sum +=
-          hashOfNumbers({ofValue(declared.key, entry.key), ofValue(declared.element, entry.value, lists, depth + 1)});
-    }
-    return sum;
-  }
-  const std::span<const vm::Slot> items = vm::itemsOf(value);
-  const bool isList = declared.kind == TypeKind::List;
-  for (uint32_t index = 0; index < items.size(); ++index) {
-    const TypeId itemType = world_.program().partType(type, isList ? kNone : index);
-    const uint64_t position = isList && lists == Lists::InAnyOrder ? 0 : index;
-    sum += hashOfNumbers({position, ofValue(itemType, items[index], lists, depth + 1)});
-  }
-  return sum;
+uint64_t Fingerprints::ofValue(vm::ValueView value, Lists lists) const {
+  return value.visit(ValueHasher{*this, lists});
 }
 
 uint64_t Fingerprints::ofAttribute(vm::Ref object, FieldId field, Lists lists) const {
-  return ofValue(world_.declarationOf(object).fields[field].type, world_.stored(object, field), lists);
+  return ofValue(vm::storedValue(world_, object, field), lists);
 }
 
 uint64_t Fingerprints::ofWorld() const {

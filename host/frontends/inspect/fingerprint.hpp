@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "vm/value/view.hpp"
 #include "vm/world/world.hpp"
 
 namespace pbml::host {
@@ -18,13 +19,13 @@ class Fingerprints {
 
   Fingerprints(const vm::World& world, int64_t firstNewId) : world_(world), firstNewId_(firstNewId) {}
 
-  /// Of an old object its id, and of a new one its class. It stays the same while the object changes.
+  /// Hashes an old object by its id and a new one by its class, which stay the same while the object changes.
   uint64_t ofIdentity(vm::Ref object) const;
   /// Tells new objects apart as well, by their plain attributes and the old objects that they refer to.
   uint64_t ofObject(vm::Ref object) const;
-  uint64_t ofValue(TypeId type, vm::Slot value, Lists lists = Lists::InOrder, int depth = 0) const;
+  uint64_t ofValue(vm::ValueView value, Lists lists = Lists::InOrder) const;
   uint64_t ofAttribute(vm::Ref object, FieldId field, Lists lists = Lists::InOrder) const;
-  /// Blind also to the order of lists, which `add` leaves to the order of actors.
+  /// This is also blind to the order of lists, which `add` leaves to the order of actors.
   uint64_t ofWorld() const;
 
  private:

@@ -64,12 +64,13 @@ void RaceWatcher::endActor() {
 void RaceWatcher::wrote(const vm::WriteInfo& write) {
   if (!actor_) return;
   const Attribute attribute{write.object, write.field};
-  const uint64_t value = prints_->ofValue(write.valueType, write.value);
+  const uint64_t value = prints_->ofValue({world().program(), write.valueType, write.value});
   uint64_t place = keyOf(attribute);
   TypeId type = world().declarationOf(write.object).fields[write.field].type;
   for (const vm::Slot step : write.path) {
     const Type& outer = world().program().types[type];
-    place = hashOfNumbers({place, prints_->ofValue(outer.kind == TypeKind::Map ? outer.key : kIntType, step)});
+    place = hashOfNumbers(
+        {place, prints_->ofValue({world().program(), outer.kind == TypeKind::Map ? outer.key : kIntType, step})});
     type = world().program().partType(type, outer.kind == TypeKind::Struct ? static_cast<uint32_t>(step) : kNone);
   }
   deeds_ += hashOfNumbers({hashOfSpan(write.span), place, value});
@@ -89,7 +90,8 @@ void RaceWatcher::voted(Vote /*vote*/, Span span) { deeds_ += hashOfSpan(span); 
 void RaceWatcher::emitted(EventId event, std::span<const vm::Slot> arguments, Span span) {
   uint64_t hash = hashOfSpan(span);
   for (size_t index = 0; index < arguments.size(); ++index) {
-    hash = hashOfNumbers({hash, prints_->ofValue(world().program().events[event].parameters[index], arguments[index])});
+    hash = hashOfNumbers({hash, prints_->ofValue({world().program(), world().program().events[event].parameters[index],
+                                                  arguments[index]})});
   }
   deeds_ += hash;
 }

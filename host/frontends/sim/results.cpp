@@ -4,18 +4,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <vector>
 
+#include "core/json/writer.hpp"
 #include "core/text/format_float.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/text_table.hpp"
 
 namespace pbml::sim {
 namespace {
-
-using ResultJson = nlohmann::ordered_json;
 
 /// One line of the results.
 struct Measure {
@@ -64,19 +63,17 @@ std::string labelInTable(const Measure& measure) {
   return measure.kind == "record" ? measure.name : measure.kind;
 }
 
-ResultJson jsonOfMeasure(const Measure& measure) {
-  const auto orNull = [](std::optional<double> number) { return number ? ResultJson(*number) : ResultJson(); };
-  ResultJson json = ResultJson::object();
-  if (measure.kind == "wins" || measure.kind == "record") json["name"] = measure.name;
-  json[measure.kind == "wins" ? "wins" : "count"] = measure.count;
-  json[measure.figure == nullptr ? "rate" : "mean"] = orNull(measure.estimate.value);
-  json["low"] = orNull(measure.estimate.low);
-  json["high"] = orNull(measure.estimate.high);
-  if (measure.figure != nullptr) {
-    json["min"] = measure.count == 0 ? ResultJson() : ResultJson(measure.figure->least);
-    json["max"] = measure.count == 0 ? ResultJson() : ResultJson(measure.figure->greatest);
-  }
-  return json;
+void writeMeasure(JsonWriter& json, const Measure& measure) {
+  json.object([&] {
+    if (measure.kind == "wins" || measure.kind == "record") json.member("name", measure.name);
+    json.member(measure.kind == "wins" ? "wins" : "count", measure.count);
+    json.member(measure.figure == nullptr ? "rate" : "mean", measure.estimate.value);
+    json.member("low", measure.estimate.low);
+    json.member("high", measure.estimate.high);
+    if (measure.figure == nullptr) return;
+    json.member("min", measure.count == 0 ? std::nullopt : std::optional(measure.figure->least));
+    json.member("max", measure.count == 0 ? std::nullopt : std::optional(measure.figure->greatest));
+  });
 }
 
 /// A spreadsheet would run a name that begins like a formula.
@@ -138,32 +135,37 @@ std::string failuresAsText(const Results& results) {
 
 std::string resultsAsJson(const Results& results) {
   const Tally& tally = results.tally;
-  ResultJson json = {{"games", tally.games},
-                     {"failed", tally.failed},
-                     {"seeds", {results.plan.firstSeed, results.plan.lastSeed}},
-                     {"turns", results.plan.turns},
-                     {"confidence", 0.95},
-                     {"seats", ResultJson::array()},
-                     {"drawn", nullptr},
-                     {"unfinished", nullptr},
-                     {"length", nullptr},
-                     {"records", ResultJson::array()},
-                     {"refusedOrders", tally.refusedOrders},
-                     {"failures", ResultJson::array()}};
-  for (const Measure& measure : measuresOf(results)) {
-    if (measure.kind == "wins" || measure.kind == "record") {
-      json[measure.kind == "wins" ? "seats" : "records"].push_back(jsonOfMeasure(measure));
-    } else {
-      json[measure.kind] = jsonOfMeasure(measure);
+  const std::vector<Measure> measures = measuresOf(results);
+  std::string text;
+  JsonWriter json(text, JsonLayout::Lines);
+  const auto writeAllOfKind = [&](std::string_view kind) {
+    for (const Measure& measure : measures) {
+      if (measure.kind == kind) writeMeasure(json, measure);
     }
-  }
-  for (const Failure& failure : tally.failures) {
-    json["failures"].push_back({{"seed", failure.seed},
-                                {"turn", failure.turn},
-                                {"error", failure.error},
-                                {"command", commandFor(results, failure)}});
-  }
-  return json.dump(2, ' ', false, ResultJson::error_handler_t::replace) + '\n';
+  };
+  json.object([&] {
+    json.member("games", tally.games);
+    json.member("failed", tally.failed);
+    json.member("seeds", std::array{results.plan.firstSeed, results.plan.lastSeed});
+    json.member("turns", results.plan.turns);
+    json.member("confidence", 0.95);
+    json.key("seats").list([&] { writeAllOfKind("wins"); });
+    for (const std::string_view kind : {"drawn", "unfinished", "length"}) {
+      json.key(kind);
+      writeAllOfKind(kind);
+    }
+    json.key("records").list([&] { writeAllOfKind("record"); });
+    json.member("refusedOrders", tally.refusedOrders);
+    json.key("failures").list(tally.failures, [&](const Failure& failure) {
+      json.object([&] {
+        json.member("seed", failure.seed);
+        json.member("turn", failure.turn);
+        json.member("error", failure.error);
+        json.member("command", commandFor(results, failure));
+      });
+    });
+  });
+  return text + '\n';
 }
 
 std::string resultsAsCsv(const Results& results) {
