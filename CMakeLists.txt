@@ -3,6 +3,7 @@ project(PbML VERSION 0.1.0 DESCRIPTION "A language, compiler and VM for simultan
 
 option(PBML_TESTS "Build the tests" ON)
 option(PBML_WERROR "Treat compiler warnings as errors" OFF)
+option(PBML_PRECOMPILE "Precompile the system headers; for unoptimised builds" OFF)
 set(PBML_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

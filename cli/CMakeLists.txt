@@ -2,4 +2,4 @@ pbml_library(pbml_cli FOLDER common PUBLIC pbml_core PRIVATE CLI11::CLI11 Thread
 pbml_program(pbml pbml pbml_cli pbml_frontends)
 add_dependencies(pbml pbml_mail_module pbml_web_module)
 pbml_embed(pbml starter_world pbml/starter_world)
-pbml_program(pbmlc pbmlc pbml_cli pbml_compiler)
+pbml_program(pbmlc pbmlc pbml_cli pbml_compiler pbml_stdlib)

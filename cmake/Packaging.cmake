@@ -3,6 +3,9 @@
 include(GNUInstallDirs)
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/pbml)
 
+# All that `cmake --install` needs.
+add_custom_target(programs)
+
 # Installs what `<program> <argument>...` writes as <folder>/<name>.
 function(pbml_install_output program folder name)
   set(output ${PROJECT_BINARY_DIR}/share/${name})
@@ -13,6 +16,7 @@ function(pbml_install_output program folder name)
     DEPENDS ${program}
     VERBATIM)
   add_custom_target(share_${name} ALL DEPENDS ${output})
+  add_dependencies(programs share_${name})
   install(FILES ${output} DESTINATION ${folder})
 endfunction()
 

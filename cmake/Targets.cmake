@@ -2,6 +2,14 @@
 
 set(PBML_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 
+if(PBML_PRECOMPILE)
+  file(CONFIGURE OUTPUT ${PBML_GENERATED_DIR}/precompiled.cpp CONTENT "")
+  add_library(pbml_precompiled STATIC ${PBML_GENERATED_DIR}/precompiled.cpp)
+  set_target_properties(pbml_precompiled PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(pbml_precompiled PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  target_precompile_headers(pbml_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+endif()
+
 # Gives `target` every .cpp file below `folder`, the project's include paths and its warnings.
 function(pbml_use_folder target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
@@ -16,6 +24,11 @@ function(pbml_use_folder target folder)
   endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PBML_GENERATED_DIR})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${PBML_WERROR}>:-Werror>)
+  # A module is position-independent code, which the precompiled header is not.
+  get_target_property(type ${target} TYPE)
+  if(PBML_PRECOMPILE AND NOT type STREQUAL MODULE_LIBRARY)
+    target_precompile_headers(${target} REUSE_FROM pbml_precompiled)
+  endif()
 endfunction()
 
 # pbml_library(<target> [FOLDER <folder>] [PUBLIC <library>...] [PRIVATE <library>...])

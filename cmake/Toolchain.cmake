@@ -30,7 +30,11 @@ find_program(PBML_CCACHE ccache)
 if(PBML_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Relative paths let several checkouts share one cache.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-      CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime ${PBML_CCACHE})
+      CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime,pch_defines,time_macros ${PBML_CCACHE})
+  if(PBML_PRECOMPILE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # A cached precompiled header must not be refused for the times of its files.
+    add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+  endif()
 endif()
 
 include(CheckLinkerFlag)

@@ -12,6 +12,7 @@ add_custom_command(
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Generating the parser"
   VERBATIM)
+add_custom_target(pbml_grammar_sources DEPENDS ${sources})
 
 # The generated code finds this copy of the runtime's umbrella header first. It leaves out the headers that lead
 # to InterpreterDataReader.h, which nothing here needs and which Clang cannot compile in ANTLR 4.9.
@@ -24,6 +25,7 @@ file(CONFIGURE OUTPUT ${out}/grammar/antlr4-runtime.h CONTENT "#pragma once\n${i
 string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
 set(CMAKE_CXX_FLAGS_${build_type} "")
 add_library(pbml_grammar STATIC ${sources})
+add_dependencies(pbml_grammar pbml_grammar_sources)
 # ANTLR 4.7 writes `u8"…"` where it means plain strings.
 set_target_properties(pbml_grammar PROPERTIES UNITY_BUILD OFF
                                               COMPILE_OPTIONS "-O2;-DNDEBUG;-w;-ffunction-sections;-fno-char8_t")

@@ -2,19 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <new>
 
 #include "vm/interp/stats.hpp"
 #include "vm/interp/visibility.hpp"
+#include "vm/rules/requests.hpp"
 #include "vm/schedule/seating.hpp"
 #include "vm/schedule/turn.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::vm {
 
+/// A game is copied by the default assignment of these; see `NotCopied`.
 struct Game::Parts {
   Parts(const Image& loaded, const GameOptions& options)
-      : image(loaded),
+      : image(&loaded),
         state(loaded, options),
         threads(options.observer != nullptr || options.actorOrder != 0 ? 1 : options.jobs),
         votes(state),
@@ -64,21 +67,59 @@ struct Game::Parts {
     return state.linked.layout[state.world.classOf(object)].column(field);
   }
 
-  const Image& image;
+  const Image* image;
   GameState state;
-  Profile profile;
-  Threads threads;
+  NotCopied<Profile> profile;
+  NotCopied<Threads> threads;
   Votes votes;
-  Wave wave;
+  NotCopied<Wave> wave;
   Settler settler;
-  OrderRunner orders;
+  NotCopied<OrderRunner> orders;
   Turn turn;
 };
 
-Game::Game(const Image& image, const GameOptions& options) : parts_(std::make_unique<Parts>(image, options)) {}
-Game::~Game() = default;
+Game::Game(const Image& image, const GameOptions& options) : account_(std::make_shared<memory::Account>()) {
+  const auto charged = chargeMemory();
+  parts_ = std::make_unique<Parts>(image, options);
+}
+
+Game::~Game() {
+  const auto charged = chargeMemory();
+  parts_.reset();
+}
+
+std::unique_ptr<Game> Game::fork(const GameOptions& options) const {
+  auto copy = std::make_unique<Game>(image(), options);
+  copy->copyFrom(*this);
+  return copy;
+}
+
+GameOptions Game::optionsForFork() const {
+  const GameOptions& options = parts_->state.options;
+  return {.seed = options.seed, .limits = options.limits};
+}
+
+void Game::copyFrom(const Game& other) {
+  PBML_ASSERT(this != &other && parts_->image == other.parts_->image, "A game copies another of the same image.");
+  PBML_ASSERT(!parts_->state.world.pinned, "A game is not replaced under a running test.");
+  const auto charged = chargeMemory();
+  try {
+    const CellCopier copier;
+    *parts_ = *other.parts_;
+  } catch (const std::bad_alloc&) {
+    throw memory::machineIsFull();
+  }
+  GameState& state = parts_->state;
+  // The test that pins the original's cells holds none of the copy's.
+  state.world.pinned = false;
+  state.world.dropRetired();
+  state.effects.observe(state.options.observer);
+}
+
+void Game::reseed(const Seed& seed) { parts_->state.options.seed = seed; }
 
 void Game::setUp(std::span<const std::string> playerNames) {
+  const auto charged = chargeMemory();
   parts_->play([&] {
     Immediates& immediates = parts_->state.immediates;
     parts_->state.effects.observe(parts_->state.options.observer);
@@ -90,13 +131,18 @@ void Game::setUp(std::span<const std::string> playerNames) {
 }
 
 bool Game::runTurn(OrderSource& orderSource) {
+  const auto charged = chargeMemory();
   if (parts_->state.testDriver != nullptr) return parts_->turn.run(orderSource);
   return parts_->play([&] { return parts_->turn.run(orderSource); });
 }
 
-void Game::runPhase(PhaseId phase, OrderSource& orderSource) { parts_->turn.runOnePhase(phase, orderSource); }
+void Game::runPhase(PhaseId phase, OrderSource& orderSource) {
+  const auto charged = chargeMemory();
+  parts_->turn.runOnePhase(phase, orderSource);
+}
 
 Ref Game::join(std::string_view name) {
+  const auto charged = chargeMemory();
   return parts_->play([&] {
     const Ref player = parts_->createPlayer(name);
     parts_->state.immediates.createDevices(player);
@@ -105,11 +151,19 @@ Ref Game::join(std::string_view name) {
   });
 }
 
+void Game::removePlayer(Ref player) {
+  const auto charged = chargeMemory();
+  insertSorted(parts_->state.progress.leaving, player);
+  reconcile();
+}
+
 void Game::preview(Ref player, std::span<Order* const> orders) {
+  const auto charged = chargeMemory();
   OrderRunner& runner = parts_->orders;
   // The orders are for the next turn, unless the game waits in this one.
   Progress& now = parts_->state.progress;
   const int64_t turn = std::exchange(now.turn, now.waiting() ? now.turn : now.turn + 1);
+  runner.renewBudgets();
   runner.beginWave(OrderRunner::kAnyStep);
   runner.add(player, orders);
   parts_->wave.begin();
@@ -120,19 +174,23 @@ void Game::preview(Ref player, std::span<Order* const> orders) {
 }
 
 const Program& Game::program() const { return parts_->state.program; }
-const Image& Game::image() const { return parts_->image; }
+const Image& Game::image() const { return *parts_->image; }
 const World& Game::world() const { return parts_->state.world; }
 const Progress& Game::progress() const { return parts_->state.progress; }
+const Limits& Game::limits() const { return parts_->state.options.limits; }
 Outbox& Game::outbox() { return parts_->state.outbox; }
 const Profile& Game::profile() const { return parts_->profile; }
+size_t Game::memoryUsed() const { return static_cast<size_t>(std::max<int64_t>(account_->bytes, 0)); }
 std::span<const Ref> Game::players() const { return playersIn(parts_->state); }
 
 Slot Game::read(Ref object, FieldId field) {
+  const auto charged = chargeMemory();
   Machine& machine = parts_->wave.machine();
   return machine.withCalls([&] { return readField(machine, parts_->columnOf(object, field), object); });
 }
 
 std::vector<FeltEffect> Game::effectsOn(Ref object, FieldId stat) {
+  const auto charged = chargeMemory();
   Machine& machine = parts_->wave.machine();
   std::vector<FeltEffect> effects;
   machine.withCalls([&] { listEffects(machine, parts_->columnOf(object, stat), object, effects); });
@@ -141,16 +199,20 @@ std::vector<FeltEffect> Game::effectsOn(Ref object, FieldId stat) {
 }
 
 bool Game::sees(Ref player, Ref object) {
+  const auto charged = chargeMemory();
   Machine& machine = parts_->wave.machine();
   return machine.withCalls([&] { return vm::sees(machine, player, object); });
 }
 
 bool Game::seesField(Ref player, Ref object, FieldId field) {
+  const auto charged = chargeMemory();
   Machine& machine = parts_->wave.machine();
   return machine.withCalls([&] { return vm::seesField(machine, player, object, field); });
 }
 
-Value Game::call(Ref object, const Method& method, std::span<const Value> arguments, uint64_t ordinal) {
+Value Game::call(Ref object, const Method& method, std::span<const Value> arguments, uint64_t ordinal,
+                 StepBudget* budget) {
+  const auto charged = chargeMemory();
   const GameState& state = parts_->state;
   const Routine& routine =
       state.linked.dispatchOf(state.world.classOf(object), method).select(state.world.columns(), object);
@@ -159,7 +221,7 @@ Value Game::call(Ref object, const Method& method, std::span<const Value> argume
   for (const Value& argument : arguments) values.push_back(argument.slot());
   Machine& machine = parts_->wave.machine();
   machine.nameActors(method.name, ordinal);
-  return Value::of(machine.evaluate(routine, {values.data(), values.size()}),
+  return Value::of(machine.evaluate(routine, {values.data(), values.size()}, budget),
                    state.program.types[routine.source->result].onHeap());
 }
 
@@ -171,6 +233,7 @@ Checkpoint Game::checkpoint() const {
 World& Game::worldToRestore() { return parts_->state.world; }
 
 void Game::restore(Checkpoint checkpoint) {
+  const auto charged = chargeMemory();
   GameState& state = parts_->state;
   const std::span<const Ref> worlds = state.world.live(kWorldClass);
   if (worlds.size() != 1 || worlds.front() != state.linked.layout.worldRef()) {
@@ -189,6 +252,7 @@ void Game::restore(Checkpoint checkpoint) {
 }
 
 void Game::reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices) {
+  const auto charged = chargeMemory();
   parts_->play([&] {
     for (const auto& [parent, field] : missingDevices) {
       for (const Device& device : world().declarationOf(parent).devices) {
@@ -196,17 +260,21 @@ void Game::reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices) {
       }
     }
     const int64_t wave = progress().wave;
+    parts_->state.isReconciling = true;
     parts_->settleBetweenTurns();
+    parts_->state.isReconciling = false;
     // A lone commit ran no code. Counting it would shift the dice of a turn that waits.
     if (progress().wave == wave + 1) parts_->state.progress.wave = wave;
   });
 }
 
 void Game::runTest(const Test& test, TestDriver& driver) {
+  const auto charged = chargeMemory();
   GameState& state = parts_->state;
   Wave& wave = parts_->wave;
   // The test waits in the middle of a call while the game's own machine runs the turn.
   Machine tester(state);
+  tester.usePrivateStack();
   uint64_t stretch = 0;
   const auto beginStretch = [&] {
     tester.useJournal(&wave.journal());

@@ -9,7 +9,9 @@
 #include "vm/options.hpp"
 #include "vm/schedule/order.hpp"
 #include "vm/schedule/profile.hpp"
+#include "vm/step_budget.hpp"
 #include "vm/test_driver.hpp"
+#include "vm/value/memory.hpp"
 #include "vm/world/effect_records.hpp"
 #include "vm/world/world.hpp"
 
@@ -33,6 +35,20 @@ class Game {
   Game& operator=(const Game&) = delete;
   ~Game();
 
+  // Copying. The game that is copied must be settled: no method of it is running, or one is calling its `OrderSource`.
+  // It is only read, so several threads may copy it at once.
+
+  /// A game that stands where this one does and shares nothing with it but the image, so another thread may run it.
+  std::unique_ptr<Game> fork() const { return fork(optionsForFork()); }
+  std::unique_ptr<Game> fork(const GameOptions& options) const;
+  /// This game's seed and limits, on one thread, with nothing that watches it.
+  GameOptions optionsForFork() const;
+  /// Makes this game stand where another of the same image does, and keeps its own options. It reuses its memory, so
+  /// it is the quicker way to make many copies one after another. Neither game may have thrown a `Fault`.
+  void copyFrom(const Game& other);
+  /// Changes the dice that are still to come.
+  void reseed(const Seed& seed);
+
   // Playing.
 
   /// Creates the world and the players, and settles.
@@ -41,6 +57,9 @@ class Game {
   bool runTurn(OrderSource& orderSource);
   /// Between turns: creates a late player, and settles.
   Ref join(std::string_view name);
+  /// Puts a player out of the game, as `Game::removePlayer` in the rules does, and settles.
+  void removePlayer(Ref player);
+
   /// Runs orders as one actor, each in whatever step it has, sets their verdicts, and keeps nothing else.
   void preview(Ref player, std::span<Order* const> orders);
 
@@ -50,8 +69,11 @@ class Game {
   const Image& image() const;
   const World& world() const;
   const Progress& progress() const;
+  const Limits& limits() const;
   Outbox& outbox();
   const Profile& profile() const;
+  /// The bytes that count against the limit on a game's memory.
+  size_t memoryUsed() const;
   /// Those still in, by seat.
   std::span<const Ref> players() const;
   /// As code reads it: a stat as modified, `owner` as inherited. A cell is borrowed until the game next changes.
@@ -62,14 +84,17 @@ class Game {
   /// Of an object that the player sees.
   bool seesField(Ref player, Ref object, FieldId field);
   /// Calls a pure method or a bot, as the object's states answer it. A bot's random stream is keyed by its player, the
-  /// game's progress and `ordinal`.
-  Value call(Ref object, const Method& method, std::span<const Value> arguments = {}, uint64_t ordinal = 0);
+  /// game's progress and `ordinal`. Without a budget, the call has one of its own.
+  Value call(Ref object, const Method& method, std::span<const Value> arguments = {}, uint64_t ordinal = 0,
+             StepBudget* budget = nullptr);
 
   // Saving and restoring. The objects are read from `world()`, and put back with `World::restoreObject` and
   // `World::restoreField` before `restore` is called.
 
   Checkpoint checkpoint() const;
   World& worldToRestore();
+  /// While the result lives, the objects and cells that this thread makes count as this game's.
+  memory::AccountScope chargeMemory() const { return memory::AccountScope(account_.get()); }
   /// Throws `Fault` if the objects cannot be a game's: no `world`, or a family that is a cycle.
   void restore(Checkpoint checkpoint);
   /// After restoring what other rules saved or a host edited: makes the devices in `missingDevices` (each an object
@@ -86,6 +111,7 @@ class Game {
 
  private:
   struct Parts;
+  std::shared_ptr<memory::Account> account_;
   std::unique_ptr<Parts> parts_;
 };
 

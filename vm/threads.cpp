@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "vm/limits.hpp"
+#include "vm/value/memory.hpp"
 
 namespace pbml::vm {
 namespace {
@@ -25,10 +26,12 @@ struct SharedWork {
   size_t tasks;
   const std::function<void(size_t, size_t)>& task;
   std::vector<Hand> hands;
+  memory::Account* account = memory::meter.account;
   std::mutex mutex = {};
   std::exception_ptr failure = nullptr;
 
   void join(size_t thread, size_t ownHand) noexcept {
+    const memory::AccountScope scope(account);
     try {
       for (size_t offset = 0; offset < hands.size(); ++offset) {
         const size_t hand = (ownHand + offset) % hands.size();

@@ -16,6 +16,8 @@ enum class ExitStatus : uint8_t {
   RuntimeError = 3,
   /// A fault in PbML itself; the number is EX_SOFTWARE of sysexits.h.
   InternalError = 70,
+  /// `pbml mail` could not use the game. EX_TEMPFAIL makes a mail system keep the message and deliver it again.
+  TryLater = 75,
 };
 
 /// Ends the program with `program: error: message` and a status.

@@ -26,5 +26,14 @@ std::unique_ptr<Command> upgradeCommand();
 std::unique_ptr<Command> playCommand();
 std::unique_ptr<Command> serveCommand();
 std::unique_ptr<Command> whyCommand();
+std::unique_ptr<Command> mailCommand();
+std::unique_ptr<Command> seatCommand();
+std::unique_ptr<Command> pauseCommand();
+std::unique_ptr<Command> resumeCommand();
+std::unique_ptr<Command> extendCommand();
+std::unique_ptr<Command> configCommand();
+std::unique_ptr<Command> backupCommand();
+std::unique_ptr<Command> restoreCommand();
+std::unique_ptr<Command> pruneCommand();
 
 }  // namespace pbml::cli

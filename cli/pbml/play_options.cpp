@@ -10,6 +10,7 @@
 
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/words.hpp"
+#include "vm/large_stack_thread.hpp"
 #include "vm/value/memory.hpp"
 
 namespace pbml::cli {
@@ -79,7 +80,8 @@ vm::GameOptions PlayOptions::gameOptions() const {
   if (maxMemory_) vm::memory::setLimit(parseMemorySize(*maxMemory_));
   vm::GameOptions options;
   options.limits = limits_;
-  options.jobs = jobs_.value_or(availableCores());
+  if (!fittingJobs_) fittingJobs_ = vm::threadsThatFit(jobs_.value_or(availableCores()));
+  options.jobs = *fittingJobs_;
   options.chunkSize = chunkSize_;
   options.profile = profile_;
   return options;

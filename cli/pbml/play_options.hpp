@@ -32,6 +32,8 @@ class PlayOptions {
   vm::Limits limits_;
   std::optional<std::string> maxMemory_;
   std::optional<int> jobs_;
+  /// Found out once, before any of those threads is started.
+  mutable std::optional<int> fittingJobs_;
   std::optional<std::string> trace_;
   bool profile_ = false;
   bool noOptimize_ = false;

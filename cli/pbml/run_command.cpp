@@ -1,4 +1,5 @@
 #include "cli/pbml/commands.hpp"
+#include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/game/game_run.hpp"
 #include "cli/pbml/play_options.hpp"
 #include "cli/pbml/trial_run.hpp"
@@ -11,24 +12,33 @@ class RunCommand : public Command {
   RunCommand() : Command("run", "Run a game's next turn, or try out a world in memory") {
     argument("PATH", "A game's folder, or for a trial a world's folder or a .pbc file", path_).required();
     option("--turns", "N", "How many turns to run (default 1)", turns_).atLeast(0);
+    flag("--dry-run", "For a game: run the turns and tell of them, but save nothing", dryRun_);
+    flag("--quiet", "For a game: say nothing unless something is wrong", quiet_);
     trial_.addTo(*this);
     play_.addWatchingTo(*this);
     play_.addTo(*this);
   }
 
   ExitStatus run() override {
+    if (dryRun_ || quiet_)
+      guardGame([&] {
+        storage::GameFolder(path_).requireGame();
+        return ExitStatus::Done;
+      });
     if (!storage::GameFolder(path_).holdsGame()) return runTrial(path_, turns_, trial_, play_);
     if (trial_.any()) {
       throw UsageError(path_.string() +
                        " is a game, which has its own players, seed and orders; the flags for a trial "
                        "do not apply. See `pbml submit`, `pbml report` and `pbml dump`");
     }
-    return runGame(path_, turns_, play_);
+    return dryRun_ ? rehearseGame(path_, turns_, play_, quiet_) : runGame(path_, turns_, play_, quiet_);
   }
 
  private:
   std::filesystem::path path_;
   int64_t turns_ = 1;
+  bool dryRun_ = false;
+  bool quiet_ = false;
   TrialOptions trial_;
   PlayOptions play_;
 };

@@ -9,6 +9,7 @@
 #include "cli/pbml/play_options.hpp"
 #include "cli/pbml/shell_word.hpp"
 #include "core/io/file.hpp"
+#include "core/io/new_file.hpp"
 #include "core/version.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/frontends/sim/shard_file.hpp"
@@ -52,7 +53,7 @@ class SimCommand : public Command {
     const vm::GameOptions options = play_.gameOptions();
     const std::shared_ptr<const Program> program = loadProgram(*world_, phasesFile_);
     // Find out now, not after hours of play, if the results cannot be kept.
-    if (out_) requireFolderOf(*out_);
+    if (out_) requireWritable(*out_);
     try {
       const host::Rules rules(program, play_.rulesOptions());
       for (const host::Entrant& entrant : seating_.entrants(rules)) part.plan.bots.push_back(entrant.name);
@@ -119,10 +120,12 @@ class SimCommand : public Command {
     return {part->first, part->second};
   }
 
-  static void requireFolderOf(const std::filesystem::path& file) {
+  static void requireWritable(const std::filesystem::path& file) {
     if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path())) {
       throw FileError("write", file, "its folder does not exist");
     }
+    // A device or a pipe is written to directly. For a file, this draft is dropped without a trace.
+    if (!std::filesystem::is_other(file)) NewFile(file, {}).append("\n");
   }
 
   std::string trialCommand(const sim::Plan& plan) const {

@@ -4,6 +4,7 @@
 
 #include "cli/common/console.hpp"
 #include "cli/pbmlc/commands.hpp"
+#include "cli/pbmlc/failing_constants.hpp"
 #include "cli/pbmlc/world_command.hpp"
 #include "core/diagnostics/render.hpp"
 #include "core/io/file.hpp"
@@ -27,7 +28,11 @@ class CheckCommand : public WorldCommand {
         throw UsageError("with --stdin, PATH names the file whose text it gives");
       loadOptions().unsavedText = readStandardInput(kMaxSourceBytes);
     }
-    const Compilation compilation = compileWorld({.checkOnly = true});
+    Compilation compilation = compileWorld({.checkOnly = true});
+    if (!compilation.hasErrors()) {
+      if (std::optional<Diagnostic> warning = findFailingConstant(compilation))
+        compilation.diagnostics.push_back(std::move(*warning));
+    }
     if (format_ == "json") {
       writeOutput(renderJson(compilation.diagnostics, compilation.sources));
     } else if (!compilation.diagnostics.empty()) {

@@ -5,40 +5,13 @@
 #include <utility>
 
 #include "compiler/lower/lower.hpp"
+#include "core/text/code_layout.hpp"
 #include "core/text/unicode.hpp"
 
 namespace pbml::lower {
 namespace {
 
 using NameSet = std::unordered_set<std::string_view>;
-
-/// The length of the white space or comment that `text` begins with.
-size_t triviaLength(std::string_view text) {
-  const auto through = [&](std::string_view end) {
-    const size_t found = text.find(end, 2);
-    return found == std::string_view::npos ? text.size() : found + end.size();
-  };
-  if (text.starts_with("//")) return through("\n");
-  if (text.starts_with("/*")) return through("*/");
-  return std::min(text.find_first_not_of(" \t\r\n"), text.size());
-}
-
-/// The same however the code is laid out, because a saved game knows a `when` member or an effect by it.
-std::string withoutLayout(std::string_view code) {
-  std::string text;
-  bool inString = false;
-  bool afterGap = false;
-  while (!code.empty()) {
-    const size_t trivia = inString ? 0 : triviaLength(code);
-    const std::string_view piece = code.substr(0, code.front() == '\\' ? 2 : 1);
-    if (trivia == 0 && afterGap && !text.empty() && isInName(text.back()) && isInName(piece.front())) text += ' ';
-    if (trivia == 0) text += piece;
-    afterGap = trivia != 0;
-    if (piece == "\"") inString = !inString;
-    code.remove_prefix(trivia == 0 ? piece.size() : trivia);
-  }
-  return text;
-}
 
 class ClassLowerer {
  public:
@@ -108,7 +81,7 @@ class ClassLowerer {
                                  routine.declaration->isPreview, doc});
       return;
     }
-    Method method{std::string(merged.key), function, {}, merged.shown && state == kNone, doc};
+    Method method{std::string(merged.key), function, {}, merged.shown && state == kNone, doc, merged.hook};
     for (const sema::RoutineId answer : merged.overrides)
       method.overrides.push_back({stateOf(answer), functions_[answer]});
     if (state == kNone || called.contains(merged.key)) class_.methods.push_back(method);
@@ -118,9 +91,9 @@ class ClassLowerer {
   }
 
   void addRules(const sema::OwnMembers& own) {
-    for (const sema::Hook& hook : own.hooks) {
-      const StateId state = hook.trigger == kNone ? stateOf(hook.routine) : triggersByCondition_.at(hook.trigger);
-      (hook.isExit ? class_.exits : class_.enters).push_back({functions_[hook.routine], state});
+    for (const sema::EnterOrExit& block : own.entersAndExits) {
+      const StateId state = block.trigger == kNone ? stateOf(block.routine) : triggersByCondition_.at(block.trigger);
+      (block.isExit ? class_.exits : class_.enters).push_back({functions_[block.routine], state});
     }
     for (const sema::EventListener& listener : own.listeners) {
       class_.listeners.push_back({listener.event, functions_[listener.routine], stateOf(listener.routine)});

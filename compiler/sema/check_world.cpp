@@ -11,7 +11,7 @@
 namespace pbml::sema {
 namespace {
 
-void declareAll(Model& model, const ParsedWorld& parsed) {
+void declareAll(Model& model, WorldFiles& files, const ParsedWorld& parsed) {
   model.program.sources = parsed.sources;
   model.files = parsed.files;
   model.incomplete =
@@ -19,7 +19,7 @@ void declareAll(Model& model, const ParsedWorld& parsed) {
   loadStandardFiles(model);
   declareObjectTypes(model);
   declareBuiltins(model);
-  declareGlobals(model);
+  declareGlobals(model, files);
   declareMembers(model);
   declareSchedule(model, parsed.phases);
 }
@@ -49,7 +49,7 @@ void lintAll(Model& model, const CallGraph& calls, bool hasErrors) {
 
 std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed) {
   const auto model = std::make_shared<Model>(indexed);
-  declareAll(*model, parsed);
+  declareAll(*model, files, parsed);
   mergeAll(*model);
   checkBodies(*model, files);
   const CallGraph calls(*model);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/io/file.hpp"
+#include "core/library/hooks.hpp"
 #include "core/library/natives.hpp"
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
@@ -37,8 +38,8 @@ using FieldValuePair = std::pair<FieldId, ConstantId>;
 PBML_RECORD(Span, file, begin, end)
 PBML_RECORD(FieldValuePair, field, value)
 PBML_RECORD(Type, kind, declaration, element, key)
-PBML_RECORD(Enum, name, values, doc)
-PBML_RECORD(StructField, name, type, initial)
+PBML_RECORD(Enum, name, values, formerNames, doc)
+PBML_RECORD(StructField, name, formerName, type, initial)
 PBML_RECORD(Struct, name, fields, zero)
 PBML_RECORD(ObjectType, name, classes)
 PBML_RECORD(Instruction, opcode, first, second, span)
@@ -52,7 +53,7 @@ PBML_RECORD(Field, name, formerName, type, kind, initial, visibility, visibleWhe
 PBML_RECORD(State, field, outer, initial, condition)
 PBML_RECORD(Block, function, state)
 PBML_RECORD(Override, state, function)
-PBML_RECORD(Method, name, function, overrides, shown, doc)
+PBML_RECORD(Method, name, function, overrides, shown, doc, hook)
 PBML_RECORD(Handler, method, step, state)
 PBML_RECORD(Listener, event, function, state)
 PBML_RECORD(Parameter, name, type, lowest, highest, fallback)
@@ -166,6 +167,7 @@ std::string bytecodeRelease() {
   std::string tables;
   for (const OpcodeInfo& opcode : kOpcodes) tables.append(opcode.name) += ' ';
   for (const NativeInfo& native : kNatives) tables.append(native.name).append(native.parameters) += ' ';
+  for (const HookInfo& hook : kHooks) tables.append(hook.name) += ' ';
   return fmt::format("{}+{}", kVersion, checksumOf(tables).substr(0, 8));
 }
 

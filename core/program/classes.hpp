@@ -8,6 +8,9 @@
 
 namespace pbml {
 
+/// Its values are in core/library/hooks.hpp, so that a new hook does not rebuild all that uses a `Program`.
+enum class Hook : uint8_t;
+
 // A class as the VM sees it: its parts and behaviors merged, and each kind of member in canonical order.
 // A member's `state` is the innermost state it stands in, or `kNone` for the class body.
 
@@ -68,6 +71,8 @@ struct Method {
   /// A `public` method, which reports show as a value.
   bool shown = false;
   std::string doc;
+  /// The hook that it is, or `Hook::None`.
+  Hook hook = {};
 };
 
 struct Handler {
@@ -154,6 +159,8 @@ struct Class {
   /// `kNone` if there is none.
   FieldId findField(std::string_view fieldName) const;
   const Method* findMethod(std::string_view methodName) const;
+  /// Null if the class does not define it.
+  const Method* findHook(Hook hook) const;
 };
 
 }  // namespace pbml

@@ -20,6 +20,11 @@ const Method* Class::findMethod(std::string_view methodName) const {
   return index == kNone ? nullptr : &methods[index];
 }
 
+const Method* Class::findHook(Hook hook) const {
+  const auto found = std::ranges::find(methods, hook, &Method::hook);
+  return found == methods.end() ? nullptr : &*found;
+}
+
 PhaseId Program::findPhase(std::string_view name) const { return indexOfName(phases, name); }
 
 std::string Program::typeName(TypeId type) const {

@@ -34,11 +34,15 @@ inline constexpr TypeId kPlayerType = 6;
 struct Enum {
   std::string name;
   std::vector<std::string> values;
+  /// For each value, the name that its `was` gives, or empty.
+  std::vector<std::string> formerNames;
   std::string doc;
 };
 
 struct StructField {
   std::string name;
+  /// The name that its `was` gives, or empty.
+  std::string formerName = {};
   TypeId type = kNone;
   /// `kNone` for the type's zero value.
   ConstantId initial = kNone;

@@ -22,9 +22,12 @@ struct DecodedText {
   std::string text;
   /// The first place that could not be decoded.
   std::optional<EncodingFault> fault;
+  /// Where in the decoded text the fallback was first needed. What it gave is wrong if the file has another code page.
+  std::optional<size_t> firstFallback;
 };
 
-/// Reads UTF-8, UTF-16 or UTF-32, in either byte order, with or without a byte-order mark.
+/// Reads UTF-8, UTF-16 or UTF-32. The last two need a byte-order mark, unless they begin with an ASCII character or end
+/// with a line feed.
 DecodedText decodeText(std::string_view bytes, Fallback fallback = Fallback::None);
 
 }  // namespace pbml

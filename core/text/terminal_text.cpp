@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include <algorithm>
 #include "core/text/utf8.hpp"
 
 namespace pbml {
@@ -18,9 +19,11 @@ bool steersTerminal(char32_t value) {
   return control || separator || direction;
 }
 
-std::string escapeAllBut(std::string_view text, std::u32string_view kept) {
-  std::string escaped;
-  escaped.reserve(text.size());
+void appendEscapingAllBut(std::string& escaped, std::string_view text, std::u32string_view kept) {
+  if (isPrintableAscii(text)) {
+    escaped += text;
+    return;
+  }
   for (size_t offset = 0; offset < text.size();) {
     const DecodedCodePoint next = codePointAt(text, offset);
     if (!next.valid) {
@@ -32,14 +35,27 @@ std::string escapeAllBut(std::string_view text, std::u32string_view kept) {
     }
     offset += next.length;
   }
-  return escaped;
 }
 
 }  // namespace
 
-std::string escapeForTerminal(std::string_view text) { return escapeAllBut(text, U"\t"); }
+bool isPrintableAscii(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
 
-std::string escapeLinesForTerminal(std::string_view text) { return escapeAllBut(text, U"\t\n"); }
+void appendForTerminal(std::string& escaped, std::string_view text) { appendEscapingAllBut(escaped, text, U"\t"); }
+
+std::string escapeForTerminal(std::string_view text) {
+  std::string escaped;
+  appendForTerminal(escaped, text);
+  return escaped;
+}
+
+std::string escapeLinesForTerminal(std::string_view text) {
+  std::string escaped;
+  appendEscapingAllBut(escaped, text, U"\t\n");
+  return escaped;
+}
 
 size_t displayWidth(std::string_view text) {
   size_t width = 0;

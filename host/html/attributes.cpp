@@ -31,7 +31,7 @@ std::optional<double> numberOf(const ShownObject& object, std::string_view name)
 
 std::string_view textOf(const ShownObject& object, std::string_view name) {
   const ShownValue* value = valueOf(object, name);
-  return value == nullptr || value->kind == ShownValue::Kind::Struct ? std::string_view() : value->text;
+  return value == nullptr ? std::string_view() : value->text;
 }
 
 std::optional<int64_t> referenceOf(const ShownObject& object, std::string_view name) {

@@ -8,8 +8,6 @@
 
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"
-#include "host/html/earlier.hpp"
-#include "host/html/markup.hpp"
 
 namespace pbml::html {
 namespace {
@@ -18,59 +16,69 @@ constexpr size_t kChangesUnfolded = 10;
 constexpr size_t kMostChanges = 300;
 constexpr size_t kLongestChangedValue = 80;
 
-std::string briefly(const ShownValue& value, const Report& report) {
-  return escape(abbreviate(host::wordsFor(value, report), kLongestChangedValue));
+std::string briefly(const ShownValue& value, const host::Sight& sight) {
+  return abbreviate(host::wordsFor(value, sight), kLongestChangedValue);
 }
 
-std::string fromTo(std::string_view what, std::string_view before, std::string_view now) {
-  return fmt::format("{} <del>{}</del> → <ins>{}</ins>", escape(what), before, now);
+Markup fromTo(std::string_view what, std::string_view before, std::string_view now) {
+  return markup("{} <del>{}</del> → <ins>{}</ins>", what, before, now);
 }
 
-std::string changeOf(const ShownAttribute& now, const ShownValue& before, const View& view) {
-  if (now.isState) return (now.value.integer != 0 ? "now " : "no longer ") + escape(now.name);
-  if (isBlock(now.value.text) || isBlock(before.text)) return escape(now.name) + " has changed";
+Markup changeOf(const ShownAttribute& now, const ShownValue& before, const View& view) {
+  if (now.isState()) return markup("{} {}", now.isActiveState() ? "now" : "no longer", now.name);
+  if (isBlock(now.value.text) || isBlock(before.text)) return markup("{} has changed", now.name);
   const std::string words = briefly(now.value, view.report());
-  const bool isNameable = before.kind != ShownValue::Kind::Object || view.earlier()->find(before.integer) != nullptr;
-  if (!before.items.empty() || !isNameable) return fmt::format("{} now <ins>{}</ins>", escape(now.name), words);
+  if (!before.items.empty()) return markup("{} now <ins>{}</ins>", now.name, words);
   return fromTo(now.name, briefly(before, *view.earlier()), words);
 }
 
-std::string labelOrNone(std::optional<int64_t> id, const Report& report) {
-  return id ? escape(host::labelOf(*report.find(*id))) : "-";
-}
+/// An object's owner or parent, as far as the player knows it.
+struct Relation {
+  std::optional<int64_t> id;
+  bool isWithheld;
 
-std::vector<std::string> changesOf(const ShownObject& now, const ShownObject& before, const View& view) {
-  std::vector<std::string> changes;
-  const auto relation = [&](std::string_view name, std::optional<int64_t> from, std::optional<int64_t> to) {
-    if (from != to) changes.push_back(fromTo(name, labelOrNone(from, *view.earlier()), labelOrNone(to, view.report())));
+  bool operator==(const Relation&) const = default;
+  std::string wordsIn(const host::Sight& sight) const {
+    if (id) return host::labelOf(sight.at(*id));
+    return isWithheld ? "?" : "-";
+  }
+};
+
+Markup changesOf(const ShownObject& now, const ShownObject& before, const View& view) {
+  Markup changes;
+  const auto add = [&](const Markup& change) {
+    if (!changes.empty()) changes += "; ";
+    changes += change;
   };
-  relation("owner", before.owner, now.owner);
-  relation("in", before.parent, now.parent);
+  const auto compare = [&](std::string_view name, Relation from, Relation to) {
+    if (from != to) add(fromTo(name, from.wordsIn(*view.earlier()), to.wordsIn(view.report())));
+  };
+  compare("owner", {before.owner, before.ownerWithheld}, {now.owner, now.ownerWithheld});
+  compare("in", {before.parent, before.parentWithheld}, {now.parent, now.parentWithheld});
   OnwardSearch search;
   for (const ShownAttribute& attribute : now.attributes) {
     const ShownValue* old = valueOf(before, attribute.name, search);
-    if (old != nullptr && !isSame(*old, attribute.value)) changes.push_back(changeOf(attribute, *old, view));
+    if (old != nullptr && *old != attribute.value) add(changeOf(attribute, *old, view));
   }
   return changes;
 }
 
 struct Change {
   const ShownObject* object;
-  /// Markup.
-  std::string words;
+  Markup words;
 };
 
-/// The player's own come first.
+/// Changes to the player's own objects come first.
 std::vector<Change> allChanges(const View& view) {
   std::vector<Change> changes;
   for (const ShownObject& object : view.earlier()->objects) {
     if (view.report().find(object.id) != nullptr) continue;
-    changes.push_back({&object, element("span", "tag bad", "gone from sight")});
+    changes.push_back({&object, markup(R"(<span class="tag bad">gone from sight</span>)")});
   }
   for (const ShownObject& object : view.report().objects) {
     const ShownObject* before = view.before(object);
-    std::string words = before == nullptr ? element("span", "tag good", "new in sight")
-                                          : fmt::to_string(fmt::join(changesOf(object, *before, view), "; "));
+    Markup words =
+        before == nullptr ? markup(R"(<span class="tag good">new in sight</span>)") : changesOf(object, *before, view);
     if (!words.empty()) changes.push_back({&object, std::move(words)});
   }
   std::stable_partition(changes.begin(), changes.end(),
@@ -78,29 +86,29 @@ std::vector<Change> allChanges(const View& view) {
   return changes;
 }
 
-std::string listOfChanges(std::span<const Change> changes, const View& view) {
-  std::string items;
+Markup listOfChanges(std::span<const Change> changes, const View& view) {
+  Markup items;
   for (const Change& change : changes) {
-    const std::string label = change.object->id == 0 ? "The world" : view.badgeOf(*change.object);
-    items += fmt::format("<dt>{}</dt><dd>{}</dd>\n", label, change.words);
+    const Markup label = change.object->id == host::kWorldId ? markup("The world") : view.badgeOf(*change.object);
+    items.add("<dt>{}</dt><dd>{}</dd>\n", label, change.words);
   }
   return element("dl", "facts", items);
 }
 
 }  // namespace
 
-std::string changesSection(const View& view) {
+Markup changesSection(const View& view) {
   if (view.earlier() == nullptr) return {};
   const std::vector<Change> changes = allChanges(view);
   const std::span<const Change> shown = std::span(changes).first(std::min(changes.size(), kMostChanges));
-  std::string body = shown.empty() ? element("p", "quiet", "Nothing that you can see.")
-                                   : listOfChanges(shown.first(std::min(shown.size(), kChangesUnfolded)), view);
+  Markup body = listOfChanges(shown.first(std::min(shown.size(), kChangesUnfolded)), view);
+  if (shown.empty()) body += R"(<p class="quiet">Nothing that you can see.</p>)";
   if (shown.size() > kChangesUnfolded) {
-    std::string rest = listOfChanges(shown.subspan(kChangesUnfolded), view);
-    if (shown.size() < changes.size()) rest += element("p", "quiet", "The others are too many to list.");
-    body += foldout(fmt::format("{} more", changes.size() - kChangesUnfolded), rest, false);
+    Markup rest = listOfChanges(shown.subspan(kChangesUnfolded), view);
+    if (shown.size() < changes.size()) rest += R"(<p class="quiet">The others are too many to list.</p>)";
+    body += foldout(markup("{} more", changes.size() - kChangesUnfolded), rest, false);
   }
-  return section(fmt::format("What changed since turn {}", view.earlier()->turn), body);
+  return titledPart(fmt::format("What changed since turn {}", view.earlier()->turn), body);
 }
 
 }  // namespace pbml::html

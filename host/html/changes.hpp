@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "host/html/view.hpp"
 
 namespace pbml::html {
 
-/// What has changed, come into sight or gone since the earlier report; nothing if there is none.
-std::string changesSection(const View& view);
+/// Lists what has changed, come into sight or gone since the turn before. Gives nothing if that turn is not known.
+Markup changesSection(const View& view);
 
 }  // namespace pbml::html

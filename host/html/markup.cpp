@@ -1,38 +1,62 @@
 #include "host/html/markup.hpp"
 
-#include <fmt/core.h>
-
 #include "core/text/terminal_text.hpp"
 
 namespace pbml::html {
+namespace {
 
-std::string escape(std::string_view text) {
-  std::string safe;
-  for (const char letter : escapeLinesForTerminal(text)) {
-    switch (letter) {
-      case '&': safe += "&amp;"; break;
-      case '<': safe += "&lt;"; break;
-      case '>': safe += "&gt;"; break;
-      case '"': safe += "&quot;"; break;
-      case '\'': safe += "&#39;"; break;
-      default: safe += letter;
-    }
+std::string_view entityFor(char letter) {
+  switch (letter) {
+    case '&': return "&amp;";
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '"': return "&quot;";
+    case '\'': return "&#39;";
+    default: return {};
   }
-  return safe;
 }
 
-std::string element(std::string_view tag, std::string_view style, std::string_view content) {
+void appendWithEntities(std::string& html, std::string_view text) {
+  size_t copied = 0;
+  for (size_t index = 0; index < text.size(); ++index) {
+    const std::string_view entity = entityFor(text[index]);
+    if (entity.empty()) continue;
+    html.append(text.substr(copied, index - copied)).append(entity);
+    copied = index + 1;
+  }
+  html += text.substr(copied);
+}
+
+}  // namespace
+
+std::string_view insertionOf(const Markup& markup) { return markup.html(); }
+
+std::string insertionOf(std::string_view text) { return escape(text).take(); }
+
+void Markup::addText(std::string_view text) {
+  if (isPrintableAscii(text)) return appendWithEntities(html_, text);
+  appendWithEntities(html_, escapeLinesForTerminal(text));
+}
+
+Markup escape(std::string_view text) {
+  Markup escaped;
+  escaped.addText(text);
+  return escaped;
+}
+
+Markup element(Tags tag, std::string_view style, const Markup& content) {
   if (content.empty()) return {};
-  if (style.empty()) return fmt::format("<{0}>{1}</{0}>", tag, content);
-  return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, style, content);
+  if (style.empty()) return markup("<{0}>{1}</{0}>", tag.html, content);
+  return markup(R"(<{0} class="{1}">{2}</{0}>)", tag.html, style, content);
 }
 
-std::string section(std::string_view title, std::string_view content) {
-  return content.empty() ? "" : fmt::format("<section>\n<h2>{}</h2>\n{}\n</section>\n", title, content);
+Markup titledPart(std::string_view title, const Markup& content) {
+  if (content.empty()) return {};
+  return markup("<section>\n{}\n{}\n</section>\n", element("h2", "", escape(title)), content);
 }
 
-std::string foldout(std::string_view summary, std::string_view content, bool open) {
-  return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "", summary, content);
+Markup foldout(const Markup& summary, const Markup& content, bool open) {
+  return markup("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "", summary, content);
 }
 
 }  // namespace pbml::html

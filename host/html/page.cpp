@@ -2,17 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <vector>
 
 #include "core/text/terminal_text.hpp"
 #include "embedded/report_style.hpp"
 #include "host/engine/report/groups.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/html/changes.hpp"
-#include "host/html/earlier.hpp"
 #include "host/html/map/map.hpp"
 #include "host/html/markup.hpp"
-#include "host/html/objects.hpp"
+#include "host/html/section.hpp"
 
 namespace pbml::html {
 namespace {
@@ -36,68 +35,94 @@ constexpr std::string_view kPageFrame = R"(<!DOCTYPE html>
 </html>
 )";
 
-std::string headerOf(const View& view) {
+Markup headerOf(const View& view) {
   const Report& report = view.report();
   const ShownObject* player = report.find(report.playerId);
-  std::string header = element("h1", "", escape(host::titleOf(report)));
-  header += element("p", "quiet", "Report for " + (player == nullptr ? escape(report.player) : view.badgeOf(*player)));
+  Markup header = markup(R"(<h1>{}</h1><p class="quiet">Report for {}</p>)", host::titleOf(report),
+                         player == nullptr ? escape(report.player) : view.badgeOf(*player));
   for (const std::string& sentence : host::newsOf(report)) header += element("p", "news", escape(sentence));
-  return element("header", "", header) + '\n';
+  return element("header", "", header) + "\n";
 }
 
-std::string outcomeOf(const host::OrderRecord& order) {
-  constexpr std::array kTags = {R"(<span class="tag">waiting</span>)", R"(<span class="tag good">done</span>)",
-                                R"(<span class="tag bad">refused</span>)"};
-  std::string words =
-      order.line == 0 ? "All your orders" : element("code", "", escape(abbreviate(order.text, kLongestOrderOnPage)));
-  if (order.status == host::OrderStatus::Refused) words += element("p", "", escape(order.reason));
-  for (const std::string& reply : order.replies) words += element("p", "", escape(reply));
-  return fmt::format("<li>{}<div>{}</div></li>\n", kTags[static_cast<size_t>(order.status)], words);
+Markup tagOf(host::OrderStatus status) {
+  if (status == host::OrderStatus::Waiting) return markup(R"(<span class="tag">waiting</span>)");
+  if (status == host::OrderStatus::Accepted) return markup(R"(<span class="tag good">done</span>)");
+  return markup(R"(<span class="tag bad">refused</span>)");
 }
 
-std::string ordersSection(const Report& report) {
-  std::string items;
-  for (const host::OrderRecord& order : report.orders) items += outcomeOf(order);
-  return section("Your orders", element("ul", "outcomes", items));
+Markup ordersSection(const Report& report) {
+  Markup items;
+  for (const host::OrderRecord& order : report.orders) {
+    Markup words = order.line == 0 ? markup("All your orders")
+                                   : element("code", "", escape(abbreviate(order.text, kLongestOrderOnPage)));
+    if (order.status == host::OrderStatus::Refused) words += element("p", "", escape(order.reason));
+    for (const std::string& reply : order.replies) words += element("p", "", escape(reply));
+    items.add("<li>{}<div>{}</div></li>\n", tagOf(order.status), words);
+  }
+  return titledPart("Your orders", element("ul", "outcomes", items));
 }
 
-std::string messagesSection(const Report& report) {
+Markup messagesSection(const Report& report) {
   const host::Groups<host::Message> groups = host::groupMessages(report);
-  std::string body;
+  Markup body;
   for (const auto& group : groups.all()) {
-    std::string items;
+    Markup items;
     for (const host::Message* message : group.items) {
       items += element("li", isBlock(message->text) ? "block" : "", escape(message->text));
     }
     body += element("h3", "", escape(group.title)) + element("ul", "messages", items);
   }
-  return section("Messages", body);
+  return titledPart("Messages", body);
 }
 
-std::string commandsSection(const Report& report) {
-  std::string items;
+/// Gives a card for one object, if the player sees it, and then a table for each class.
+host::Section sectionOfClasses(std::string heading, const ShownObject* first,
+                               const host::Groups<ShownObject>& classes) {
+  host::Section section{.heading = std::move(heading), .layout = host::Layout::Cards};
+  if (first != nullptr) section.objects.push_back(first);
+  for (const auto& group : classes.all()) section.sections.push_back({.heading = group.title, .objects = group.items});
+  return section;
+}
+
+/// The standard listing of objects.
+std::vector<host::Section> sectionsOfObjects(const Report& report) {
+  host::Groups<ShownObject> own;
+  host::Groups<ShownObject> others;
+  for (const ShownObject& object : report.objects) {
+    if (object.id == report.playerId || object.id == host::kWorldId) continue;
+    (object.owner == report.playerId ? own : others).add(object.className, object);
+  }
+  return {sectionOfClasses("Yours", report.find(report.playerId), own),
+          sectionOfClasses("In sight", report.find(host::kWorldId), others)};
+}
+
+Markup commandsSection(const Report& report) {
+  Markup items;
   for (const host::ShownCommand& command : report.commands) {
     const std::string subject = command.className == "Player" ? "" : command.className + ": ";
-    std::string help = escape(command.doc);
+    Markup help = escape(command.doc);
     for (const host::ShownParameter& parameter : command.parameters) {
-      help += element("p", "quiet", escape(parameter.name + ": " + host::meaningOf(parameter)));
+      help.add(R"(<p class="quiet">{}: {}</p>)", parameter.name, host::meaningOf(parameter));
     }
-    items += fmt::format("<dt><code>{}</code></dt><dd>{}</dd>\n", escape(subject + host::usageOf(command)), help);
+    items.add("<dt><code>{}{}</code></dt><dd>{}</dd>\n", subject, host::usageOf(command), help);
   }
-  std::string standing;
-  for (const std::string& order : report.standingOrders)
-    standing += element("li", "", element("code", "", escape(order)));
-  return section("Standing orders", element("ul", "messages", standing)) +
-         element("div", "guide", section("Commands", element("dl", "commands", items)));
+  Markup standing;
+  for (const std::string& order : report.standingOrders) standing.add("<li><code>{}</code></li>", order);
+  return titledPart("Standing orders", element("ul", "messages", standing)) +
+         element("div", "guide", titledPart("Commands", element("dl", "commands", items)));
 }
 
 }  // namespace
 
-std::string reportAsHtml(const host::Report& report, std::string_view earlierJson) {
-  const View view(report, readEarlier(earlierJson, report));
-  const std::string body = headerOf(view) + mapFigure(view) + ordersSection(report) + messagesSection(report) +
-                           changesSection(view) + objectSections(view) + commandsSection(report);
-  return fmt::format(kPageFrame, escape(report.player + ": " + host::titleOf(report)), styleSheet(), body);
+std::string reportAsHtml(const host::Report& report, const host::Sight* earlier) {
+  const View view(report, earlier);
+  Markup body =
+      headerOf(view) + mapFigure(view) + ordersSection(report) + messagesSection(report) + changesSection(view);
+  for (const host::Section& section : sectionsOfObjects(report)) body += sectionAsHtml(section, view);
+  body += commandsSection(report);
+  // The style sheet is the one part of the page that is neither markup nor text.
+  return fmt::format(kPageFrame, escape(report.player + ": " + host::titleOf(report)).html(), styleSheet(),
+                     body.html());
 }
 
 std::string_view styleSheet() { return embedded::reportStyle().front().content; }

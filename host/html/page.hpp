@@ -7,9 +7,9 @@
 
 namespace pbml::html {
 
-/// One page that needs no other file and holds no script and no token. `earlierJson` is the same player's JSON report
-/// of the turn before, or empty.
-std::string reportAsHtml(const host::Report& report, std::string_view earlierJson);
+/// Makes one page that needs no other file and holds no script and no token. `earlier` is what the same player saw in
+/// the turn before, or null.
+std::string reportAsHtml(const host::Report& report, const host::Sight* earlier);
 
 /// The page's CSS. No element has a style of its own, so its `main` can be shown under any policy that allows this.
 std::string_view styleSheet();

@@ -1,13 +1,10 @@
 #include "host/html/view.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "host/engine/report/wording.hpp"
-#include "host/html/markup.hpp"
 
 namespace pbml::html {
 namespace {
@@ -47,9 +44,9 @@ bool isLight(std::string_view colour) {
 
 }  // namespace
 
-View::View(const Report& report, std::optional<Report> earlier) : report_(report), earlier_(std::move(earlier)) {
+View::View(const Report& report, const Sight* earlier) : report_(report), earlier_(earlier) {
   for (const ShownObject& object : report.objects) {
-    if (object.className != "Player") continue;
+    if (!object.isPlayer()) continue;
     const std::string_view own = ownColourOf(object);
     const size_t place = static_cast<size_t>(object.id - 1) % kPlayerColours.size();
     playerColours_[object.id] = own.empty() ? kPlayerColours[place] : own;
@@ -62,11 +59,11 @@ std::string_view View::colourOf(const ShownObject& object) const {
   return owner == playerColours_.end() ? kNobodysColour : owner->second;
 }
 
-std::string View::badgeOf(const ShownObject& object) const {
-  std::string label = escape(host::labelOf(object));
+Markup View::badgeOf(const ShownObject& object) const {
+  Markup label = escape(host::labelOf(object));
   if (!playerColours_.contains(object.owner.value_or(object.id))) return label;
-  return fmt::format(R"(<svg class="dot" viewBox="0 0 10 10"><circle cx="5" cy="5" r="4.5" fill="{}"/></svg>{})",
-                     colourOf(object), label);
+  return markup(R"(<svg class="dot" viewBox="0 0 10 10"><circle cx="5" cy="5" r="4.5" fill="{}"/></svg>{})",
+                colourOf(object), label);
 }
 
 std::string_view ownColourOf(const ShownObject& object) {

@@ -5,44 +5,42 @@
 #include <chrono>
 #include <cstring>
 
-#include "embedded/database_schema.hpp"
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/stream.hpp"
 #include "host/storage/errors.hpp"
 
 namespace pbml::storage {
-namespace {
-
-/// "PbML" in ASCII.
-constexpr int64_t kApplicationId = 0x50624D4C;
-
-}  // namespace
 
 Database Database::open(const std::filesystem::path& file) {
-  Database database(file, file);
-  const Connection& sql = database.sql_;
-  if (sql.integer("PRAGMA application_id") != kApplicationId) sql.throwDamaged("it is not the database of a PbML game");
-  const int64_t format = sql.integer("PRAGMA user_version");
-  if (format > kDatabaseFormat) {
-    sql.throwNewer(fmt::format("it has format {}, and this release reads formats up to {}", format, kDatabaseFormat));
-  }
-  if (format < 1) sql.throwDamaged("it has no format number");
+  const FileStamp stamp = stampOf(file);
+  Database database(openCurrentFormat(file));
+  database.stamp_ = stamp;
   return database;
 }
 
-void Database::createTables(const vm::Seed& seed) {
-  sql_.script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kDatabaseFormat));
-  for (const EmbeddedFile& file : embedded::databaseSchema()) sql_.script(std::string(file.content));
+Database Database::create(const std::filesystem::path& file, std::filesystem::path shownPath, const vm::Seed& seed) {
+  Database database(Connection(file, std::move(shownPath), Connection::Pages::Checked));
+  // Nobody sees the file until it is complete, and its last transaction brings all of it to the disk.
+  database.sql_.script("PRAGMA synchronous = OFF");
+  createTables(database.sql_);
   const std::string bytes(seed.begin(), seed.end());
-  sql_.execute("INSERT INTO game VALUES (?, ?)", Blob{bytes}, checksumOf(bytes));
+  database.sql_.execute("INSERT INTO game VALUES (?, ?)", Blob{bytes}, checksumOf(bytes));
+  database.sql_.script("PRAGMA synchronous = EXTRA");
+  return database;
 }
 
-int64_t Database::sizeInBytes() const { return sql_.integer("PRAGMA page_count") * sql_.integer("PRAGMA page_size"); }
+void Database::reopenIfReplaced() {
+  if (!sql_.isInTransaction() && stampOf(sql_.path()) != stamp_) *this = open(sql_.path());
+}
+
+void Database::shrink() {
+  if (sql_.integer("PRAGMA freelist_count") != 0)
+    sql_.script("PRAGMA cache_spill = ON; VACUUM; PRAGMA cache_spill = OFF");
+}
 
 void Database::verify() const {
-  if (Statement check = sql_.query("PRAGMA integrity_check(1)"); check.next() && check.view(0) != "ok") {
-    sql_.throwDamaged(check.view(0).substr(check.view(0).rfind('\n') + 1));
-  }
+  const Transaction reading(sql_, Transaction::Mode::Read);
+  sql_.checkStructure();
   seed();
   const auto checkAll = [&](std::string_view query, std::string_view what) {
     for (Statement rows = sql_.query(query); rows.next();) checked(rows, 0, what);
@@ -55,13 +53,13 @@ void Database::verify() const {
 }
 
 std::string Database::checkedSnapshot(const Entry& entry) const {
-  std::string bytes = snapshot(entry.id);
   try {
+    std::string bytes = snapshot(entry.id);
     snapshot::checkEnvelope(bytes);
+    return bytes;
   } catch (const snapshot::BadState& error) {
     throwBadSnapshot(entry, error);
   }
-  return bytes;
 }
 
 void Database::throwBadSnapshot(const Entry& entry, const snapshot::BadState& error) const {
@@ -86,6 +84,19 @@ std::optional<std::string> Database::setting(std::string_view name) const {
 void Database::setSetting(std::string_view name, std::string_view value) {
   sql_.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value);
 }
+
+void Database::removeSetting(std::string_view name) { sql_.execute("DELETE FROM settings WHERE name = ?", name); }
+
+void Database::replaceToken(std::string_view player, std::string_view token) {
+  sql_.execute("INSERT INTO former_tokens SELECT player, token FROM tokens WHERE player = ?", player);
+  sql_.execute("UPDATE tokens SET token = ?, checksum = ? WHERE player = ?", token, checksumOf(token), player);
+}
+
+std::vector<std::string> Database::formerTokens(std::string_view player) const {
+  return sql_.query("SELECT token FROM former_tokens WHERE player = ?", player).allTexts();
+}
+
+std::vector<std::string> Database::everyPlayer() const { return sql_.query("SELECT player FROM tokens").allTexts(); }
 
 void Database::addToken(std::string_view player, std::string_view token) {
   sql_.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?)", player, token, checksumOf(token));
@@ -122,6 +133,15 @@ WorldFiles Database::rules(int64_t id) const {
   }
   if (files.sources.empty()) sql_.throwDamaged("its rules are missing");
   return files;
+}
+
+uint64_t Database::fingerprintOfRules(int64_t id) const {
+  std::string listing;
+  for (Statement row = sql_.query("SELECT path, checksum FROM rule_files WHERE rules = ? ORDER BY kind, path", id);
+       row.next();) {
+    listing += fmt::format("{} {}\n", row.view(0), row.integer(1));
+  }
+  return snapshot::checksum(listing);
 }
 
 int64_t Database::checksumOf(std::string_view bytes) { return static_cast<int64_t>(snapshot::checksum(bytes)); }

@@ -7,14 +7,14 @@
 
 #include "compiler/input/world_files.hpp"
 #include "host/engine/snapshot/errors.hpp"
+#include "host/storage/folder.hpp"
+#include "host/storage/formats.hpp"
 #include "host/storage/sqlite.hpp"
 #include "vm/options.hpp"
 
 namespace pbml::storage {
 
-inline constexpr int64_t kDatabaseFormat = 1;
-
-enum class EntryKind : uint8_t { New, Run, Join, Load, Upgrade };
+enum class EntryKind : uint8_t { New, Run, Join, Load, Upgrade, Seat };
 
 /// The command that makes such an entry.
 std::string_view nameOf(EntryKind kind);
@@ -23,8 +23,8 @@ std::string_view nameOf(EntryKind kind);
 struct Entry {
   int64_t id = 0;
   EntryKind kind = EntryKind::New;
-  /// Of an upgrade.
-  std::vector<std::string> dropped = {};
+  /// What an upgrade dropped, or a `SeatChange`.
+  std::vector<std::string> arguments = {};
   int64_t rules = 0;
   int64_t turn = 0;
   std::string turnName = {};
@@ -33,7 +33,13 @@ struct Entry {
   bool over = false;
   /// They decide which orders fail, so a replay needs them.
   vm::Limits limits = {};
+  /// When it was made, in nanoseconds since 1970.
+  int64_t time = 0;
+  /// An earlier release may have had faults that this one has corrected, so its turns may come out otherwise.
+  bool byEarlierRelease = false;
 
+  /// An id alone may come to mean another entry, when a backup takes the place of the database.
+  bool isSame(const Entry& other) const { return id == other.id && time == other.time; }
   bool waiting() const { return !waitingStep.empty(); }
   int64_t turnToOrder() const { return waiting() ? turn : turn + 1; }
 };
@@ -45,7 +51,16 @@ struct SeatRow {
   /// While a turn waits, true only of the player whom it waits for.
   bool mustOrder = true;
   bool winner = false;
+  /// For each seat, whether this player knows of that one. Empty in an entry that was migrated from format 1.
+  std::vector<bool> sees = {};
 };
+
+/// What the rules made of a sheet of orders when it came. One whose lines are all refused is kept so that the report
+/// can answer it, but its player is still awaited. The numbers are stored.
+enum class SheetWorth : uint8_t { Refused = 0, Empty = 1, Good = 2 };
+
+/// The source of the `pass` that a server gives for a player who is late.
+inline constexpr std::string_view kSourceOfLatePass = "deadline";
 
 struct StoredOrders {
   int64_t id = 0;
@@ -53,8 +68,9 @@ struct StoredOrders {
   std::string bytes;
   /// `submit`, or the name of a file in the inbox.
   std::string source;
-  /// Of orders that `undo` put back: the run of the turn that is to read them, from 1. Else 0.
+  /// If `undo` put them back, this is the run of the turn that is to read them, from 1. Otherwise it is 0.
   int64_t run = 0;
+  SheetWorth worth = SheetWorth::Good;
 };
 
 /// Tells a file of the inbox that has been read from a later one of the same name.
@@ -69,14 +85,18 @@ struct Receipt {
 /// The tables of `game.db`. Whatever is read has had its checksum checked. Changes need a `Transaction`.
 class Database {
  public:
-  /// Refuses a file that is no game's database, or a newer release's.
+  /// Refuses a file that is no game's database, or a newer release's, and migrates an older one.
   static Database open(const std::filesystem::path& file);
-  /// Takes an empty file, for `createTables`.
-  Database(const std::filesystem::path& file, std::filesystem::path shownPath) : sql_(file, std::move(shownPath)) {}
+  /// Fills an empty file with the tables of a game that has no history yet. `shownPath` is what messages call it.
+  static Database create(const std::filesystem::path& file, std::filesystem::path shownPath, const vm::Seed& seed);
+  explicit Database(Connection sql) : sql_(std::move(sql)) {}
 
   const Connection& connection() const { return sql_; }
-  void createTables(const vm::Seed& seed);
-  int64_t sizeInBytes() const;
+  /// Opens the file again if it has changed. SQLite sees what other programs write through it, but not a backup that
+  /// was copied or moved over the file. Within a transaction this does nothing.
+  void reopenIfReplaced();
+  /// Gives the room that is no longer used back to the file system. It makes its own transaction.
+  void shrink();
   /// Reads the whole file, and checks its structure and every checksum.
   void verify() const;
   [[noreturn]] void throwBadSnapshot(const Entry& entry, const snapshot::BadState& error) const;
@@ -84,23 +104,34 @@ class Database {
   vm::Seed seed() const;
   std::optional<std::string> setting(std::string_view name) const;
   void setSetting(std::string_view name, std::string_view value);
+  void removeSetting(std::string_view name);
+
   /// A player who joins again after an `undo` keeps the token they had.
   void addToken(std::string_view player, std::string_view token);
+  void replaceToken(std::string_view player, std::string_view token);
   std::string token(std::string_view player) const;
+  std::vector<std::string> formerTokens(std::string_view player) const;
+  /// Those who have ever had a seat, also if their joining was undone.
+  std::vector<std::string> everyPlayer() const;
 
   int64_t addRules(const WorldFiles& files);
   WorldFiles rules(int64_t id) const;
+  /// Tells two versions of the rules apart even if they have the same id, as they may in a game and its backup.
+  uint64_t fingerprintOfRules(int64_t id) const;
 
   // History. Entries that are undone stay in the file, but none of these finds them.
 
-  /// Returns its id.
-  int64_t addEntry(const Entry& entry, const std::vector<SeatRow>& seats, std::string_view snapshot);
+  /// Sets its id and its time.
+  void addEntry(Entry& entry, const std::vector<SeatRow>& seats, std::string_view snapshot);
   Entry head() const;
+  /// The set-up, unless the game has been pruned.
+  Entry firstEntry() const;
   std::optional<Entry> lastEntryOfTurn(int64_t turn) const;
   std::vector<Entry> entriesFromTurn(int64_t turn) const;
   Entry entryBefore(const Entry& entry) const;
   void markUndone(const Entry& entry);
-  /// Its reader checks it.
+  void removeHistoryBefore(const Entry& first);
+  /// Throws `snapshot::BadState`. Whoever reads the snapshot checks it.
   std::string snapshot(int64_t entry) const;
   std::string checkedSnapshot(const Entry& entry) const;
   std::vector<SeatRow> seats(int64_t entry) const;
@@ -112,14 +143,22 @@ class Database {
 
   /// They are pending. Their `id` is ignored.
   void addOrders(int64_t turn, const StoredOrders& orders);
-  /// Returns whether the player had any pending.
-  bool replaceOrders(int64_t turn, std::string_view player);
+  /// Marks those that the player has pending as replaced.
+  void replaceOrders(int64_t turn, std::string_view player);
+  /// Nothing if the player has none pending.
+  std::optional<SheetWorth> worthOfPendingOrders(int64_t turn, std::string_view player) const;
   /// By run, then as they came.
   std::vector<StoredOrders> pendingOrders(int64_t turn) const;
+  /// A sheet whose lines are all refused does not count.
   std::vector<std::string> playersWithPendingOrders(int64_t turn) const;
   void postponeOrders(int64_t turn, int64_t run);
   void markUsed(const StoredOrders& orders, int64_t entry);
   std::vector<StoredOrders> ordersUsedBy(const Entry& entry) const;
+
+  /// Notes each person who had to order when that turn began, and sent nothing that counts before it ended.
+  void addMissedTurns(int64_t turn);
+  void removeMissedTurns(int64_t turn);
+  int64_t countMissedTurns(std::string_view player) const;
 
   void addReceipt(const Receipt& receipt);
   std::vector<Receipt> receipts() const;
@@ -131,9 +170,16 @@ class Database {
   std::string_view checked(const Statement& row, int column, std::string_view what) const;
   static int64_t now();
   std::vector<Entry> entriesWhere(std::string_view condition, int64_t parameter) const;
+  /// The id of the entry before that one, or 0.
+  int64_t liveEntryBefore(int64_t entry) const;
+  void addSnapshot(int64_t entry, int64_t previous, std::string_view bytes);
+  /// The bytes as they lie in the table, which may be a delta.
+  std::string storedSnapshot(int64_t entry) const;
   std::vector<StoredOrders> readOrders(Statement rows) const;
 
   Connection sql_;
+  /// That of the file just before it was opened.
+  FileStamp stamp_ = {};
 };
 
 }  // namespace pbml::storage

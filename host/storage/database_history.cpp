@@ -1,20 +1,17 @@
 #include <fmt/format.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <array>
 #include <sstream>
 
+#include "core/debug/assert.hpp"
 #include "core/version.hpp"
 #include "host/storage/database.hpp"
 
 namespace pbml::storage {
 namespace {
 
-constexpr std::array<std::string_view, 5> kEntryKindNames = {"new", "run", "join", "load", "upgrade"};
-
-/// SQLite copies a whole row to write it, and holds none above a gigabyte.
-constexpr size_t kSnapshotPartBytes = size_t{1} << 20U;
+constexpr std::array<std::string_view, 6> kEntryKindNames = {"new", "run", "join", "load", "upgrade", "seat"};
 
 std::vector<std::string> linesOfArgument(const std::string& text) {
   std::vector<std::string> lines;
@@ -27,30 +24,38 @@ std::vector<std::string> linesOfArgument(const std::string& text) {
 
 std::string_view nameOf(EntryKind kind) { return kEntryKindNames[static_cast<size_t>(kind)]; }
 
-int64_t Database::addEntry(const Entry& entry, const std::vector<SeatRow>& seats, std::string_view snapshot) {
+void Database::addEntry(Entry& entry, const std::vector<SeatRow>& seats, std::string_view snapshot) {
+  PBML_ASSERT(sql_.isInTransaction(), "An entry and all that belongs to it are added in one transaction.");
   const vm::Limits& limits = entry.limits;
-  sql_.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", nameOf(entry.kind),
-               fmt::format("{}", fmt::join(entry.dropped, "\n")), entry.rules, entry.turn, entry.turnName,
-               entry.waitingStep, entry.over, limits.callDepth, limits.rounds, limits.waves, limits.priorityOrders,
-               limits.steps, now(), kVersion);
-  const int64_t id = sql_.lastRowId();
+  entry.time = now();
+  sql_.execute(
+      "INSERT INTO history (kind, argument, rules, turn, turn_name, waiting_step, game_over, max_depth, max_rounds, "
+      "max_waves, max_priority_orders, max_steps, time, pbml_release) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?)",
+      nameOf(entry.kind), fmt::format("{}", fmt::join(entry.arguments, "\n")), entry.rules, entry.turn, entry.turnName,
+      entry.waitingStep, entry.over, limits.callDepth, limits.rounds, limits.waves, limits.priorityOrders, limits.steps,
+      entry.time, kVersion);
+  entry.id = sql_.lastRowId();
   int64_t number = 0;
   for (const SeatRow& seat : seats) {
-    sql_.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", id, number++, seat.name, seat.bot, seat.playing,
-                 seat.mustOrder, seat.winner);
+    std::string sees;
+    for (const bool seen : seat.sees) sees += seen ? '1' : '0';
+    sql_.execute(
+        "INSERT INTO seats (entry, seat, player, bot, playing, must_order, winner, sees) VALUES (?, ?, ?, ?, ?, ?, ?, "
+        "?)",
+        entry.id, number++, seat.name, seat.bot, seat.playing, seat.mustOrder, seat.winner, sees);
   }
-  for (int64_t part = 0; !snapshot.empty(); ++part) {
-    const std::string_view bytes = snapshot.substr(0, kSnapshotPartBytes);
-    sql_.execute("INSERT INTO snapshots VALUES (?, ?, ?)", id, part, Blob{bytes});
-    snapshot.remove_prefix(bytes.size());
-  }
-  return id;
+  addSnapshot(entry.id, liveEntryBefore(entry.id), snapshot);
+}
+
+int64_t Database::liveEntryBefore(int64_t entry) const {
+  return sql_.integer("SELECT entry FROM history WHERE entry < ? AND NOT undone ORDER BY entry DESC LIMIT 1", entry);
 }
 
 std::vector<Entry> Database::entriesWhere(std::string_view condition, int64_t parameter) const {
   const std::string query = fmt::format(
       "SELECT entry, kind, argument, rules, turn, turn_name, waiting_step, game_over, max_depth, max_rounds, "
-      "max_waves, max_priority_orders, max_steps FROM history WHERE NOT undone AND {}",
+      "max_waves, max_priority_orders, max_steps, time, format, pbml_release FROM history WHERE NOT undone AND {}",
       condition);
   std::vector<Entry> entries;
   for (Statement row = sql_.query(query, parameter); row.next();) {
@@ -62,12 +67,18 @@ std::vector<Entry> Database::entriesWhere(std::string_view condition, int64_t pa
     }
     entries.push_back({row.integer(0), static_cast<EntryKind>(kind - kEntryKindNames.begin()),
                        linesOfArgument(row.text(2)), row.integer(3), turn, row.text(5), row.text(6), row.boolean(7),
-                       limits});
+                       limits, row.integer(13), row.integer(14) < kDatabaseFormat || row.view(15) != kVersion});
   }
   return entries;
 }
 
 Entry Database::head() const { return entryBefore({INT64_MAX}); }
+
+Entry Database::firstEntry() const {
+  const std::vector<Entry> found = entriesWhere("entry > ? ORDER BY entry LIMIT 1", 0);
+  if (found.empty()) sql_.throwDamaged("its history has no beginning");
+  return found[0];
+}
 
 Entry Database::entryBefore(const Entry& entry) const {
   const std::vector<Entry> found = entriesWhere("entry < ? ORDER BY entry DESC LIMIT 1", entry.id);
@@ -81,50 +92,23 @@ std::optional<Entry> Database::lastEntryOfTurn(int64_t turn) const {
 }
 
 std::vector<Entry> Database::entriesFromTurn(int64_t turn) const {
-  return entriesWhere("turn >= ? ORDER BY entry", turn);
+  // Turns never fall from one entry to the next, and this order lets SQLite use the index.
+  return entriesWhere("turn >= ? ORDER BY turn, entry", turn);
 }
 
 void Database::markUndone(const Entry& entry) {
   sql_.execute("UPDATE history SET undone = 1 WHERE entry = ?", entry.id);
 }
 
-std::string Database::snapshot(int64_t entry) const {
-  std::string bytes;
-  bytes.reserve(static_cast<size_t>(sql_.integer("SELECT sum(length(bytes)) FROM snapshots WHERE entry = ?", entry)));
-  for (Statement row = sql_.query("SELECT bytes FROM snapshots WHERE entry = ? ORDER BY part", entry); row.next();) {
-    bytes += row.view(0);
-  }
-  return bytes;
-}
-
 std::vector<SeatRow> Database::seats(int64_t entry) const {
   std::vector<SeatRow> seats;
-  Statement row =
-      sql_.query("SELECT player, bot, playing, must_order, winner FROM seats WHERE entry = ? ORDER BY seat", entry);
-  while (row.next()) seats.push_back({row.text(0), row.boolean(1), row.boolean(2), row.boolean(3), row.boolean(4)});
+  Statement row = sql_.query(
+      "SELECT player, bot, playing, must_order, winner, sees FROM seats WHERE entry = ? ORDER BY seat", entry);
+  while (row.next()) {
+    seats.push_back({row.text(0), row.boolean(1), row.boolean(2), row.boolean(3), row.boolean(4)});
+    for (const char digit : row.view(5)) seats.back().sees.push_back(digit == '1');
+  }
   return seats;
-}
-
-void Database::addReport(int64_t entry, std::string_view player, std::string_view format, std::string_view text) {
-  std::string bytes(ZSTD_compressBound(text.size()), '\0');
-  const size_t size = ZSTD_compress(bytes.data(), bytes.size(), text.data(), text.size(), 1);
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  bytes.resize(size);
-  sql_.execute("INSERT INTO reports VALUES (?, ?, ?, ?, ?)", entry, player, format, checksumOf(bytes), Blob{bytes});
-}
-
-std::optional<std::string> Database::report(int64_t entry, std::string_view player, std::string_view format) const {
-  Statement row = sql_.query("SELECT bytes, checksum FROM reports WHERE entry = ? AND player = ? AND format = ?", entry,
-                             player, format);
-  if (!row.next()) return std::nullopt;
-  const std::string_view bytes = checked(row, 0, "a report");
-  // No block of a frame is shorter than 4 bytes, and the codes for an unknown size are larger than any size.
-  const uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-  if (size > bytes.size() / 4 * ZSTD_BLOCKSIZE_MAX) sql_.throwDamaged("a report cannot be read");
-  std::string text(size, '\0');
-  if (ZSTD_decompress(text.data(), size, bytes.data(), bytes.size()) != size)
-    sql_.throwDamaged("a report cannot be read");
-  return text;
 }
 
 }  // namespace pbml::storage

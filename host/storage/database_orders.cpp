@@ -3,37 +3,44 @@
 namespace pbml::storage {
 
 void Database::addOrders(int64_t turn, const StoredOrders& orders) {
-  sql_.execute("INSERT INTO orders VALUES (NULL, ?, ?, 'pending', NULL, ?, ?, ?, ?, ?)", turn, orders.player,
-               orders.run, orders.source, now(), checksumOf(orders.bytes), Blob{orders.bytes});
+  sql_.execute(
+      "INSERT INTO orders (turn, player, status, run, source, worth, time, checksum, bytes) "
+      "VALUES (?, ?, 'pending', ?, ?, ?, ?, ?, ?)",
+      turn, orders.player, orders.run, orders.source, static_cast<int64_t>(orders.worth), now(),
+      checksumOf(orders.bytes), Blob{orders.bytes});
 }
 
-bool Database::replaceOrders(int64_t turn, std::string_view player) {
+void Database::replaceOrders(int64_t turn, std::string_view player) {
   sql_.execute("UPDATE orders SET status = 'replaced' WHERE turn = ? AND status = 'pending' AND player = ?", turn,
                player);
-  return sql_.integer("SELECT changes()") != 0;
+}
+
+std::optional<SheetWorth> Database::worthOfPendingOrders(int64_t turn, std::string_view player) const {
+  Statement row =
+      sql_.query("SELECT worth FROM orders WHERE turn = ? AND status = 'pending' AND player = ? ORDER BY worth DESC",
+                 turn, player);
+  return row.next() ? std::optional(static_cast<SheetWorth>(row.integer(0))) : std::nullopt;
 }
 
 std::vector<StoredOrders> Database::readOrders(Statement rows) const {
   std::vector<StoredOrders> all;
   while (rows.next()) {
     all.push_back({rows.integer(0), rows.text(1), std::string(checked(rows, 2, "a player's orders")), rows.text(4),
-                   rows.integer(5)});
+                   rows.integer(5), static_cast<SheetWorth>(rows.integer(6))});
   }
   return all;
 }
 
 std::vector<StoredOrders> Database::pendingOrders(int64_t turn) const {
-  return readOrders(
-      sql_.query("SELECT id, player, bytes, checksum, source, run FROM orders WHERE turn = ? AND status = 'pending' "
-                 "ORDER BY run, id",
-                 turn));
+  return readOrders(sql_.query(
+      "SELECT id, player, bytes, checksum, source, run, worth FROM orders WHERE turn = ? AND status = 'pending' "
+      "ORDER BY run, id",
+      turn));
 }
 
 std::vector<std::string> Database::playersWithPendingOrders(int64_t turn) const {
-  std::vector<std::string> players;
-  Statement row = sql_.query("SELECT DISTINCT player FROM orders WHERE turn = ? AND status = 'pending'", turn);
-  while (row.next()) players.push_back(row.text(0));
-  return players;
+  return sql_.query("SELECT DISTINCT player FROM orders WHERE turn = ? AND status = 'pending' AND worth > 0", turn)
+      .allTexts();
 }
 
 void Database::postponeOrders(int64_t turn, int64_t run) {
@@ -45,10 +52,26 @@ void Database::markUsed(const StoredOrders& orders, int64_t entry) {
 }
 
 std::vector<StoredOrders> Database::ordersUsedBy(const Entry& entry) const {
-  return readOrders(sql_.query(
-      "SELECT id, player, bytes, checksum, source, run FROM orders WHERE turn = ? AND status = 'used' AND entry = ? "
-      "ORDER BY run, id",
-      entry.turn, entry.id));
+  return readOrders(
+      sql_.query("SELECT id, player, bytes, checksum, source, run, worth FROM orders WHERE turn = ? AND status = "
+                 "'used' AND entry = ? "
+                 "ORDER BY run, id",
+                 entry.turn, entry.id));
+}
+
+void Database::addMissedTurns(int64_t turn) {
+  sql_.execute(
+      "INSERT OR IGNORE INTO missed_turns SELECT player, ?1 FROM seats "
+      "WHERE entry = (SELECT max(entry) FROM history WHERE turn = ?1 - 1 AND NOT undone) AND must_order AND NOT bot "
+      "AND player NOT IN (SELECT player FROM orders JOIN history USING (entry) "
+      "                   WHERE orders.turn = ?1 AND worth > 0 AND source != ?2 AND NOT undone)",
+      turn, kSourceOfLatePass);
+}
+
+void Database::removeMissedTurns(int64_t turn) { sql_.execute("DELETE FROM missed_turns WHERE turn = ?", turn); }
+
+int64_t Database::countMissedTurns(std::string_view player) const {
+  return sql_.integer("SELECT count(*) FROM missed_turns WHERE player = ?", player);
 }
 
 void Database::addReceipt(const Receipt& receipt) {

@@ -17,6 +17,12 @@ class StorageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The file itself is at fault: it is damaged, or from a newer release.
+class UnreadableDatabase : public StorageError {
+ public:
+  using StorageError::StorageError;
+};
+
 /// What was asked does not fit the game: a wrong token, orders for another turn, a correction with a mistake in it.
 class Refusal : public std::runtime_error {
  public:

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,6 +12,7 @@
 
 #include "compiler/input/world_files.hpp"
 #include "core/io/file.hpp"
+#include "host/engine/orders/words.hpp"
 #include "host/storage/errors.hpp"
 
 namespace pbml::storage {
@@ -29,6 +31,15 @@ fs::path GameFolder::report(int64_t turn, std::string_view player, std::string_v
   std::string name;
   for (const char byte : player) name += byte == '/' || byte == '\0' ? '_' : byte;
   return reports(turn) / fmt::format("{}.{}", name, extension);
+}
+
+std::vector<int64_t> GameFolder::turnsWithReports() const {
+  std::vector<int64_t> turns;
+  std::error_code error;
+  for (fs::directory_iterator entry(reports(), error), end; entry != end; entry.increment(error)) {
+    if (const std::optional<int64_t> turn = host::parseCount(entry->path().filename().string())) turns.push_back(*turn);
+  }
+  return turns;
 }
 
 bool GameFolder::holdsGame() const {
@@ -86,6 +97,12 @@ RunLock::RunLock(const GameFolder& folder) : descriptor_(openFolder(folder.root(
 
 RunLock::~RunLock() {
   if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+FileStamp stampOf(const fs::path& file) {
+  struct stat status {};
+  if (::stat(file.c_str(), &status) != 0) return {};
+  return {static_cast<int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 void syncFolderEntries(const fs::path& folder) {

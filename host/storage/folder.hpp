@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pbml::storage {
 
@@ -18,7 +20,10 @@ class GameFolder {
   std::string name() const { return std::filesystem::canonical(root_).filename().string(); }
   std::filesystem::path database() const { return root_ / "game.db"; }
   std::filesystem::path inbox() const { return root_ / "orders"; }
-  std::filesystem::path reports(int64_t turn) const { return root_ / "reports" / std::to_string(turn); }
+  std::filesystem::path reports() const { return root_ / "reports"; }
+  std::filesystem::path reports(int64_t turn) const { return reports() / std::to_string(turn); }
+  /// The turns that have a folder of reports, in no order.
+  std::vector<int64_t> turnsWithReports() const;
   /// Always directly inside `reports(turn)`, whatever the name holds.
   std::filesystem::path report(int64_t turn, std::string_view player, std::string_view extension) const;
 
@@ -48,6 +53,11 @@ class RunLock {
  private:
   int descriptor_;
 };
+
+/// Changes whenever a file is written or replaced: it holds the inode, the size and the time of the last change.
+using FileStamp = std::array<int64_t, 4>;
+/// All zeros if there is no such file.
+FileStamp stampOf(const std::filesystem::path& file);
 
 /// Waits until the folder's list of names is on the disk, where the file system can do that.
 void syncFolderEntries(const std::filesystem::path& folder);

@@ -1,7 +1,12 @@
 #include "host/storage/history.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "compiler/driver/compile.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
+#include "host/storage/seat_change.hpp"
 
 namespace pbml::storage {
 namespace {
@@ -42,9 +47,10 @@ Position::Position(std::shared_ptr<const host::Rules> rules, const PlaySettings&
 }
 
 std::shared_ptr<const host::Rules> History::rules(int64_t id) {
-  if (!compiled_ || compiledId_ != id) {
+  const uint64_t fingerprint = database_.fingerprintOfRules(id);
+  if (!compiled_ || fingerprintOfCompiled_ != fingerprint) {
     compiled_ = compileStoredRules(database_.rules(id), settings_.rules);
-    compiledId_ = id;
+    fingerprintOfCompiled_ = fingerprint;
   }
   return compiled_;
 }
@@ -85,13 +91,20 @@ void History::reenact(const Entry& entry, Position& position) const {
   position.with([&](host::Session& session) {
     if (entry.kind == EntryKind::New) session.setUp(entrants);
     if (entry.kind == EntryKind::Join && !entrants.empty()) session.join(entrants.back());
+    if (entry.kind == EntryKind::Seat) {
+      const std::optional<SeatChange> change = SeatChange::fromArguments(entry.arguments);
+      if (!change || !host::findSeat(session.seats(), change->player)) {
+        database_.connection().throwDamaged("a change of a seat makes no sense");
+      }
+      change->applyTo(session);
+    }
     if (entry.kind != EntryKind::Upgrade) return;
-    const Entry previous = database_.entryBefore(entry);
-    snapshot::Losses losses(entry.dropped);
+    snapshot::Losses losses(entry.arguments);
+    const std::string previous = database_.checkedSnapshot(database_.entryBefore(entry));
     try {
-      snapshot::upgrade(session, database_.snapshot(previous.id), losses);
+      snapshot::upgrade(session, previous, losses);
     } catch (const snapshot::BadState& error) {
-      database_.throwBadSnapshot(previous, error);
+      throw Refusal(fmt::format("the game does not fit the new rules: {}", error.what()));
     }
   });
 }

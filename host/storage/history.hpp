@@ -46,7 +46,7 @@ class Position {
   host::Session session_;
 };
 
-/// Brings any moment of a stored game back to life. It changes nothing in the database.
+/// Puts any moment of a stored game in memory. It changes nothing in the database.
 class History {
  public:
   History(const Database& database, PlaySettings settings) : database_(database), settings_(std::move(settings)) {}
@@ -72,7 +72,7 @@ class History {
 
   const Database& database_;
   PlaySettings settings_;
-  int64_t compiledId_ = 0;
+  uint64_t fingerprintOfCompiled_ = 0;
   std::shared_ptr<const host::Rules> compiled_;
 };
 

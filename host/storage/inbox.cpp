@@ -46,9 +46,9 @@ std::vector<fs::path> listInbox(const fs::path& folder) {
 }
 
 /// Decides whose orders a file holds.
-class Sorter {
+class SenderFinder {
  public:
-  Sorter(const Database& database, const Entry& head)
+  SenderFinder(const Database& database, const Entry& head)
       : database_(database), turn_(head.turnToOrder()), rows_(database.seats(head.id)), seats_(namesOfSeats(rows_)) {}
 
   /// Sets the delivery's player, or says why it has none.
@@ -88,7 +88,7 @@ std::vector<host::Seat> namesOfSeats(const std::vector<SeatRow>& rows) {
 }
 
 InboxContents Inbox::read(const Entry& head, std::optional<std::string_view> onlyOf) const {
-  const Sorter sorter(database_, head);
+  const SenderFinder finder(database_, head);
   const std::vector<Receipt> receipts = database_.receipts();
   InboxContents contents;
   const auto sortFile = [&](const fs::path& file) -> std::string {
@@ -96,10 +96,14 @@ InboxContents Inbox::read(const Entry& head, std::optional<std::string_view> onl
     try {
       Delivery delivery = readDelivery(file);
       if (std::ranges::find(receipts, delivery.receipt) != receipts.end()) return "";
-      std::string fault = sorter.address(delivery);
+      std::string fault = finder.address(delivery);
       if (fault.empty()) contents.deliveries.push_back(std::move(delivery));
       return fault;
     } catch (const FileError& error) {
+      std::error_code ignored;
+      if (error.kind() == FileError::Kind::Other && !fs::is_directory(file, ignored) && !fs::is_other(file, ignored)) {
+        contents.unreadable.push_back(escapeForTerminal(error.what()));
+      }
       return error.what();
     }
   };
@@ -111,13 +115,6 @@ InboxContents Inbox::read(const Entry& head, std::optional<std::string_view> onl
   }
   std::ranges::stable_sort(contents.deliveries, {}, [](const Delivery& delivery) { return delivery.receipt.modified; });
   return contents;
-}
-
-bool Inbox::take(const Delivery& delivery, int64_t turn) {
-  const bool replaces = database_.replaceOrders(turn, delivery.player);
-  database_.addOrders(turn, {0, delivery.player, delivery.bytes, delivery.receipt.name});
-  database_.addReceipt(delivery.receipt);
-  return replaces;
 }
 
 std::vector<std::string> Inbox::clear() {
@@ -136,7 +133,7 @@ std::vector<std::string> Inbox::clear() {
 }
 
 void Inbox::remove(const Receipt& receipt) const {
-  // New orders may take the file's name at any moment, so it is moved aside before the test that dooms it.
+  // New orders may take the file's name at any moment, so it is moved aside before it is compared with the receipt.
   const fs::path file = path_ / fs::path(receipt.name).filename();
   const fs::path aside = path_ / fmt::format(".taken-{:016x}", snapshot::checksum(receipt.name));
   std::error_code error;

@@ -24,6 +24,8 @@ struct InboxContents {
   std::vector<Delivery> deliveries;
   /// A sentence for each file that fits no player or turn.
   std::vector<std::string> strays;
+  /// A sentence for each file that may hold orders but cannot be read. These are among the strays too.
+  std::vector<std::string> unreadable;
 };
 
 /// The folder `orders/`. A file is taken in two steps: its bytes and a receipt go into the database with the turn, and
@@ -34,8 +36,6 @@ class Inbox {
 
   /// What the folder holds for the turn after `head`; with `onlyOf`, just the files named after that player.
   InboxContents read(const Entry& head, std::optional<std::string_view> onlyOf = {}) const;
-  /// Makes a file its player's pending orders. Returns whether it replaces others.
-  bool take(const Delivery& delivery, int64_t turn);
   /// Removes the files that have receipts, and then the receipts. Returns a sentence for each file that will not go.
   std::vector<std::string> clear();
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/engine/report/observe.hpp"
+#include "host/engine/report/sight_bytes.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/secrets.hpp"
@@ -9,30 +11,81 @@
 namespace pbml::storage {
 namespace {
 
+/// The name under which a sight is stored among the reports.
+constexpr std::string_view kSightFormat = "sight";
+
 std::vector<SeatRow> seatRowsOf(host::Session& session) {
   const std::optional<host::SeatId> holder = session.waitingFor();
-  const std::vector<vm::Ref>& winners = session.game().progress().winners;
+  const vm::Progress& progress = session.game().progress();
   std::vector<SeatRow> rows;
   for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
-    const bool mustOrder = !session.isOver() && (holder ? *holder == seat : session.mustOrder(seat));
-    rows.push_back({session.seats()[seat].name, session.seats()[seat].bot, session.isPlaying(seat), mustOrder,
-                    session.isOver() && std::ranges::binary_search(winners, session.player(seat))});
+    // A player who is removed in the middle of a phase leaves at its end, but gives no more orders.
+    const bool playing = session.isPlaying(seat) && !std::ranges::binary_search(progress.leaving, session.player(seat));
+    const bool mustOrder = playing && !session.isOver() && (holder ? *holder == seat : session.mustOrder(seat));
+    const bool winner = session.isOver() && std::ranges::binary_search(progress.winners, session.player(seat));
+    rows.push_back({session.seats()[seat].name, session.seats()[seat].bot, playing, mustOrder, winner,
+                    seatsSeenBy(session, seat)});
   }
   return rows;
 }
 
-void recordReports(Database& database, int64_t entry, host::Session& session, host::SeatId seat) {
-  const std::string& player = session.seats()[seat].name;
-  database.addToken(player, randomToken());
-  const host::Report report = host::makeReport(session, seat);
-  for (const ReportFormat& format : kReportFormats) {
-    database.addReport(entry, player, format.name, format.render({report, database}));
+/// Gives each player's sight at the end of the turn before, from which a report tells what has changed.
+class EarlierSights {
+ public:
+  EarlierSights(const Database& database, History& history, int64_t turn)
+      : database_(database), history_(history), entry_(database.lastEntryOfTurn(turn - 1)) {}
+
+  std::optional<host::Sight> of(const std::string& player) {
+    if (!entry_) return std::nullopt;
+    if (const std::optional<std::string> kept = database_.report(entry_->id, player, kSightFormat)) {
+      if (std::optional<host::Sight> sight = host::sightFromBytes(*kept)) return sight;
+    }
+    return entry_->byEarlierRelease ? observeAgain(player) : std::nullopt;
   }
+
+ private:
+  std::optional<host::Sight> observeAgain(const std::string& player) {
+    try {
+      if (!position_) position_ = history_.after(*entry_);
+      return position_->with([&](host::Session& session) -> std::optional<host::Sight> {
+        const std::optional<host::SeatId> seat = host::findSeat(session.seats(), player);
+        if (!seat) return std::nullopt;
+        return host::observe(session.game(), session.player(*seat));
+      });
+    } catch (const RulesFailure&) {
+      // An upgrade must be able to replace rules that no longer work.
+      entry_.reset();
+      return std::nullopt;
+    }
+  }
+
+  const Database& database_;
+  History& history_;
+  std::optional<Entry> entry_;
+  std::unique_ptr<Position> position_;
+};
+
+void recordReports(Database& database, int64_t entry, const host::Report& report, EarlierSights& earlierSights) {
+  database.addToken(report.player, randomToken());
+  const std::optional<host::Sight> earlier = earlierSights.of(report.player);
+  const ReportSource source{report, database.token(report.player), earlier ? &*earlier : nullptr};
+  for (const ReportFormat& format : kReportFormats) {
+    database.addReport(entry, report.player, format.name, format.render(source));
+  }
+  database.addReport(entry, report.player, kSightFormat, host::sightAsBytes(report));
 }
 
 }  // namespace
 
-Entry record(Database& database, Entry cause, Position& position) {
+std::vector<bool> seatsSeenBy(host::Session& session, host::SeatId seat) {
+  std::vector<bool> seen;
+  for (host::SeatId other = 0; other < session.seats().size(); ++other) {
+    seen.push_back(other == seat || session.game().sees(session.player(seat), session.player(other)));
+  }
+  return seen;
+}
+
+Entry record(Database& database, History& history, Entry cause, Position& position) {
   Entry entry = std::move(cause);
   position.with([&](host::Session& session) {
     const vm::Progress& progress = session.game().progress();
@@ -41,8 +94,11 @@ Entry record(Database& database, Entry cause, Position& position) {
     entry.waitingStep = progress.waiting() ? session.rules().program().steps[progress.step].name : "";
     entry.over = session.isOver();
     entry.limits = position.limits();
-    entry.id = database.addEntry(entry, seatRowsOf(session), snapshot::save(session));
-    for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) recordReports(database, entry.id, session, seat);
+    database.addEntry(entry, seatRowsOf(session), snapshot::save(session));
+    EarlierSights earlier(database, history, entry.turn);
+    for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
+      recordReports(database, entry.id, host::makeReport(session, seat), earlier);
+    }
   });
   return entry;
 }

@@ -41,8 +41,12 @@ std::optional<std::string> firstDifference(Position& stored, Position& replayed)
 
 }  // namespace
 
+bool canBeDoneAgain(const Database& database, const Entry& entry) {
+  return entry.kind == EntryKind::New || (entry.kind != EntryKind::Load && entry.id != database.firstEntry().id);
+}
+
 std::optional<std::string> replay(const Database& database, History& history, const Entry& entry) {
-  if (entry.kind == EntryKind::Load) {
+  if (!canBeDoneAgain(database, entry)) {
     history.after(entry);
     return std::nullopt;
   }
@@ -55,9 +59,12 @@ std::optional<std::string> replay(const Database& database, History& history, co
     return fmt::format("it now ends in a run-time error: {}", error.message);
   } catch (const snapshot::DataLoss& loss) {
     return loss.what();
+  } catch (const Refusal& refusal) {
+    return refusal.what();
   } catch (const snapshot::BadState& error) {
     database.throwBadSnapshot(entry, error);
   }
+  if (entry.byEarlierRelease) position->session().restore(snapshot::asInFormat1(position->session().state()));
   return firstDifference(*history.after(entry), *position);
 }
 

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <chrono>
 #include <system_error>
 #include <thread>
 
+#include "core/debug/assert.hpp"
 #include "host/storage/errors.hpp"
+#include "host/storage/page_checksums.hpp"
 
 namespace pbml::storage {
 namespace {
@@ -55,6 +58,15 @@ bool Statement::next() {
   return status == SQLITE_ROW;
 }
 
+void Statement::runWith(const Statement& row) {
+  for (int column = 0; column < sqlite3_column_count(row.statement_.get()); ++column) {
+    connection_.check(
+        sqlite3_bind_value(statement_.get(), column + 1, sqlite3_column_value(row.statement_.get(), column)));
+  }
+  next();
+  connection_.check(sqlite3_reset(statement_.get()));
+}
+
 int64_t Statement::integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
 
 std::string_view Statement::view(int column) const {
@@ -63,11 +75,18 @@ std::string_view Statement::view(int column) const {
   return {bytes, static_cast<size_t>(sqlite3_column_bytes(statement_.get(), column))};
 }
 
-Connection::Connection(const std::filesystem::path& file, std::filesystem::path shownPath)
+std::vector<std::string> Statement::allTexts() {
+  std::vector<std::string> texts;
+  while (next()) texts.push_back(text(0));
+  return texts;
+}
+
+Connection::Connection(const std::filesystem::path& file, std::filesystem::path shownPath, Pages pages)
     : path_(std::move(shownPath)), handle_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
   // An absolute path cannot be mistaken for a `file:` URI.
-  const int status = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
+  const int status = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened, SQLITE_OPEN_READWRITE,
+                                     pages == Pages::Checked ? checksummingFileSystem() : nullptr);
   handle_.reset(opened);
   check(status);
   sqlite3_busy_handler(opened, waitForLock, nullptr);
@@ -75,7 +94,8 @@ Connection::Connection(const std::filesystem::path& file, std::filesystem::path 
   sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   // EXTRA also syncs the removal of the journal. Without that, a power cut could undo a turn whose inbox is cleared.
-  script("PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON");
+  // Spilling changed pages to the file before the commit would lock readers out for the rest of a long turn.
+  script("PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON; PRAGMA cache_spill = OFF");
 }
 
 void Connection::script(const std::string& sql) const {
@@ -84,18 +104,60 @@ void Connection::script(const std::string& sql) const {
 
 int64_t Connection::lastRowId() const { return sqlite3_last_insert_rowid(handle_.get()); }
 
+bool Connection::isInTransaction() const { return sqlite3_get_autocommit(handle_.get()) == 0; }
+
+int Connection::reserveInEachPage(int bytes) const {
+  check(sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_RESERVE_BYTES, &bytes));
+  return bytes;
+}
+
+void Connection::checkStructure() const {
+  Statement verdict = query("PRAGMA integrity_check(1)");
+  if (!verdict.next() || verdict.view(0) == "ok") return;
+  if (takeNewsOfDamagedPage()) throwDamaged("the checksum of a page is wrong");
+  throwDamaged(verdict.view(0).substr(verdict.view(0).rfind('\n') + 1));
+}
+
+void Connection::readBytes(const std::function<void(std::string_view piece)>& take) const {
+  const Transaction reading(*this, Transaction::Mode::Read);
+  const int64_t size = integer("PRAGMA page_count") * integer("PRAGMA page_size");
+  // Closing a descriptor of our own would release SQLite's locks on the file, so SQLite's descriptor is used.
+  sqlite3_file* file = nullptr;
+  check(sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file)));
+  constexpr int64_t kPieceBytes = 64 << 10;
+  std::string piece;
+  for (int64_t offset = 0; offset < size; offset += kPieceBytes) {
+    piece.resize(static_cast<size_t>(std::min(kPieceBytes, size - offset)));
+    if (readUnchecked(file, piece, offset) != SQLITE_OK)
+      throw StorageError(fmt::format("cannot read {}", path_.string()));
+    take(piece);
+  }
+}
+
+void Connection::overwriteWith(const Connection& source) const {
+  PBML_ASSERT(!isInTransaction(), "The copying makes its own transaction.");
+  script("PRAGMA cache_spill = ON");
+  sqlite3_backup* const copying = sqlite3_backup_init(handle_.get(), "main", source.handle_.get(), "main");
+  if (copying == nullptr) check(sqlite3_errcode(handle_.get()));
+  const int status = sqlite3_backup_step(copying, -1);
+  check(sqlite3_backup_finish(copying));
+  if (status != SQLITE_DONE) check(status);
+}
+
 void Connection::throwDamaged(std::string_view cause) const {
-  throw StorageError(
-      fmt::format("{} is damaged: {}. It was left as it is; put a backup in its place", path_.string(), cause));
+  throw UnreadableDatabase(fmt::format(
+      "{} is damaged: {}. It was left as it is; `pbml restore` puts a backup in its place", path_.string(), cause));
 }
 
 void Connection::throwNewer(std::string_view cause) const {
-  throw StorageError(
+  throw UnreadableDatabase(
       fmt::format("{} is from a newer release of PbML: {}. It was left as it is", path_.string(), cause));
 }
 
 void Connection::check(int status) const {
   if (status == SQLITE_OK) return;
+  if (takeNewsOfDamagedPage() || sqlite3_extended_errcode(handle_.get()) == SQLITE_IOERR_DATA)
+    throwDamaged("the checksum of a page is wrong");
   std::string cause = sqlite3_errmsg(handle_.get());
   switch (status) {
     case SQLITE_ERROR:
@@ -116,14 +178,28 @@ void Connection::check(int status) const {
   throw StorageError(fmt::format("cannot use {}: {}", path_.string(), cause));
 }
 
-Transaction::Transaction(const Connection& connection, Mode mode) : connection_(connection) {
-  connection.script(mode == Mode::Write ? "BEGIN IMMEDIATE" : "BEGIN");
+Transaction::Transaction(const Connection& connection, Mode mode)
+    : connection_(connection), mode_(mode), isInner_(connection.isInTransaction()) {
+  if (!isInner_) {
+    connection.script(mode == Mode::Write ? "BEGIN IMMEDIATE" : "BEGIN");
+  } else if (mode == Mode::Write) {
+    PBML_ASSERT(sqlite3_txn_state(connection.handle_.get(), "main") == SQLITE_TXN_WRITE,
+                "A reader never becomes a writer, since two that tried would wait for each other.");
+    connection.script("SAVEPOINT part");
+  }
 }
 
 Transaction::~Transaction() {
-  sqlite3* const handle = connection_.handle_.get();
+  if (committed_ || !connection_.isInTransaction() || (isInner_ && mode_ == Mode::Read)) return;
   // If this fails too, the journal stays, and whoever next opens the file rolls back.
-  if (sqlite3_get_autocommit(handle) == 0) sqlite3_exec(handle, "ROLLBACK", nullptr, nullptr, nullptr);
+  sqlite3_exec(connection_.handle_.get(), isInner_ ? "ROLLBACK TO part; RELEASE part" : "ROLLBACK", nullptr, nullptr,
+               nullptr);
+}
+
+void Transaction::commit() const {
+  PBML_ASSERT(mode_ == Mode::Write && !committed_, "Only a change is committed, and only once.");
+  connection_.script(isInner_ ? "RELEASE part" : "COMMIT");
+  committed_ = true;
 }
 
 }  // namespace pbml::storage

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -31,12 +33,16 @@ class Statement {
 
   /// False once there are no more rows.
   bool next();
+  /// Runs a statement that gives no rows, with the columns of another's current row as its parameters.
+  void runWith(const Statement& row);
 
   int64_t integer(int column) const;
   bool boolean(int column) const { return integer(column) != 0; }
-  /// Of a text or a blob; valid until `next`.
+  /// The bytes of a text or a blob. They are valid until `next`.
   std::string_view view(int column) const;
   std::string text(int column) const { return std::string(view(column)); }
+  /// The first column of each row that is still to come.
+  std::vector<std::string> allTexts();
 
  private:
   const Connection& connection_;
@@ -45,8 +51,11 @@ class Statement {
 
 class Connection {
  public:
+  /// Whether pages carry checksums that are written and verified, or are passed through as they are.
+  enum class Pages : uint8_t { Checked, Plain };
+
   /// Opens a file that exists. `shownPath` is what messages call it.
-  Connection(const std::filesystem::path& file, std::filesystem::path shownPath);
+  Connection(const std::filesystem::path& file, std::filesystem::path shownPath, Pages pages);
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -66,6 +75,17 @@ class Connection {
     return statement.next() ? statement.integer(0) : 0;
   }
   int64_t lastRowId() const;
+  bool isInTransaction() const;
+
+  /// Has SQLite leave that many bytes unused in each page of a new file, or -1 for no change. Returns the number
+  /// before.
+  int reserveInEachPage(int bytes) const;
+  /// Reads every page that is in use, and checks that tables and indexes agree.
+  void checkStructure() const;
+  /// Gives the bytes of the whole file, as of one moment.
+  void readBytes(const std::function<void(std::string_view piece)>& take) const;
+  /// Replaces every page with the source's, in one transaction.
+  void overwriteWith(const Connection& source) const;
 
   [[noreturn]] void throwDamaged(std::string_view cause) const;
   [[noreturn]] void throwNewer(std::string_view cause) const;
@@ -81,6 +101,8 @@ class Connection {
 };
 
 /// Rolls back unless it is committed. Writers wait for one another.
+///
+/// Transactions nest. An inner one that writes must be within one that writes, which has the last word on its changes.
 class Transaction {
  public:
   enum class Mode : uint8_t { Read, Write };
@@ -90,10 +112,13 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction();
 
-  void commit() const { connection_.script("COMMIT"); }
+  void commit() const;
 
  private:
   const Connection& connection_;
+  Mode mode_;
+  bool isInner_;
+  mutable bool committed_ = false;
 };
 
 }  // namespace pbml::storage

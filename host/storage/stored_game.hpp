@@ -2,15 +2,19 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "host/engine/report/report.hpp"
 #include "host/engine/snapshot/losses.hpp"
+#include "host/storage/clock.hpp"
 #include "host/storage/history.hpp"
 #include "host/storage/inbox.hpp"
+#include "host/storage/seat_change.hpp"
 
 namespace pbml::storage {
 
@@ -22,8 +26,9 @@ struct Rulebook {
 
 struct PlayerStatus {
   SeatRow seat;
-  /// Submitted or in the inbox, and not yet read by a run.
+  /// Whether they have orders, submitted or in the inbox, that no run has read and that are not wholly refused.
   bool hasOrders = false;
+  int64_t missedTurns = 0;
 
   /// Whether the turn should wait for them.
   bool awaited() const { return seat.mustOrder && !seat.bot && !hasOrders; }
@@ -34,8 +39,19 @@ struct Status {
   std::vector<PlayerStatus> players;
   /// A sentence for each file of the inbox that fits no player or turn.
   std::vector<std::string> strays;
+  Clock clock;
 
   std::vector<std::string> awaited() const;
+};
+
+/// What a sheet without a line of orders does. Most such sheets are slips.
+enum class IfEmpty : uint8_t {
+  /// It is not stored at all.
+  Drop,
+  /// It counts as sent, but takes no earlier orders back.
+  KeepEarlier,
+  /// It takes earlier orders back. This is for a sender who has them before their eyes.
+  Withdraw
 };
 
 struct Submission {
@@ -49,6 +65,7 @@ struct Submission {
   std::string source = "submit";
   /// The turn that the sender believes to be coming, in place of a `turn` line.
   std::optional<int64_t> turn = {};
+  IfEmpty ifEmpty = IfEmpty::KeepEarlier;
 };
 
 struct Answer {
@@ -58,6 +75,10 @@ struct Answer {
   /// Lines that look like orders, but stand outside the header and `end`.
   std::vector<host::OrderRecord> ignored = {};
   bool replacedEarlier = false;
+  /// False after a mere check, and if the sheet is empty or wholly refused and the player's earlier one stands.
+  bool stored = false;
+  /// False if there are lines and all are refused. Such a sheet does not end the wait for its player.
+  bool counts = true;
 };
 
 /// What `runTurn` has done and saved.
@@ -101,6 +122,8 @@ class StoredGame {
   // Reading. Without a turn, these give the game as it stands.
 
   Status status();
+  /// Without the players whom that one cannot see, and without the inbox's strays.
+  Status statusSeenBy(std::string_view player);
   SeatRow seatNamed(std::string_view player, const Entry& entry) const;
   std::string token(std::string_view player) const;
   /// Whose token that is. It takes the same time for any token of the right length.
@@ -114,53 +137,87 @@ class StoredGame {
   std::optional<std::string> submittedOrders(std::string_view player) const;
   /// What the next run would read, from the inbox too.
   std::vector<StoredOrders> comingOrders();
+  /// The formats of report that are copied to `reports/`.
+  std::vector<std::string> reportFiles() const;
   /// Lends the game in memory, for reading.
   void inspect(const std::function<void(host::Session&)>& read, std::optional<int64_t> turn = {});
 
-  // Changing. After any of these but `submit`, call `publish`.
+  // Changing. After any of these that changes a report, call `publish`.
+
+  /// Takes the write lock, so that several changes become one, or can be tried and dropped.
+  Transaction beginChange();
 
   /// Refuses a sheet whole if it is not a player's, or not for the coming turn. Otherwise it replaces their earlier
-  /// one.
+  /// one, unless it is empty or all its lines are refused.
   Answer submit(const Submission& submission);
   /// Runs the next turn, or the rest of one that waits. With `onlyTurn`, refuses to run any other.
   TurnSummary runTurn(std::optional<int64_t> onlyTurn = {});
   void join(const host::Entrant& entrant);
+  void changeSeat(const SeatChange& wanted);
+  /// Shuts the player's token out, and returns a new one.
+  std::string replaceToken(std::string_view player);
   /// Takes an edited dump.
   void load(std::string_view dump);
   /// Returns what was dropped.
   snapshot::Losses upgrade(const Rulebook& rulebook, const std::vector<std::string>& dropped);
+
+  /// A sentence for each standing order that the present rules cannot understand.
+  std::vector<std::string> strandedOrders();
   /// Goes back to just before the latest turn began.
   UndoSummary undo();
+  /// Forgets all but the latest turns and the state from which they began. Returns how many turns it forgot.
+  int64_t prune(int64_t keptTurns);
+  void changeClock(const std::function<void(Clock&)>& change);
+  /// Keeps something that is no part of the game's state, such as a player's address.
+  void changeSetting(std::string_view name, std::string_view value);
+  void setReportFiles(const std::vector<std::string>& formats);
 
   /// Brings the folder up to date with the database: clears the inbox of what has been read, and writes a turn's
   /// reports. Returns a sentence for each file that could not be removed. If this fails, it can be called again.
   std::vector<std::string> publish(std::optional<int64_t> turn = {});
-  /// Writes those of the latest reports that are missing, as after a kill.
-  void publishMissing();
+  /// Writes those of the latest reports that are missing or out of date, as they may be after a kill.
+  void mendReportFiles();
+  /// Does the same for every turn that has files, and removes those of turns that the game has not reached.
+  void republish();
 
   const GameFolder& folder() const { return folder_; }
   Database& database() { return database_; }
   History& history() { return history_; }
 
  private:
-  /// Takes the write lock. A database that is small enough is first checked whole.
-  Transaction beginChange();
+  enum class Storing : uint8_t { First, ReplacedEarlier, KeptEarlier };
+
+  static void refuseIfOver(const Entry& head);
+  Transaction beginReading();
   /// The caller owns the position, since it may be spoilt; `keep` takes it back.
   std::unique_ptr<Position> takePosition(const Entry& entry);
   void keep(std::unique_ptr<Position> position, const Entry& entry);
-  std::vector<std::string> takeInbox(const Entry& head, Position& position);
+  void inspectEntry(const Entry& entry, const std::function<void(host::Session&)>& read);
+
+  /// Also returns the entry for which the answer holds. It holds no lock while the rules run.
+  std::pair<Entry, Answer> answerSheet(const Submission& submission);
+  /// Every sheet comes through here, which decides whether it becomes its player's pending orders.
+  Storing store(const Entry& head, StoredOrders orders, SheetWorth worth);
+  SheetWorth worthOfDelivery(const Entry& head, const Delivery& delivery);
+  Storing takeDelivery(const Entry& head, const Delivery& delivery);
+  /// Returns sentences for the host.
+  std::vector<std::string> takeInbox(const Entry& head);
   /// Which run of its turn the one after `head` is, from 1.
   int64_t nextRun(const Entry& head) const;
-  void writeReports(const Entry& entry, bool onlyMissing) const;
-  void removeReports(const Entry& entry) const;
+
+  std::optional<std::string> storedReport(const Entry& entry, const std::string& player, std::string_view format) const;
+  void writeReportFiles(const Entry& entry) const;
+  void removeReportFiles(int64_t turn) const;
 
   GameFolder folder_;
   Database database_;
   History history_;
   Inbox inbox_;
-  bool verified_ = false;
   std::unique_ptr<Position> kept_;
-  int64_t keptEntry_ = 0;
+  Entry keptEntry_;
+  /// A server looks at the inbox several times a second. This remembers the verdicts, by player and checksum.
+  std::map<std::pair<std::string, uint64_t>, SheetWorth> judgedFiles_;
+  Entry entryOfJudgedFiles_;
 };
 
 }  // namespace pbml::storage

@@ -33,10 +33,10 @@ void StoredGame::create(const std::filesystem::path& folder, const Rulebook& rul
   position.with([&](host::Session& session) { session.setUp(entrants); });
 
   place.createDatabase([&](const std::filesystem::path& file) {
-    Database database(file, place.database());
+    Database database = Database::create(file, place.database(), gameSeed);
     const Transaction transaction(database.connection(), Transaction::Mode::Write);
-    database.createTables(gameSeed);
-    record(database, {.kind = EntryKind::New, .rules = database.addRules(rulebook.files)}, position);
+    History history(database, settings);
+    record(database, history, {.kind = EntryKind::New, .rules = database.addRules(rulebook.files)}, position);
     transaction.commit();
   });
 }
@@ -51,8 +51,41 @@ void StoredGame::join(const host::Entrant& entrant) {
     checkEntrant(entrant, session.seats(), session.rules());
     session.join(entrant);
   });
-  record(database_, {.kind = EntryKind::Join, .rules = head.rules}, *position);
+  record(database_, history_, {.kind = EntryKind::Join, .rules = head.rules}, *position);
   transaction.commit();
+}
+
+void StoredGame::changeSeat(const SeatChange& wanted) {
+  const Transaction transaction = beginChange();
+  const Entry head = database_.head();
+  const SeatRow seat = seatNamed(wanted.player, head);
+  const SeatChange change{wanted.kind, seat.name};
+  refuseIfOver(head);
+  if (!seat.playing) throw Refusal(seat.name + " is out of the game");
+  if (change.kind == SeatChange::Kind::Bot && seat.bot) throw Refusal(seat.name + " is a bot already");
+  if (change.kind == SeatChange::Kind::Human && !seat.bot) throw Refusal(seat.name + " is not a bot");
+  const std::unique_ptr<Position> position = takePosition(head);
+  position->with([&](host::Session& session) {
+    if (change.kind == SeatChange::Kind::Bot) checkEntrant({seat.name, true}, {}, session.rules());
+    change.applyTo(session);
+  });
+  record(database_, history_, {.kind = EntryKind::Seat, .arguments = change.asArguments(), .rules = head.rules},
+         *position);
+  transaction.commit();
+}
+
+void StoredGame::changeSetting(std::string_view name, std::string_view value) {
+  const Transaction transaction = beginChange();
+  database_.setSetting(name, value);
+  transaction.commit();
+}
+
+std::string StoredGame::replaceToken(std::string_view player) {
+  const Transaction transaction = beginChange();
+  std::string token = randomToken();
+  database_.replaceToken(seatNamed(player, database_.head()).name, token);
+  transaction.commit();
+  return token;
 }
 
 void StoredGame::load(std::string_view dump) {
@@ -65,7 +98,7 @@ void StoredGame::load(std::string_view dump) {
   } catch (const snapshot::BadState& error) {
     throw Refusal(error.what());
   }
-  record(database_, {.kind = EntryKind::Load, .rules = head.rules}, *corrected);
+  record(database_, history_, {.kind = EntryKind::Load, .rules = head.rules}, *corrected);
   transaction.commit();
 }
 
@@ -87,8 +120,8 @@ snapshot::Losses StoredGame::upgrade(const Rulebook& rulebook, const std::vector
     throw Refusal(error.what());
   }
   Entry cause{.kind = EntryKind::Upgrade, .rules = database_.addRules(rulebook.files)};
-  for (const auto& loss : losses.all()) cause.dropped.push_back(loss.first);
-  record(database_, cause, *position);
+  for (const auto& loss : losses.all()) cause.arguments.push_back(loss.first);
+  record(database_, history_, cause, *position);
   transaction.commit();
   return losses;
 }

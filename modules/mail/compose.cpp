@@ -30,7 +30,12 @@ void setHeaders(GMimeMessage* message, const Draft& draft) {
   g_mime_message_set_message_id(message, id);
   g_free(id);
   // Keeps out-of-office replies away.
-  g_mime_object_set_header(GMIME_OBJECT(message), "Auto-Submitted", "auto-generated", nullptr);
+  g_mime_object_set_header(GMIME_OBJECT(message), "Auto-Submitted", draft.isAnswer ? "auto-replied" : "auto-generated",
+                           nullptr);
+  if (draft.answeredId.empty()) return;
+  for (const char* header : {"In-Reply-To", "References"}) {
+    g_mime_object_set_header(GMIME_OBJECT(message), header, ('<' + draft.answeredId + '>').c_str(), nullptr);
+  }
 }
 
 }  // namespace
@@ -47,7 +52,7 @@ std::string composeMessage(const Draft& draft) {
   const Owned<GMimeMultipart> body(g_mime_multipart_new_with_subtype("mixed"));
   g_mime_multipart_add(body.get(), GMIME_OBJECT(text.get()));
   g_mime_multipart_add(body.get(), GMIME_OBJECT(page.get()));
-  g_mime_message_set_mime_part(message.get(), GMIME_OBJECT(body.get()));
+  g_mime_message_set_mime_part(message.get(), draft.html.empty() ? GMIME_OBJECT(text.get()) : GMIME_OBJECT(body.get()));
 
   const Owned<GMimeStream> out(g_mime_stream_mem_new());
   g_mime_object_write_to_stream(GMIME_OBJECT(message.get()), nullptr, out.get());

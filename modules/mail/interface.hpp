@@ -17,13 +17,20 @@ struct TextPart {
   /// `format=flowed` and `delsp=yes` of RFC 3676.
   bool isFlowed = false;
   bool deletesSpace = false;
+  /// The charset that it names, if its bytes could not be read in that; or empty.
+  std::string failedCharset = {};
 };
 
 struct Received {
   /// Its `Reply-To`, else its `From`; or empty.
   std::string replyAddress;
-  /// A bounce or an out-of-office reply.
+  std::string subject;
+  /// Without its angle brackets; or empty.
+  std::string id;
+  /// A program sent it: it is a bounce, an out-of-office reply, an acknowledgement, or one of our own reports.
   bool isAutomatic = false;
+  /// It came through a mailing list, all of whose readers might get an answer.
+  bool isFromList = false;
   /// In order, without those of forwarded messages.
   std::vector<TextPart> parts;
 };
@@ -35,8 +42,12 @@ struct Draft {
   std::string recipientName;
   std::string subject;
   std::string text;
-  std::string html;
-  std::string htmlFileName;
+  /// It is attached, unless it is empty.
+  std::string html = {};
+  std::string htmlFileName = {};
+  /// An answer says so, and names the message that it answers if that has an id.
+  bool isAnswer = false;
+  std::string answeredId = {};
 };
 
 struct MailModule {

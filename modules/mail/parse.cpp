@@ -1,7 +1,11 @@
+#include <algorithm>
+#include <array>
 #include "modules/mail/functions.hpp"
 
 namespace pbml::mail {
 namespace {
+
+std::string textOf(const char* text) { return text == nullptr ? "" : text; }
 
 bool equalsIgnoringCase(const char* text, const char* word) {
   return text != nullptr && g_ascii_strcasecmp(text, word) == 0;
@@ -15,17 +19,40 @@ bool hasParameter(GMimeObject* object, const char* name, const char* value) {
   return equalsIgnoringCase(g_mime_object_get_content_type_parameter(object, name), value);
 }
 
-/// Mail that says it is ASCII or UTF-8 often is not, so those are left to a reader that can guess.
-std::string toUtf8(std::string bytes, const char* charset) {
-  if (charset == nullptr || equalsIgnoringCase(charset, "us-ascii") || equalsIgnoringCase(charset, "utf-8"))
-    return bytes;
-  // As in browsers, since this label is put on curly quotes.
-  const char* name = equalsIgnoringCase(charset, "iso-8859-1") ? "windows-1252" : g_mime_charset_iconv_name(charset);
+/// Mail programs put these labels on text in a larger character set, so it is read as browsers do.
+constexpr std::array<std::pair<const char*, const char*>, 14> kWiderCharsets = {{{"iso-8859-1", "WINDOWS-1252"},
+                                                                                 {"iso-8859-9", "WINDOWS-1254"},
+                                                                                 {"tis-620", "WINDOWS-874"},
+                                                                                 {"shift_jis", "CP932"},
+                                                                                 {"shift-jis", "CP932"},
+                                                                                 {"x-sjis", "CP932"},
+                                                                                 {"euc-jp", "EUC-JP-MS"},
+                                                                                 {"ks_c_5601-1987", "CP949"},
+                                                                                 {"euc-kr", "CP949"},
+                                                                                 {"gb2312", "GB18030"},
+                                                                                 {"gbk", "GB18030"},
+                                                                                 {"x-gbk", "GB18030"},
+                                                                                 {"big5", "BIG5-HKSCS"},
+                                                                                 {"iso-8859-8-i", "ISO-8859-8"}}};
+
+/// Mail that says it is ASCII or UTF-8 often is not, so those are left to the reader of files.
+void convertToUtf8(TextPart& part, const char* charset) {
+  if (charset == nullptr || equalsIgnoringCase(charset, "us-ascii") || equalsIgnoringCase(charset, "utf-8")) return;
+  const auto* const wider =
+      std::ranges::find_if(kWiderCharsets, [&](const auto& names) { return equalsIgnoringCase(charset, names.first); });
+  const char* name = wider == kWiderCharsets.end() ? g_mime_charset_iconv_name(charset) : wider->second;
   gsize size = 0;
-  gchar* text = g_convert(bytes.data(), static_cast<gssize>(bytes.size()), "UTF-8", name, nullptr, &size, nullptr);
-  if (text != nullptr) bytes.assign(text, size);
+  GError* error = nullptr;
+  gchar* text =
+      g_convert(part.bytes.data(), static_cast<gssize>(part.bytes.size()), "UTF-8", name, nullptr, &size, &error);
+  if (text != nullptr) {
+    part.bytes.assign(text, size);
+  } else if (error->code != G_CONVERT_ERROR_NO_CONVERSION && g_ascii_strncasecmp(charset, "x-", 2) != 0 &&
+             g_utf8_validate(part.bytes.data(), static_cast<gssize>(part.bytes.size()), nullptr) == 0) {
+    part.failedCharset = charset;
+  }
   g_free(text);
-  return bytes;
+  g_clear_error(&error);
 }
 
 void addPart(GMimePart* part, std::vector<TextPart>& parts) {
@@ -36,9 +63,10 @@ void addPart(GMimePart* part, std::vector<TextPart>& parts) {
   if (content == nullptr || !(isHtml || isUnknown || hasType(object, "text", "plain"))) return;
   const Owned<GMimeStream> decoded(g_mime_stream_mem_new());
   g_mime_data_wrapper_write_to_stream(content, decoded.get());
-  parts.push_back({toUtf8(bytesIn(decoded.get()), g_mime_object_get_content_type_parameter(object, "charset")), isHtml,
+  parts.push_back({bytesIn(decoded.get()), isHtml,
                    isUnknown || g_mime_part_is_attachment(part) != 0 || g_mime_part_get_filename(part) != nullptr,
                    hasParameter(object, "format", "flowed"), hasParameter(object, "delsp", "yes")});
+  convertToUtf8(parts.back(), g_mime_object_get_content_type_parameter(object, "charset"));
 }
 
 void addParts(GMimeObject* object, std::vector<TextPart>& parts) {
@@ -55,7 +83,32 @@ std::string firstAddressIn(InternetAddressList* list) {
       internet_address_list_length(list) > 0 ? internet_address_list_get_address(list, 0) : nullptr;
   if (!INTERNET_ADDRESS_IS_MAILBOX(first)) return {};
   const char* address = internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(first));
-  return address == nullptr ? "" : address;
+  return textOf(address);
+}
+
+/// The first word of a header in lower case, without comments or parameters. Nothing if there is no such header.
+std::optional<std::string> keywordIn(GMimeMessage* message, const char* header) {
+  const char* value = g_mime_object_get_header(GMIME_OBJECT(message), header);
+  if (value == nullptr) return std::nullopt;
+  std::string word;
+  int depth = 0;
+  for (const char letter : textOf(value)) {
+    if (letter == ';' && depth == 0) break;
+    if (letter == '(') ++depth;
+    if (depth == 0 && g_ascii_isspace(letter) == 0) word += g_ascii_tolower(letter);
+    if (letter == ')') --depth;
+  }
+  return word;
+}
+
+/// These are the signs of RFC 3834, and those that older programs give.
+bool isAutomatic(GMimeMessage* message) {
+  const std::optional<std::string> precedence = keywordIn(message, "Precedence");
+  const std::string sender = firstAddressIn(g_mime_message_get_from(message));
+  return keywordIn(message, "Auto-Submitted").value_or("no") != "no" || keywordIn(message, "Return-Path") == "<>" ||
+         precedence == "bulk" || precedence == "junk" || precedence == "auto_reply" ||
+         keywordIn(message, "X-Autoreply").has_value() ||
+         equalsIgnoringCase(sender.substr(0, sender.find('@')).c_str(), "mailer-daemon");
 }
 
 }  // namespace
@@ -71,8 +124,11 @@ std::optional<Received> parseMessage(std::string_view message) {
   Received received;
   received.replyAddress = firstAddressIn(g_mime_message_get_reply_to(parsed.get()));
   if (received.replyAddress.empty()) received.replyAddress = firstAddressIn(g_mime_message_get_from(parsed.get()));
-  const char* automatic = g_mime_object_get_header(GMIME_OBJECT(parsed.get()), "Auto-Submitted");
-  received.isAutomatic = equalsIgnoringCase(automatic, "auto-replied") || hasType(body, "multipart", "report");
+  received.subject = textOf(g_mime_message_get_subject(parsed.get()));
+  received.id = textOf(g_mime_message_get_message_id(parsed.get()));
+  received.isAutomatic = isAutomatic(parsed.get()) || hasType(body, "multipart", "report");
+  received.isFromList =
+      keywordIn(parsed.get(), "List-Id").has_value() || keywordIn(parsed.get(), "Precedence") == "list";
   addParts(body, received.parts);
   return received;
 }

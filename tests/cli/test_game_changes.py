@@ -130,14 +130,12 @@ class ReplayTest(GameTest):
         self.assertIn("100 turns: all is as stored", self.pbml("replay", "g").stderr)
         self.assertEqual(self.attribute(0, "age"), 1001)
 
-    def test_shows_the_first_difference(self):
-        self.new_game()
-        self.submit("alice", "earn 1")
-        self.pbml("run", "g", "--turns", "2")
+    def test_a_turn_of_an_earlier_release_that_comes_out_otherwise_is_no_damage(self):
+        self.write("g/game.db", (ROOT / "tests/stored/format-1/game.db").read_bytes())
         self.sql("DELETE FROM orders")
-        found = self.pbml("replay", "g", status=1).stdout
-        self.assertRegex(found,
-                         r'^turn 1, run: the state differs\n  stored: .*"gold": 11.*\n  replayed: .*"gold": 10.*\n$')
+        result = self.pbml("replay", "g")
+        self.assertRegex(result.stdout, r"^turn 1, run: an earlier release ran it, and today the state differs\n  stored:")
+        self.assertIn("no damage", result.stderr)
 
     def test_uses_the_limits_that_each_turn_had(self):
         self.new_game("class Player { command spin() handles MAIN { for (i in 0..1000) print(i); } }")

@@ -85,9 +85,9 @@ class SafetyTest(GameTest):
         self.pbml("run", "g")
         self.assertEqual((run.returncode, self.attribute(1, "gold")), (0, 1))
 
-    def expect_refusal(self, message):
+    def expect_refusal(self, message, commands=("run g", "submit g --player bob", "undo g", "join g cy", "replay g")):
         before = self.database_bytes()
-        for command in ("run g", "submit g --player bob", "undo g", "join g cy", "replay g"):
+        for command in commands:
             self.assertIn(f"g/game.db is {message}", self.pbml(*command.split(), status=2).stderr)
         self.assertEqual((self.database_bytes(), self.inbox()), (before, ["alice.txt"]))
 
@@ -96,13 +96,14 @@ class SafetyTest(GameTest):
         self.pbml("run", "g")
         self.write("g/orders/alice.txt", "earn 1")
         good = self.database_bytes()
-        for damaged in (b"", b"not a database" * 100, good[:len(good) // 2], good.replace(b"inc gold", b"dec gold"),
-                        good.replace(b"PbMLsnap\x01\0\0\0", b"PbMLsnap\0\0\0\0", 1)):
+        for damaged in (b"", b"not a database" * 100, good[:len(good) // 2]):
             self.write("g/game.db", damaged)
             self.expect_refusal("damaged")
+        self.write("g/game.db", good.replace(b"inc gold", b"dec gold"))
+        self.expect_refusal("damaged", ("run g", "submit g --player bob", "join g cy", "replay g", "backup g copy"))
 
     def test_a_newer_database_is_refused_and_left_untouched(self):
         self.new_game(BANK)
         self.write("g/orders/alice.txt", "earn 1")
-        self.sql("PRAGMA user_version = 2")
+        self.sql("PRAGMA user_version = 3")
         self.expect_refusal("from a newer release")

@@ -149,7 +149,7 @@ class OrderLimitTest(LimitTest):
         self.assertIn("10001", self.messages)
 
     def test_standing_orders(self):
-        self.assertEqual(self.orders_run("repeat tap\n" * 10_000, "repeat tap\n"), 20_000)
+        self.assertEqual(self.orders_run("repeat tap\n" * 10_000, "repeat tap 1\n"), 20_000)
         self.assertIn("standing orders", self.messages)
 
     def test_orders_that_fail_at_the_commit(self):

@@ -45,7 +45,7 @@ class ViewsTest(ProgramTest):
     def test_states_and_transitions_alone(self):
         dot = self.pbmlc("graph", "fort", "--states", "Guard").stdout
         self.assertEqual(self.edges(dot), {("start OnDuty", "OnDuty"), ("start Out", "Out"), ("Out", "Back"),
-                                           ("OnDuty", "Chasing"), ("any state", "OnDuty")})
+                                           ("OnDuty", "Chasing"), ("OnDuty", "end OnDuty")})
         self.assertIn(r'when (name == \"a\\\"\" &amp;&amp; luck > 0)', dot)
         self.assertNotIn("Unrelated", dot)
         self.assertNotIn("strike", dot)

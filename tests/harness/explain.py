@@ -32,7 +32,9 @@ def codes_given_by(files: dict[str, bytes]) -> set[str]:
             result = call("pbml", "run", WORLD, cwd=folder)
             found += runtime_diagnostics(result)
             result.require_status(3 if any(row.kind == "runtime error" for row in found) else 0)
-    return {row.code for row in found}
+    codes = {row.code for row in found}
+    # This warning foretells a run-time error, which then comes too.
+    return {"failing-constant"} if "failing-constant" in codes else codes
 
 
 def verify_explanation(code: str) -> None:

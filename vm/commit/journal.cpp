@@ -29,6 +29,7 @@ void Journal::mark(Mark& into) const {
   into.lanes.clear();
   for (const LaneId id : lanesInUse) into.lanes.push_back({lanes[id].entries().size(), lanes[id].latestActor});
   into.deepWrites = deepWrites.size();
+  into.stateWrites = stateWrites.size();
   into.operands = operands.size();
   into.cells = cells_.size();
   into.destroyed = destroyed.size();
@@ -53,6 +54,7 @@ void Journal::truncate(const Mark& mark) {
   std::for_each(cells_.begin() + mark.cells, cells_.end(), frozen_ ? drop : release);
   cells_.truncate(mark.cells);
   deepWrites.truncate(mark.deepWrites);
+  stateWrites.truncate(mark.stateWrites);
   operands.truncate(mark.operands);
   destroyed.truncate(mark.destroyed);
   emissions.truncate(mark.emissions);

@@ -54,6 +54,16 @@ struct DeepWrite {
   uint32_t keys;
 };
 
+/// A write to a state that code both sets and changes by `goto`. Those two go into different lanes, which would lose
+/// their order.
+struct StateWrite {
+  ColumnId column;
+  uint32_t row;
+  uint64_t actor;
+  /// Where a `set` stands in its lane; `kNone` for a `goto`.
+  uint32_t setEntry;
+};
+
 struct Emission {
   EventId event;
   /// Where its arguments begin among the operands.
@@ -91,6 +101,7 @@ class alignas(kCacheLine) Journal {
     /// For each lane in use.
     std::vector<LaneMark> lanes;
     size_t deepWrites = 0;
+    size_t stateWrites = 0;
     size_t operands = 0;
     size_t cells = 0;
     size_t destroyed = 0;
@@ -120,6 +131,7 @@ class alignas(kCacheLine) Journal {
   std::vector<Lane> lanes;
   std::vector<LaneId> lanesInUse;
   Buffer<DeepWrite> deepWrites;
+  Buffer<StateWrite> stateWrites;
   Buffer<Slot> operands;
   Buffer<Ref> destroyed;
   Buffer<Emission> emissions;

@@ -153,7 +153,7 @@ void LaneMerge::fail(Fault fault, uint32_t row) {
   if (!failure_) failure_ = CommitFailure{std::move(fault), column_, objectAt(row)};
 }
 
-void LaneMerge::resolveGotos(Journals journals, Journal& into) {
+void LaneMerge::resolveGotos(Journals journals, StateWriteOrder& order, Journal& into) {
   journals_ = journals;
   const Linked& linked = state_.linked;
   const auto destination = [](const Claim& claim) { return static_cast<ColumnId>(claim.value); };
@@ -162,8 +162,8 @@ void LaneMerge::resolveGotos(Journals journals, Journal& into) {
   };
   const auto set = [&](ColumnId column, const Claim& claim, bool active) {
     const LaneId lane = linked.columns[column].lane(LaneKind::Set);
-    into.write(lane, objectAt(claim.row), claim.site, static_cast<Slot>(active), into.lanes[lane].latestActor + 1,
-               true);
+    into.write(lane, objectAt(claim.row), claim.site, static_cast<Slot>(order.reconcile(column, claim.row, active)),
+               into.lanes[lane].latestActor + 1, true);
   };
   forEachContest(
       LaneKind::Goto, [](uint32_t /*row*/) { return true; },

@@ -5,6 +5,7 @@
 
 #include "vm/commit/conflict_resolver.hpp"
 #include "vm/commit/journal.hpp"
+#include "vm/commit/state_write_order.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/row_marks.hpp"
 
@@ -32,12 +33,12 @@ struct CommitFailure {
 /// can be merged on different threads.
 class LaneMerge {
  public:
-  LaneMerge(const GameState& state, ColumnId column) : resolver(state), state_(state), column_(column) {}
+  LaneMerge(GameState& state, ColumnId column) : resolver(state), state_(state), column_(column) {}
 
   /// `listsChanges` asks for `changes` to be filled.
   std::optional<CommitFailure> run(Journals journals, bool listsChanges);
   /// Turns each object's winning `goto` out of this state into `set`s in `into`.
-  void resolveGotos(Journals journals, Journal& into);
+  void resolveGotos(Journals journals, StateWriteOrder& order, Journal& into);
 
   ConflictResolver resolver;
   Buffer<Change> changes;
@@ -69,7 +70,7 @@ class LaneMerge {
   Ref objectAt(uint32_t row) const { return state_.world.objectAt(info().owner, row); }
   Span spanOf(uint32_t site) const { return state_.linked.sites[site].span; }
 
-  const GameState& state_;
+  GameState& state_;
   ColumnId column_;
   Journals journals_;
   RowMarks marks_;

@@ -29,6 +29,18 @@ LaneMerge& Merge::mergerOf(ColumnId column, size_t thread) {
 }
 
 std::optional<CommitFailure> Merge::run(Journals journals, bool undoable) {
+  std::optional<CommitFailure> failure = mergeAll(journals, undoable);
+  failure ? undo() : keep();
+  return failure;
+}
+
+bool Merge::wouldFail(Journals journals) {
+  const bool fails = mergeAll(journals, true).has_value();
+  undo();
+  return fails;
+}
+
+std::optional<CommitFailure> Merge::mergeAll(Journals journals, bool undoable) {
   changes_.clear();
   journals_.assign(journals.begin(), journals.end());
   for (Journal* journal : journals) journal->freezeCells();
@@ -37,7 +49,6 @@ std::optional<CommitFailure> Merge::run(Journals journals, bool undoable) {
   resolveGotos();
   std::optional<CommitFailure> failure = mergeLanes(undoable);
   if (!failure) failure = mergeDeepWrites(undoable);
-  failure ? undo() : keep();
   transitions_.clear();
   return failure;
 }
@@ -51,7 +62,8 @@ void Merge::resolveGotos() {
   }
   if (written_.empty()) return;
   sortUnique(written_);
-  for (const ColumnId column : written_) mergerOf(column).resolveGotos(journals_, transitions_);
+  StateWriteOrder order(state_.linked, journals_);
+  for (const ColumnId column : written_) mergerOf(column).resolveGotos(journals_, order, transitions_);
   journals_.push_back(&transitions_);
 }
 

@@ -18,11 +18,15 @@ class Merge {
   /// On failure, an `undoable` merge leaves the world as it was.
   std::optional<CommitFailure> run(Journals journals, bool undoable);
 
+  /// Leaves the world as it was.
+  bool wouldFail(Journals journals);
+
   /// What the latest merge changed in tracked columns, and every state that it wrote to. For cells, `old` means
   /// nothing.
   std::span<const Change> changes() const { return changes_.from(0); }
 
  private:
+  std::optional<CommitFailure> mergeAll(Journals journals, bool undoable);
   LaneMerge& mergerOf(ColumnId column, size_t thread = 0);
   bool splitsByChunk(ColumnId column) const;
   std::optional<CommitFailure> mergeOnThreads(bool undoable);

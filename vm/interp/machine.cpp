@@ -20,10 +20,18 @@ void Machine::useJournal(Journal* into) {
   lanes = into == nullptr ? nullptr : into->lanes.data();
 }
 
-Slot Machine::evaluate(const Routine& routine, std::span<const Slot> values) {
+bool Machine::run(const Routine& routine, StepBudget& shared) {
+  const int64_t allowance = budget = shared.allowance();
+  const int64_t left = run(routine, allowance);
+  shared.spend(allowance - (left == kFailed ? budgetAtFailure_ : left));
+  return left != kFailed;
+}
+
+Slot Machine::evaluate(const Routine& routine, std::span<const Slot> values, StepBudget* shared) {
   std::copy(values.begin(), values.end(), arguments());
   beginActor(values.empty() ? kNull : values.front(), Ballot::NotAllowed);
-  if (run(routine, state.options.limits.steps) == kFailed) throw takeFault();
+  if (shared != nullptr ? !run(routine, *shared) : run(routine, state.options.limits.steps) == kFailed)
+    throw takeFault();
   return *arguments();
 }
 
@@ -71,6 +79,7 @@ int64_t Machine::fail(const Op* op, Slot* frame, Fault fault) {
   if (!fault.diagnostic().span.valid()) fault.diagnostic().span = spanOf(op);
   fault_ = std::move(fault);
   refused_ = false;
+  budgetAtFailure_ = fault_->outOfSteps ? 0 : std::max<int64_t>(budget, 0);
   trace_.clear();
   return unwind(op, frame);
 }
@@ -105,6 +114,7 @@ Fault Machine::takeFault() {
   constexpr size_t kFramesAtEachEnd = 5;
   Fault fault = std::move(*fault_);
   Diagnostic& diagnostic = fault.diagnostic();
+  if (refused_) fault.refusal = diagnostic.message;
   if (refused_)
     diagnostic.message = diagnostic.message.empty() ? "`require` failed" : "`require` failed: " + diagnostic.message;
   for (size_t i = 0; i < trace_.size(); ++i) {

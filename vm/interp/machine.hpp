@@ -7,6 +7,7 @@
 #include "vm/commit/journal.hpp"
 #include "vm/commit/write_tree.hpp"
 #include "vm/interp/stack.hpp"
+#include "vm/step_budget.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/game_state.hpp"
 #include "vm/world/random.hpp"
@@ -37,6 +38,8 @@ class alignas(kCacheLine) Machine {
 
   /// The following actors write to this journal. Null, for pure code, also ends the use of the last one.
   void useJournal(Journal* into);
+  /// For a machine that waits in the middle of a call while another runs on the same thread.
+  void usePrivateStack() { stack_.usePrivateSlots(); }
   /// Names the random streams of the following actors.
   void nameActors(std::string_view member, uint64_t ordinal = 0) {
     member_ = member;
@@ -51,8 +54,11 @@ class alignas(kCacheLine) Machine {
   Slot* arguments() const { return stack_.begin(); }
   /// Gives how much of `allowance` is left, or `kFailed`.
   int64_t run(const Routine& routine, int64_t allowance) { return execute(routine.entry, stack_.begin(), allowance); }
+  /// The same on a budget that other runs share. Gives false on failure.
+  bool run(const Routine& routine, StepBudget& shared);
+
   /// Runs pure code or a bot as an actor of its own. The arguments are borrowed and frozen. Throws on failure.
-  Slot evaluate(const Routine& routine, std::span<const Slot> values);
+  Slot evaluate(const Routine& routine, std::span<const Slot> values, StepBudget* shared = nullptr);
   /// Prepares for C++ code that may use `call`, runs it, and throws if it fails.
   template <typename Work>
   auto withCalls(Work work) {
@@ -150,6 +156,7 @@ class alignas(kCacheLine) Machine {
   uint64_t pendingActor_ = 0;
   std::optional<Fault> fault_;
   bool refused_ = false;
+  int64_t budgetAtFailure_ = 0;
   std::vector<Frame> trace_;
 };
 

@@ -189,6 +189,9 @@ void failAssert(const Op& op, Slot* frame, Machine& /*machine*/) {
   throw Fault(Code::Assertion, std::string(message.empty() ? "the assertion fails" : message));
 }
 
-PBML_OP(failRequire) { return machine.refuse(op, frame, asText(frame[op->a.first])); }
+PBML_OP(failRequire) {
+  machine.budget = budget;
+  return machine.refuse(op, frame, asText(frame[op->a.first]));
+}
 
 }  // namespace pbml::vm::ops

@@ -58,8 +58,13 @@ void observeWrite(const Machine& machine, const Target& target, const WriteSite&
 
 /// Tells whoever else needs to know of a write that is in the journal.
 void noteWrite(Machine& machine, const Target& target, const WriteSite& site, Slot value) {
-  if (machine.linked.columns[target.column].readPending)
-    machine.pendingWrites().add(target, site, value, machine.actor);
+  const ColumnPlan& plan = machine.linked.columns[target.column];
+  if (plan.readPending) machine.pendingWrites().add(target, site, value, machine.actor);
+  if (plan.mixesSetAndGoto()) {
+    const auto setEntry = static_cast<uint32_t>(machine.lanes[plan.lane(LaneKind::Set)].entries().size() - 1);
+    machine.journal->stateWrites.push(
+        {target.column, rowOf(target.object), machine.actor, site.destination == nullptr ? setEntry : kNone});
+  }
   observeWrite(machine, target, site, value);
 }
 

@@ -2,6 +2,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "core/library/hooks.hpp"
 #include "vm/link/linked.hpp"
 
 namespace pbml::vm {
@@ -133,7 +134,7 @@ void planActors(Linked& linked, ClassId type) {
 void planFields(Linked& linked, ClassId type) {
   const Class& declaration = linked.program.classes[type];
   ClassPlan& plan = linked.classes[type];
-  if (const Method* method = declaration.findMethod("visibleTo")) plan.visibleTo = linked.dispatchOf(type, *method);
+  if (const Method* method = declaration.findHook(Hook::VisibleTo)) plan.visibleTo = linked.dispatchOf(type, *method);
   plan.alwaysVisible = std::any_of(declaration.methods.begin(), declaration.methods.end(),
                                    [](const Method& method) { return method.shown; });
   for (FieldId id = 0; id < declaration.fields.size(); ++id) {

@@ -218,6 +218,9 @@ void planWatchers(Linked& linked) {
     const ReadSet reads(linked, linked.conditions[condition]);
     for (const auto& [column, rows] : reads.columns()) linked.columns[column].watchers.push_back({condition, rows});
     linked.conditions[condition].references.assign(reads.references().begin(), reads.references().end());
+    linked.conditions[condition].readsPlaceInTurn = std::ranges::any_of(
+        std::array{Clock::Phase, Clock::Step, Clock::Round, Clock::PriorityPlayer},
+        [&](Clock clock) { return reads.columns().contains(linked.clocks[static_cast<size_t>(clock)]); });
   }
   for (ClassId type = 0; type < linked.classes.size(); ++type) {
     const Class& declaration = linked.program.classes[type];

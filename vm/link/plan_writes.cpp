@@ -29,12 +29,18 @@ void noteColumnUse(Linked& linked, const Instruction& instruction) {
       const TypeId type = program.members[member].type;
       if (program.types[type].onHeap()) return;
       const LaneKind kind = laneKindOf(static_cast<WriteKind>(instruction.second), type);
-      return linked.forEachColumn(member, [&](ColumnId column) { openLane(linked, column, kind); });
+      return linked.forEachColumn(member, [&](ColumnId column) {
+        openLane(linked, column, kind);
+        linked.columns[column].isSet = true;
+      });
     }
     case Opcode::Goto:
       linked.forEachColumn(instruction.first, [&](ColumnId column) { openLane(linked, column, LaneKind::Goto); });
       for (const MemberRefId member : {instruction.first, instruction.second}) {
-        linked.forEachColumn(member, [&](ColumnId column) { openLane(linked, column, LaneKind::Set); });
+        linked.forEachColumn(member, [&](ColumnId column) {
+          openLane(linked, column, LaneKind::Set);
+          linked.columns[column].hasGoto = true;
+        });
       }
       return;
     case Opcode::StoreAttribute:

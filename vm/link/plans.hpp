@@ -16,7 +16,7 @@ struct Dispatch {
   /// The columns of states with their own answer; the first that is active wins.
   std::vector<std::pair<ColumnId, const Routine*>> overrides;
 
-  const Routine& select(Slot* const* columns, Ref object) const {
+  const Routine& select(const Slot* const* columns, Ref object) const {
     for (const auto& [state, answer] : overrides) {
       if (columns[state][rowOf(object)] != 0) return *answer;
     }
@@ -125,6 +125,9 @@ struct ColumnPlan {
   std::array<LaneId, kLaneKinds> lanes{kNone, kNone, kNone, kNone, kNone, kNone};
   bool assignedImmediately = false;
   bool readPending = false;
+  // Of a state: whether any code sets it, and whether any `goto` leaves or enters it.
+  bool isSet = false;
+  bool hasGoto = false;
   /// Whether a commit must list the rows that change.
   bool tracked = false;
   /// Which state it is, if any.
@@ -137,6 +140,9 @@ struct ColumnPlan {
   std::vector<const Channel*> channels;
 
   LaneId lane(LaneKind kind) const { return lanes[static_cast<size_t>(kind)]; }
+  bool mixesSetAndGoto() const { return isSet && hasGoto; }
+  /// Whether a write must do more than go into its lane.
+  bool notesWrites() const { return readPending || mixesSetAndGoto(); }
   bool feelsEffects() const { return !localEffects.empty() || !channels.empty(); }
 };
 
@@ -146,6 +152,8 @@ struct ConditionPlan {
   const Routine* routine = nullptr;
   /// The references through which it reads other objects.
   std::vector<ColumnId> references = {};
+  /// Whether it reads the phase, step, round or holder of priority, which have no value between turns.
+  bool readsPlaceInTurn = false;
 };
 
 struct HandlerPlan {

@@ -46,7 +46,7 @@ void Translator::write() {
   const WriteSite& site = addSite(place.root, path, static_cast<WriteKind>(current().second));
   const ColumnId column = site.member->soleColumn;
   if (!optimize_ || linked_.options.observable || column == kNone || stack_.onHeap(type) ||
-      linked_.columns[column].readPending) {
+      linked_.columns[column].notesWrites()) {
     return onPlaces({slow<ops::write>, 0, 0, {}, Operand::ofPointer(&site)}, path.keyCount + 2, kVoidType);
   }
   const LaneKind kind = laneKindOf(site.kind, type);

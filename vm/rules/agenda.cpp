@@ -4,8 +4,7 @@
 
 namespace pbml::vm {
 
-void Agenda::ByClass::add(Ref object) {
-  const ClassId type = world_.classOf(object);
+void Agenda::ByClass::add(ClassId type, Ref object) {
   if (objects_[type].empty()) classes_.push_back(type);
   objects_[type].push(object);
 }

@@ -9,12 +9,12 @@ namespace pbml::vm {
 
 /// The objects that may be due an `enter` or an `exit`. Whether a block is due is decided when the wave comes, by
 /// comparing each state with what has been announced of it, so one that came and went in between runs neither.
-class Agenda {
+class Agenda : NotCopied<StateLink> {
  public:
-  explicit Agenda(GameState& state) : state_(state), entering_(state), leaving_(state) {}
+  explicit Agenda(GameState& state) : NotCopied(state), entering_(state), leaving_(state) {}
 
-  void mayEnter(Ref object) { entering_.add(object); }
-  void mayExit(Ref object) { leaving_.add(object); }
+  void mayEnter(Ref object) { entering_.add(state_.world.classOf(object), object); }
+  void mayExit(Ref object) { leaving_.add(state_.world.classOf(object), object); }
 
   void takeExits(Calls& calls);
   /// Says whether new objects were among them, whose conditions the next commit must then evaluate.
@@ -23,15 +23,14 @@ class Agenda {
  private:
   class ByClass {
    public:
-    explicit ByClass(const GameState& state) : world_(state.world), objects_(state.linked.classes.size()) {}
+    explicit ByClass(const GameState& state) : objects_(state.linked.classes.size()) {}
 
-    void add(Ref object);
+    void add(ClassId type, Ref object);
     /// Calls `visit(class, objects)` in canonical order, and forgets them.
     template <typename Visit>
     void drain(Visit visit);
 
    private:
-    const World& world_;
     std::vector<Buffer<Ref>> objects_;
     std::vector<ClassId> classes_;
   };
@@ -40,7 +39,6 @@ class Agenda {
   /// Notes that the object's `enter`s have been due, and says whether it is a new one.
   bool announce(const ClassPlan& plan, Ref object);
 
-  GameState& state_;
   ByClass entering_;
   ByClass leaving_;
 };

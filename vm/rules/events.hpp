@@ -10,11 +10,11 @@
 namespace pbml::vm {
 
 /// The events that wait to be delivered, and who listens where.
-class Events {
+class Events : NotCopied<StateLink> {
  public:
-  explicit Events(GameState& state) : state_(state), directories_(state.linked.directoryCount) {}
+  explicit Events(GameState& state) : NotCopied(state), directories_(state.linked.directoryCount) {}
   Events(const Events&) = delete;
-  Events& operator=(const Events&) = delete;
+  Events& operator=(const Events&) = default;
   ~Events();
 
   /// The journal's cells must be frozen.
@@ -36,7 +36,6 @@ class Events {
   std::span<const Ref> tidy(Membership& listed, const ListenerPlan& listener, RangeKind kind, Ref anchor) const;
   std::span<const Ref> reached(const ListenerPlan& listener, const Emission& emission);
 
-  GameState& state_;
   std::vector<Directory> directories_;
   Buffer<Emission> queue_;
   Buffer<Slot> arguments_;

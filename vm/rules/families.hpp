@@ -4,10 +4,15 @@
 
 namespace pbml::vm {
 
+struct FamiliesLinks {
+  GameState& state_;
+  World& world_;
+};
+
 /// Keeps each object's list of children and its inherited owner true to the `parent`s and `owner`s.
-class Families {
+class Families : NotCopied<FamiliesLinks> {
  public:
-  explicit Families(GameState& state) : state_(state), world_(state.world) {}
+  explicit Families(GameState& state) : NotCopied(state, state.world) {}
 
   /// Carries out what the merge has written to parents and owners, and gives the new objects to their parents.
   void applyWrites(std::span<const Change> changes, Journals journals);
@@ -38,8 +43,6 @@ class Families {
   void forgetOwners(Ref root);
   void resolveOwner(Ref object);
 
-  GameState& state_;
-  World& world_;
   Buffer<Change> reparented_;
   Buffer<Ref> untidy_;
   /// For each of `moved`.

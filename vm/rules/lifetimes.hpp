@@ -7,11 +7,20 @@
 
 namespace pbml::vm {
 
+struct LifetimesLinks {
+  GameState& state_;
+  Scopes& scopes_;
+  Agenda& agenda_;
+  Families& families_;
+  Events& events_;
+  Votes& votes_;
+};
+
 /// Makes new objects live and destroyed ones dead, and when a settling ends takes the dead out of the world.
-class Lifetimes {
+class Lifetimes : NotCopied<LifetimesLinks> {
  public:
   Lifetimes(GameState& state, Scopes& scopes, Agenda& agenda, Families& families, Events& events, Votes& votes)
-      : state_(state), scopes_(scopes), agenda_(agenda), families_(families), events_(events), votes_(votes) {}
+      : NotCopied(state, scopes, agenda, families, events, votes) {}
 
   /// Destroys what the journals ask for and the families' orphans, with their descendants.
   void applyDeaths(Journals journals);
@@ -28,12 +37,6 @@ class Lifetimes {
   bool scrubColumn(Scrubber& scrubber, ColumnId column);
   void resumeStates(Ref object);
 
-  GameState& state_;
-  Scopes& scopes_;
-  Agenda& agenda_;
-  Families& families_;
-  Events& events_;
-  Votes& votes_;
   Buffer<Ref> dead_;
   Buffer<Ref> doomed_;
   ClassId latestClassChanged_ = kNone;

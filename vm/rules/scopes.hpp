@@ -5,11 +5,17 @@
 
 namespace pbml::vm {
 
+struct ScopesLinks {
+  GameState& state_;
+  Votes& votes_;
+  Events& events_;
+};
+
 /// Makes the members of a class body or a state count for an object, or stop counting. Everything that lists active
 /// members is told here, which is why an inactive state costs nothing.
-class Scopes {
+class Scopes : NotCopied<ScopesLinks> {
  public:
-  Scopes(GameState& state, Votes& votes, Events& events) : state_(state), votes_(votes), events_(events) {}
+  Scopes(GameState& state, Votes& votes, Events& events) : NotCopied(state, votes, events) {}
 
   void open(Ref object, StateId state);
   void close(Ref object, StateId state);
@@ -25,11 +31,6 @@ class Scopes {
       if (state_.world.at(scopes[state + 1].column, object) != 0) visit(state);
     }
   }
-
- private:
-  GameState& state_;
-  Votes& votes_;
-  Events& events_;
 };
 
 }  // namespace pbml::vm

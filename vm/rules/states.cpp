@@ -128,6 +128,8 @@ void States::followConditions(Machine& machine) {
     flips_.clear();
     state_.triggers.drain([&](uint32_t condition, Triggers::Due& due) {
       const ConditionPlan& plan = linked.conditions[condition];
+      // Such a condition keeps the value that the turn left it, and is due again when the next turn begins.
+      if (plan.readsPlaceInTurn && state_.isReconciling && state_.progress.step == kNone) return;
       const StateId outer = state_.program.classes[plan.type].states[plan.state].outer;
       evaluate(machine, condition, referrers_[condition].resolve(state_.world, plan, outer, due));
     });

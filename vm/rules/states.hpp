@@ -7,11 +7,17 @@
 
 namespace pbml::vm {
 
+struct StatesLinks {
+  GameState& state_;
+  Scopes& scopes_;
+  Agenda& agenda_;
+};
+
 /// Keeps inner states within their outer ones, and derived states true to their conditions.
-class States {
+class States : NotCopied<StatesLinks> {
  public:
   States(GameState& state, Scopes& scopes, Agenda& agenda)
-      : state_(state), scopes_(scopes), agenda_(agenda), referrers_(state.linked.conditions.size()) {}
+      : NotCopied(state, scopes, agenda), referrers_(state.linked.conditions.size()) {}
 
   /// Carries out what the merge has written to states.
   void applyWrites(std::span<const Change> changes);
@@ -34,9 +40,6 @@ class States {
   void noteFlip(Ref object, StateId state, bool active);
   Fault neverSettles(std::span<const Flip> latest) const;
 
-  GameState& state_;
-  Scopes& scopes_;
-  Agenda& agenda_;
   /// By condition.
   std::vector<Referrers> referrers_;
   Buffer<Change> writes_;

@@ -9,9 +9,9 @@ namespace pbml::vm {
 inline unsigned ballotBit(Ballot ballot) { return 1U << static_cast<unsigned>(ballot); }
 
 /// Who is still to be called in this phase. A round costs in proportion to those called, not to those who are done.
-class Votes {
+class Votes : NotCopied<StateLink> {
  public:
-  explicit Votes(GameState& state) : state_(state), rosters_(state.linked.handlers.size()) {}
+  explicit Votes(GameState& state) : NotCopied(state), rosters_(state.linked.handlers.size()) {}
 
   /// The objects for which the handler must run now, by id.
   std::span<const Ref> roster(const HandlerPlan& handler);
@@ -57,7 +57,6 @@ class Votes {
     return state_.world.isLive(object) && state_.world.inState(object, handler.state);
   }
 
-  GameState& state_;
   std::vector<Roster> rosters_;
   std::vector<const HandlerPlan*> begun_;
 };

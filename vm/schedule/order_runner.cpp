@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "vm/schedule/stopwatch.hpp"
 #include "vm/world/scrubber.hpp"
 
@@ -22,6 +23,11 @@ int nearness(Verdict verdict) {
   return 0;
 }
 
+double amountOf(const WriteSite& site, Slot value) {
+  if (site.kind != WriteKind::IncBy && site.kind != WriteKind::DecBy) return 0;
+  return std::abs(site.valueType == kFloatType ? asFloat(value) : static_cast<double>(value));
+}
+
 /// Says whether it is now the order's verdict.
 bool offerVerdict(Order& order, Verdict verdict) {
   if (nearness(verdict) <= nearness(order.verdict)) return false;
@@ -36,29 +42,33 @@ bool offerVerdict(Order& order, Verdict verdict) {
 void OrderRunner::beginWave(StepId step) {
   step_ = step;
   entries_.clear();
+  senders_.clear();
+  wastedSteps_ = 0;
 }
 
 void OrderRunner::add(Ref player, std::span<Order* const> orders) {
+  if (orders.empty()) return;
+  if (budgets_.size() <= rowOf(player)) budgets_.resize(rowOf(player) + 1, StepBudget(state_.options.limits.steps));
+  senders_.push_back({player, entries_.size(), entries_.size() + orders.size(), budgets_[rowOf(player)]});
   for (Order* order : orders) entries_.push_back({order, player, order->verdict});
 }
 
 void OrderRunner::run() {
   footprints_.clear();
-  for (size_t begin = 0; begin < entries_.size();) {
-    size_t end = begin;
-    while (end < entries_.size() && entries_[end].player == entries_[begin].player) ++end;
-    wave_.runAlone(
-        [this, first = static_cast<uint32_t>(begin), last = static_cast<uint32_t>(end)] { runPlayer(first, last); });
-    begin = end;
-  }
+  for (Sender& sender : senders_) wave_.runAlone([this, &sender] { runPlayer(sender); });
 }
 
-void OrderRunner::runPlayer(size_t begin, size_t end) {
+void OrderRunner::chargePlayers() {
+  for (const Sender& sender : senders_) budgets_[rowOf(sender.player)] = sender.budget;
+}
+
+void OrderRunner::runPlayer(Sender& sender) {
   Machine& machine = wave_.machine();
   machine.nameActors("orders");
-  machine.beginActor(entries_[begin].player, Ballot::NotAllowed);
-  allowance_ = state_.options.limits.steps;
-  for (auto entry = static_cast<uint32_t>(begin); entry < end; ++entry) {
+  machine.beginActor(sender.player, Ballot::NotAllowed);
+  sender.budget = budgets_[rowOf(sender.player)];
+  runningBudget_ = &sender.budget;
+  for (auto entry = static_cast<uint32_t>(sender.firstEntry); entry < sender.endEntry; ++entry) {
     if (entries_[entry].rejectedByCommit) continue;
     Order& order = *entries_[entry].order;
     order.verdict = entries_[entry].verdictBefore;
@@ -67,6 +77,7 @@ void OrderRunner::runPlayer(size_t begin, size_t end) {
     machine.orderLine = order.line;
     runOrder(entry);
   }
+  wave_.noteWork(sender.budget.spent() - budgets_[rowOf(sender.player)].spent());
   machine.order = nullptr;
   machine.orderLine = 0;
 }
@@ -125,7 +136,7 @@ bool OrderRunner::tryOrder(uint32_t entry, const Reading& reading, Ref subject) 
   const Immediates::Mark assignments = state_.immediates.beginOrder();
   machine.beginOrder();
   loadArguments(reading, subject);
-  if (machine.run(routine, allowance_) != kFailed) {
+  if (machine.run(routine, *runningBudget_)) {
     noteFootprints(entry, assignments);
     state_.immediates.keepOrder();
     offerVerdict(order, Verdict::Accepted);
@@ -141,8 +152,6 @@ bool OrderRunner::tryOrder(uint32_t entry, const Reading& reading, Ref subject) 
 }
 
 void OrderRunner::noteFailure(Order& order, Ref subject) {
-  // After one order has run away, the player's others get less, or ten thousand such would hold the turn for hours.
-  constexpr int64_t kAllowanceAfterRunaway = 100'000;
   Machine& machine = wave_.machine();
   if (std::optional<std::string> refusal = machine.takeRefusal()) {
     if (offerVerdict(order, Verdict::Refused)) order.reason = std::move(*refusal);
@@ -151,7 +160,6 @@ void OrderRunner::noteFailure(Order& order, Ref subject) {
   Fault fault = machine.takeFault();
   fault.diagnostic().notes.push_back({{}, "for " + state_.world.describe(subject)});
   if (fault.outOfMemory) throw Fault(std::move(fault));
-  if (fault.outOfSteps) allowance_ = std::min(allowance_, kAllowanceAfterRunaway);
   if (offerVerdict(order, Verdict::Failed)) order.error = std::move(fault.diagnostic());
 }
 
@@ -159,41 +167,76 @@ void OrderRunner::noteFootprints(uint32_t entry, Immediates::Mark assignments) {
   const Journal& journal = wave_.journal();
   for (size_t i = 0; i < journal.lanesInUse.size(); ++i) {
     const LaneId lane = journal.lanesInUse[i];
+    const LanePlan& plan = state_.linked.lanes[lane];
     for (const LaneEntry& write :
          journal.lanes[lane].entries().subspan(i < mark_.lanes.size() ? mark_.lanes[i].size : 0)) {
-      footprints_.push({state_.linked.lanes[lane].column, write.row(), entry, kNone});
+      footprints_.push(
+          {plan.column, write.row(), entry, kNone, amountOf(state_.linked.sites[write.site], write.value)});
     }
   }
   for (auto i = static_cast<uint32_t>(mark_.deepWrites); i < journal.deepWrites.size(); ++i) {
-    footprints_.push({journal.deepWrites[i].column, rowOf(journal.deepWrites[i].object), entry, i});
+    const DeepWrite& write = journal.deepWrites[i];
+    footprints_.push({write.column, rowOf(write.object), entry, i, amountOf(*write.site, write.value)});
   }
   state_.immediates.forEachAssigned(assignments, [&](ColumnId column, Ref object) {
-    footprints_.push({column, rowOf(object), entry, kNone});
+    footprints_.push({column, rowOf(object), entry, kNone, 0});
   });
 }
 
-bool OrderRunner::rejectCulprit(const CommitFailure& failure) {
-  if (failure.fault.outOfMemory) return false;
-  // Whoever wrote to the very part that failed, before whoever wrote to another part of the same attribute.
-  const Footprint* culprit = nullptr;
+OrderRunner::Sender& OrderRunner::senderOf(const Footprint& footprint) {
+  return *std::ranges::upper_bound(senders_, size_t{footprint.entry}, {}, &Sender::endEntry);
+}
+
+bool OrderRunner::senderFailsAlone(Sender& sender, const std::function<bool()>& failsAlone) {
+  if (sender.failsAlone) return *sender.failsAlone;
+  wave_.begin();
+  runPlayer(sender);
+  wave_.end();
+  sender.failsAlone = failsAlone();
+  undoWave();
+  return *sender.failsAlone;
+}
+
+// The suspects are in canonical order. The last is chosen, unless that could blame one player for another's excess.
+const OrderRunner::Footprint& OrderRunner::chooseCulprit(std::span<const Footprint> suspects,
+                                                         const std::function<bool()>& failsAlone) {
+  if (&senderOf(suspects.front()) == &senderOf(suspects.back())) return suspects.back();
+  const Footprint* largest = &suspects.back();
+  for (auto suspect = suspects.rbegin(); suspect != suspects.rend(); ++suspect) {
+    if (senderFailsAlone(senderOf(*suspect), failsAlone)) return *suspect;
+    if (suspect->amount > largest->amount) largest = &*suspect;
+  }
+  return *largest;
+}
+
+std::vector<OrderRunner::Footprint> OrderRunner::suspectsOf(const CommitFailure& failure) const {
+  std::vector<Footprint> suspects;
+  if (failure.fault.outOfMemory) return suspects;
   for (const Footprint& footprint : footprints_) {
     if (footprint.column != failure.column || footprint.row != rowOf(failure.object)) continue;
-    culprit = &footprint;
+    suspects.push_back(footprint);
+    // Whoever wrote to the very part that failed comes before whoever wrote to another part of the same attribute.
     if (footprint.deepWrite != kNone && footprint.deepWrite == failure.deepWrite) break;
   }
-  if (culprit == nullptr) return false;
-  reject(entries_[culprit->entry], failure);
+  return suspects;
+}
 
-  // Each rejection costs a run of the whole wave, so one player must not be able to ask for ten thousand.
-  constexpr ptrdiff_t kMostRejectedSingly = 100;
-  const Ref player = entries_[culprit->entry].player;
-  const auto wasRejected = [&](const Entry& entry) { return entry.player == player && entry.rejectedByCommit; };
-  if (std::ranges::count_if(entries_, wasRejected) <= kMostRejectedSingly) return true;
-  for (const Footprint& footprint : footprints_) {
-    Entry& entry = entries_[footprint.entry];
-    if (footprint.column == failure.column && entry.player == player) reject(entry, failure);
+void OrderRunner::rejectCulprit(const CommitFailure& failure, const std::function<bool()>& failsAlone) {
+  const std::vector<Footprint> suspects = suspectsOf(failure);
+  PBML_ASSERT(!suspects.empty(), "Only a commit that an order wrote to is mended by rejecting one.");
+  // Running a player alone leaves footprints of its own.
+  const Buffer<Footprint> footprints = footprints_;
+  const Footprint& culprit = chooseCulprit(suspects, failsAlone);
+  Sender& sender = senderOf(culprit);
+  reject(entries_[culprit.entry], failure);
+
+  // Each rejection costs a run of the whole wave, so one player must not be able to ask for many.
+  constexpr int64_t kMostRejectedSingly = 100;
+  if (++sender.rejections <= kMostRejectedSingly && wastedSteps_ < state_.options.limits.steps) return;
+  for (const Footprint& footprint : footprints) {
+    if (footprint.column == failure.column && &senderOf(footprint) == &sender)
+      reject(entries_[footprint.entry], failure);
   }
-  return true;
 }
 
 void OrderRunner::reject(Entry& entry, const CommitFailure& failure) {

@@ -17,6 +17,9 @@ class OrderRunner {
 
   OrderRunner(GameState& state, Wave& wave, Profile* profile) : state_(state), wave_(wave), profile_(profile) {}
 
+  /// Gives every player a whole budget, which lasts until the turn ends or waits.
+  void renewBudgets() { budgets_.clear(); }
+
   /// `kNone` for the commands that handle `priority`.
   void beginWave(StepId step);
   /// Players come in canonical order.
@@ -24,8 +27,18 @@ class OrderRunner {
 
   /// Runs them all; once more after `rejectCulprit`.
   void run();
-  /// Rejects the last order that wrote to what the commit failed on. False if none did.
-  bool rejectCulprit(const CommitFailure& failure);
+  /// Whether any order wrote to what the commit failed on.
+  bool hasSuspects(const CommitFailure& failure) const { return !suspectsOf(failure).empty(); }
+
+  /// After `undoWave`: rejects one of the suspects. `failsAlone` says whether the commit of a wave that has just run
+  /// would fail, and changes nothing.
+  void rejectCulprit(const CommitFailure& failure, const std::function<bool()>& failsAlone);
+
+  /// Notes steps that were wasted on a wave that must run again.
+  void noteWasted(int64_t steps) { wastedSteps_ += steps; }
+
+  /// Charges the players for the run that is kept.
+  void chargePlayers();
   /// Undoes all that the wave has done, to orders and handlers alike.
   void undoWave();
 
@@ -54,9 +67,26 @@ class OrderRunner {
     uint32_t row;
     uint32_t entry;
     uint32_t deepWrite;
+    /// The size of the amount, if it is an `inc` or a `dec`.
+    double amount;
   };
 
-  void runPlayer(size_t begin, size_t end);
+  /// What is known of one player's part in this wave.
+  struct Sender {
+    Ref player;
+    size_t firstEntry;
+    size_t endEntry;
+    /// What their budget is after the latest run.
+    StepBudget budget;
+    int64_t rejections = 0;
+    std::optional<bool> failsAlone = {};
+  };
+
+  void runPlayer(Sender& sender);
+  std::vector<Footprint> suspectsOf(const CommitFailure& failure) const;
+  Sender& senderOf(const Footprint& footprint);
+  bool senderFailsAlone(Sender& sender, const std::function<bool()>& failsAlone);
+  const Footprint& chooseCulprit(std::span<const Footprint> suspects, const std::function<bool()>& failsAlone);
   void runOrder(uint32_t entry);
   bool tryOrder(uint32_t entry, const Reading& reading, Ref subject);
   void loadArguments(const Reading& reading, Ref subject);
@@ -71,8 +101,11 @@ class OrderRunner {
   std::vector<Entry> entries_;
   Buffer<Footprint> footprints_;
   Journal::Mark mark_;
-  /// Loop passes and calls for each order of the present player.
-  int64_t allowance_ = 0;
+  std::vector<Sender> senders_;
+  /// By the player's row.
+  std::vector<StepBudget> budgets_;
+  StepBudget* runningBudget_ = nullptr;
+  int64_t wastedSteps_ = 0;
 };
 
 }  // namespace pbml::vm

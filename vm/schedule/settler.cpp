@@ -10,9 +10,7 @@
 namespace pbml::vm {
 
 Settler::Settler(GameState& state, Threads& threads, Votes& votes, Wave& wave, Profile* profile)
-    : state_(state),
-      wave_(wave),
-      profile_(profile),
+    : NotCopied(state, wave, profile),
       merge_(state, threads),
       events_(state),
       scopes_(state, votes, events_),

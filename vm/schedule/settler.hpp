@@ -9,13 +9,22 @@
 
 namespace pbml::vm {
 
+struct SettlerLinks {
+  GameState& state_;
+  Wave& wave_;
+  Profile* profile_;
+};
+
 /// Commits waves, and runs the exits, enters and events that follow, until the world is at rest.
-class Settler {
+class Settler : NotCopied<SettlerLinks> {
  public:
   Settler(GameState& state, Threads& threads, Votes& votes, Wave& wave, Profile* profile);
 
   /// Commits the wave that has just run. If that fails and it is `undoable`, only the merge has been undone.
   std::optional<CommitFailure> tryCommit(bool undoable);
+  /// Tries the merge of the wave that has just run, and undoes it.
+  bool commitWouldFail() { return merge_.wouldFail(wave_.journals()); }
+
   /// Goes on from a commit.
   void finishSettling();
   /// Both, for a wave without orders.
@@ -29,10 +38,7 @@ class Settler {
   void applyMerged();
   Fault neverSettles(const Calls& latest) const;
 
-  GameState& state_;
-  Wave& wave_;
-  Profile* profile_;
-  Merge merge_;
+  NotCopied<Merge> merge_;
   Events events_;
   Scopes scopes_;
   Agenda agenda_;

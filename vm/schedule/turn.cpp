@@ -12,6 +12,7 @@ namespace pbml::vm {
 bool Turn::run(OrderSource& orderSource) {
   const std::vector<Phase>& phases = state_.program.phases;
   const bool resumes = progress_.waiting();
+  orders_.renewBudgets();
   if (!resumes) beginTurn(orderSource);
   PhaseId phase = 0;
   if (resumes) {
@@ -27,6 +28,7 @@ bool Turn::run(OrderSource& orderSource) {
 }
 
 void Turn::runOnePhase(PhaseId phase, OrderSource& orderSource) {
+  orders_.renewBudgets();
   beginTurn(orderSource);
   if (beginPhase(phase, orderSource)) finishPhase(orderSource);
 }
@@ -100,14 +102,18 @@ bool Turn::runWave(std::span<const HandlerPlan* const> handlers, bool needsAccep
     for (size_t i = 0; i < handlers.size(); ++i) wave_.runHandler(*handlers[i], rosters_[i]);
     wave_.end();
     if (needsAcceptedOrder && !orders_.anyAccepted()) {
+      orders_.chargePlayers();
       orders_.undoWave();
       return false;
     }
     std::optional<CommitFailure> failure = settler_.tryCommit(orders_.anyAccepted());
     if (!failure) break;
-    if (!orders_.rejectCulprit(*failure)) throw Fault(std::move(failure->fault));
+    if (!orders_.anyAccepted() || !orders_.hasSuspects(*failure)) throw Fault(std::move(failure->fault));
+    orders_.noteWasted(wave_.work());
     orders_.undoWave();
+    orders_.rejectCulprit(*failure, [&] { return settler_.commitWouldFail(); });
   }
+  orders_.chargePlayers();
   provokeOthers();
   settler_.finishSettling();
   return true;

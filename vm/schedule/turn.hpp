@@ -5,12 +5,21 @@
 
 namespace pbml::vm {
 
+struct TurnLinks {
+  GameState& state_;
+  Progress& progress_;
+  Votes& votes_;
+  Wave& wave_;
+  Settler& settler_;
+  OrderRunner& orders_;
+};
+
 /// The schedule: phases, their rounds and steps, and priority. Where it stands is all in `Progress`, so a game that
 /// waits can be saved and go on from there.
-class Turn {
+class Turn : NotCopied<TurnLinks> {
  public:
   Turn(GameState& state, Votes& votes, Wave& wave, Settler& settler, OrderRunner& orders)
-      : state_(state), progress_(state.progress), votes_(votes), wave_(wave), settler_(settler), orders_(orders) {}
+      : NotCopied(state, state.progress, votes, wave, settler, orders) {}
 
   /// False if the game waits.
   bool run(OrderSource& orderSource);
@@ -34,12 +43,6 @@ class Turn {
   Fault endlessPriority() const;
   Fault endlessRounds();
 
-  GameState& state_;
-  Progress& progress_;
-  Votes& votes_;
-  Wave& wave_;
-  Settler& settler_;
-  OrderRunner& orders_;
   bool turnIsOpen_ = false;
   std::vector<std::span<const Ref>> rosters_;
 };

@@ -94,6 +94,7 @@ Journal& Wave::addJournal() {
 void Wave::begin() {
   if (Observer* observer = state_.options.observer) observer->waveBegins();
   machine().useJournal(&journal());
+  work_ = 0;
 }
 
 void Wave::end() {
@@ -125,7 +126,7 @@ void Wave::runHandler(const HandlerPlan& handler, std::span<const Ref> objects) 
       dispatch.overrides.empty() && state_.options.observer == nullptr ? runHandlerRange<true> : runHandlerRange<false>;
   const auto runHere = [this, runRange, &handler](std::span<const Ref> some) {
     unsigned cast = 0;
-    runRange(machine(), handler, some, votes_.ballots(handler), cast);
+    work_ += runRange(machine(), handler, some, votes_.ballots(handler), cast);
     votes_.noteBallots(handler, cast);
   };
   if (state_.options.actorOrder != 0) {
@@ -135,12 +136,15 @@ void Wave::runHandler(const HandlerPlan& handler, std::span<const Ref> objects) 
   if (inOrder || threads_.count() == 1) return runHere(objects);
 
   std::atomic<unsigned> allCast = 0;
+  std::atomic<int64_t> allWork = 0;
   runBatch(objects.size(), &handler, [&](Machine& runner, size_t begin, size_t end) {
     unsigned cast = 0;
     const int64_t work = runRange(runner, handler, objects.subspan(begin, end - begin), votes_.ballots(handler), cast);
     allCast |= cast;
+    allWork += work;
     return work;
   });
+  work_ += allWork;
   votes_.noteBallots(handler, allCast);
 }
 

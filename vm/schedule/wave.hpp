@@ -27,6 +27,10 @@ class Wave {
   void runAlone(std::function<void()> actor);
   void end();
 
+  /// The loop passes and calls of the wave's handlers and orders so far.
+  int64_t work() const { return work_; }
+  void noteWork(int64_t steps) { work_ += steps; }
+
   /// The machine of the game's own thread.
   Machine& machine() { return *machines_.front(); }
   /// Where what runs on the game's own thread writes.
@@ -55,6 +59,7 @@ class Wave {
   std::vector<Journal*> inUse_;
   /// By handler: what its actors did the last time, or 0.
   std::vector<int64_t> workPerActor_;
+  int64_t work_ = 0;
   /// For `audit`, every actor waits here until the wave ends.
   std::vector<std::function<void()>> heldBack_;
 };

@@ -6,7 +6,8 @@
 
 #include "vm/value/memory.hpp"
 
-/// Memory for cells. Most are small and die young, so each thread keeps a few freed blocks of each small size.
+/// Memory for cells and buffers. Most are small and die young, so each thread keeps a few freed blocks of each small
+/// size.
 namespace pbml::vm::memory {
 
 inline constexpr size_t kBlockStep = 16;
@@ -32,6 +33,8 @@ inline void* allocateBlock(size_t bytes) {
   if (bytes > kLargestSmallBlock || spareBlocks[bytes / kBlockStep].count == 0) return resize(nullptr, 0, bytes);
   SpareBlocks& spares = spareBlocks[bytes / kBlockStep];
   --spares.count;
+  // A spare block is on no account. There are too few of them to be worth checking the limit.
+  meter.unreported += static_cast<int64_t>(bytes);
   return std::exchange(spares.first, *static_cast<void**>(spares.first));
 }
 
@@ -40,11 +43,13 @@ inline void freeBlock(void* block, size_t bytes) {
   if (bytes > kLargestSmallBlock || spareBlocks[bytes / kBlockStep].count == kSpareBlocks) return free(block, bytes);
   SpareBlocks& spares = spareBlocks[bytes / kBlockStep];
   ++spares.count;
+  meter.unreported -= static_cast<int64_t>(bytes);
   *static_cast<void**>(block) = std::exchange(spares.first, block);
 }
 
-/// To a larger size.
+/// Makes a block larger. It may be null.
 inline void* resizeBlock(void* block, size_t oldBytes, size_t newBytes) {
+  if (block == nullptr) return allocateBlock(newBytes);
   if (roundedSize(oldBytes) > kLargestSmallBlock) return resize(block, roundedSize(oldBytes), roundedSize(newBytes));
   void* const larger = allocateBlock(newBytes);
   std::memcpy(larger, block, oldBytes);

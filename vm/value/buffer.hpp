@@ -6,7 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "vm/value/memory.hpp"
+#include "core/debug/assert.hpp"
+#include "vm/value/blocks.hpp"
 
 namespace pbml::vm {
 
@@ -18,13 +19,20 @@ class Buffer {
 
  public:
   Buffer() = default;
+  Buffer(const Buffer& other) { append(other.from(0)); }
   Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(const Buffer& other) {
+    if (this == &other) return *this;
+    clear();
+    append(other.from(0));
+    return *this;
+  }
   Buffer& operator=(Buffer&& other) noexcept {
     swap(other);
     return *this;
   }
   ~Buffer() {
-    if (begin_ != nullptr) memory::free(begin_, bytes(capacity()));
+    if (begin_ != nullptr) memory::freeBlock(begin_, bytes(capacity()));
   }
 
   T* begin() const { return begin_; }
@@ -33,27 +41,42 @@ class Buffer {
   size_t capacity() const { return static_cast<size_t>(limit_ - begin_); }
   bool empty() const { return begin_ == end_; }
   bool full() const { return end_ == limit_; }
-  T& operator[](size_t index) const { return begin_[index]; }
-  T& back() const { return end_[-1]; }
-  std::span<T> from(size_t index) const { return {begin_ + index, end_}; }
+  T& operator[](size_t index) const {
+    PBML_ASSERT(index < size(), "An index is within its buffer.");
+    return begin_[index];
+  }
+  T& back() const { return (*this)[size() - 1]; }
+  std::span<T> from(size_t index) const {
+    PBML_ASSERT(index <= size(), "A range begins within its buffer.");
+    return {begin_ + index, end_};
+  }
 
-  void pushUnchecked(const T& item) { *end_++ = item; }
+  void pushUnchecked(const T& item) {
+    PBML_ASSERT(!full(), "Room has been reserved for the item.");
+    *end_++ = item;
+  }
   void push(T item) {
     if (full()) reserve(size() + 1);
     pushUnchecked(item);
   }
   void append(std::span<const T> items) {
     if (items.empty()) return;
-    reserve(size() + items.size());
+    if (size() + items.size() > capacity()) reserve(size() + items.size());
     std::memcpy(end_, items.data(), items.size_bytes());
     end_ += items.size();
   }
-  T pop() { return *--end_; }
-  void truncate(size_t count) { end_ = begin_ + count; }
+  T pop() {
+    PBML_ASSERT(!empty(), "There is an item to pop.");
+    return *--end_;
+  }
+  void truncate(size_t count) {
+    PBML_ASSERT(count <= size(), "Truncating never makes a buffer longer.");
+    end_ = begin_ + count;
+  }
   void clear() { end_ = begin_; }
   void growTo(size_t count, T filler) {
     if (count <= size()) return;
-    reserve(count);
+    if (count > capacity()) reserve(count);
     std::fill(end_, begin_ + count, filler);
     end_ = begin_ + count;
   }
@@ -72,7 +95,7 @@ class Buffer {
     if (count <= capacity()) return;
     const size_t used = size();
     const size_t room = std::max({count, capacity() * 2, size_t{8}});
-    begin_ = static_cast<T*>(memory::resize(begin_, bytes(capacity()), bytes(room)));
+    begin_ = static_cast<T*>(memory::resizeBlock(begin_, bytes(capacity()), bytes(room)));
     end_ = begin_ + used;
     limit_ = begin_ + room;
   }

@@ -15,6 +15,8 @@ namespace {
 
 constexpr size_t kMaxCapacity = size_t{1} << 29U;
 
+thread_local constinit CellCopier* activeCopier = nullptr;
+
 size_t cellBytes(CellKind kind, size_t capacity) {
   switch (kind) {
     case CellKind::String: return sizeof(StringCell) + capacity;
@@ -32,7 +34,7 @@ template <typename Visit>
 void forEachChild(Cell* cell, Visit visit) {
   if (isLeaf(cell)) return;
   if (cell->kind == CellKind::Map) {
-    for (const MapEntry& entry : entriesOf(fromCell(cell))) {
+    for (MapEntry& entry : entriesOf(fromCell(cell))) {
       if (cell->stringKeys) visit(entry.key);
       if (cell->holdsCells) visit(entry.value);
     }
@@ -148,6 +150,83 @@ void immortalize(Slot slot, std::vector<Cell*>& owned) {
   };
   if (!isFirst(freeze(slot))) return;
   walkCells(asCell(slot), isFirst, [&](Cell* cell) { owned.push_back(cell); });
+}
+
+CellCopier::CellCopier() {
+  PBML_ASSERT(activeCopier == nullptr, "A thread copies one game at a time.");
+  activeCopier = this;
+}
+
+CellCopier::~CellCopier() { activeCopier = nullptr; }
+
+CellCopier& CellCopier::ofThisThread() {
+  PBML_ASSERT(activeCopier != nullptr, "The parts of a game are copied only as a whole.");
+  return *activeCopier;
+}
+
+void CellCopier::copy(Slot original, Slot& into) {
+  PBML_ASSERT(into == 0, "A copy replaces nothing.");
+  copyOne(original, into);
+  while (!waiting_.empty()) {
+    const auto [part, place] = waiting_.back();
+    waiting_.pop_back();
+    copyOne(part, *place);
+  }
+}
+
+void CellCopier::copyOne(Slot original, Slot& into) {
+  if (!isCounted(original)) {
+    into = original;
+    return;
+  }
+  const Cell* const cell = asCell(original);
+  PBML_ASSERT(cell->frozen(), "A settled game holds only frozen cells.");
+  Cell* unshared = nullptr;
+  Cell*& copied = cell->holders == Cell::kFrozen + 1 ? unshared : copiesOfShared_[original];
+  if (copied != nullptr) {
+    into = freeze(fromCell(copied));
+    return;
+  }
+  // Nothing may throw while the copy still points at the original's parts.
+  const size_t most = waiting_.size() + (isLeaf(cell) ? 0 : 2 * size_t{cell->size});
+  if (most > waiting_.capacity()) waiting_.reserve(2 * most);
+  copied = cloneCell(cell);
+  copied->holders = Cell::kFrozen + 1;
+  forEachChild(copied, [&](Slot& part) {
+    if (isCounted(part)) waiting_.emplace_back(std::exchange(part, 0), &part);
+  });
+  into = fromCell(copied);
+}
+
+Value Value::holder() {
+  Value value;
+  value.counted_ = true;
+  if (memory::meter.account != nullptr) value.account_ = memory::meter.account->shared_from_this();
+  return value;
+}
+
+Value Value::cell(Slot slot) {
+  if (!isCounted(slot)) return Value(slot);
+  Value value = holder();
+  value.slot_ = freeze(slot);
+  return value;
+}
+
+Value Value::copyOfCell() const {
+  if (activeCopier != nullptr) {
+    Value value = holder();
+    activeCopier->copy(slot_, value.slot_);
+    return value;
+  }
+  Value value(freeze(slot_));
+  value.counted_ = true;
+  value.account_ = account_;
+  return value;
+}
+
+void Value::dropCell() {
+  const memory::AccountScope scope(account_.get());
+  drop(slot_);
 }
 
 }  // namespace pbml::vm

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "core/debug/assert.hpp"
 #include "vm/value/slot.hpp"
 
 namespace pbml::vm {
+
+namespace memory {
+struct Account;
+}
 
 enum class CellKind : uint8_t { String, List, Map, Struct };
 
@@ -76,6 +83,30 @@ Cell* unshareFrozen(Slot& slot);
 /// Makes a cell and all within it immortal, and lists those that the caller must free in the end.
 void immortalize(Slot slot, std::vector<Cell*>& owned);
 
+/// Copies the cells of one game for another. Their counts are not atomic, so games that may run on different threads
+/// can share only immortal cells. The originals are only read, and a cell with several holders is copied once.
+///
+/// While one lives, each `Value` that its thread copies gets a cell of its own too.
+class CellCopier {
+ public:
+  CellCopier();
+  CellCopier(const CellCopier&) = delete;
+  CellCopier& operator=(const CellCopier&) = delete;
+  ~CellCopier();
+
+  static CellCopier& ofThisThread();
+
+  /// Makes `into`, which must be empty, a holder of a frozen copy. If this throws, `into` can still be dropped.
+  void copy(Slot original, Slot& into);
+
+ private:
+  /// Copies the cell alone, and lists the cells within it as still to be copied.
+  void copyOne(Slot original, Slot& into);
+
+  std::unordered_map<Slot, Cell*> copiesOfShared_;
+  std::vector<std::pair<Slot, Slot*>> waiting_;
+};
+
 /// One local count on a cell.
 class Local {
  public:
@@ -99,29 +130,40 @@ class Local {
 class Value {
  public:
   Value() = default;
-  static Value plain(Slot slot) { return {slot, false}; }
+  static Value plain(Slot slot) { return Value(slot); }
   /// Takes over a local cell, or shares a frozen one.
-  static Value cell(Slot slot) { return {freeze(slot), true}; }
+  static Value cell(Slot slot);
   static Value of(Slot slot, bool onHeap) { return onHeap ? cell(slot) : plain(slot); }
 
-  Value(const Value& other) : Value(of(other.slot_, other.onHeap_)) {}
-  Value(Value&& other) noexcept : slot_(std::exchange(other.slot_, 0)), onHeap_(other.onHeap_) {}
+  Value(const Value& other) : Value(other.counted_ ? other.copyOfCell() : Value(other.slot_)) {}
+  Value(Value&& other) noexcept
+      : slot_(std::exchange(other.slot_, 0)),
+        counted_(std::exchange(other.counted_, false)),
+        account_(std::move(other.account_)) {}
   Value& operator=(Value other) noexcept {
     std::swap(slot_, other.slot_);
-    std::swap(onHeap_, other.onHeap_);
+    std::swap(counted_, other.counted_);
+    std::swap(account_, other.account_);
     return *this;
   }
   ~Value() {
-    if (onHeap_) drop(slot_);
+    if (counted_) dropCell();
   }
 
   Slot slot() const { return slot_; }
 
  private:
-  Value(Slot slot, bool onHeap) : slot_(slot), onHeap_(onHeap) {}
+  explicit Value(Slot slot) : slot_(slot) {}
+
+  /// An empty value that will be a holder of a cell, on the thread's present account.
+  static Value holder();
+  Value copyOfCell() const;
+  void dropCell();
 
   Slot slot_ = 0;
-  bool onHeap_ = false;
+  bool counted_ = false;
+  /// The account that was charged for the cell, which the host may drop long after the game's code has returned.
+  std::shared_ptr<memory::Account> account_;
 };
 
 }  // namespace pbml::vm

@@ -20,6 +20,8 @@ class Fault : public std::exception {
 
   /// Running out of memory stops the turn even inside an order.
   bool outOfMemory = false;
+  /// The message of the `require` that failed, if that is what happened.
+  std::optional<std::string> refusal;
   bool outOfSteps = false;
 
  private:

@@ -81,6 +81,8 @@ void EffectIndex::addHomeless(const EffectPlan& plan, const HomelessEffect& effe
 
 void EffectIndex::leaveSurvivors(Ref source) {
   for (const ScopePlan& scope : linked_.classes[world_.classOf(source)].scopes) {
+    // A state that is entered in the commit that destroys its object never begins.
+    if (scope.announced != kNone && world_.at(scope.announced, source) == 0) continue;
     for (const EffectPlan* plan : scope.effects) {
       const Ref anchor = plan->effect->survives ? anchorOf(*plan, source) : kNull;
       if (anchor == kNull) continue;

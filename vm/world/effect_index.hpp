@@ -10,12 +10,18 @@
 
 namespace pbml::vm {
 
+struct EffectIndexLinks {
+  const Linked& linked_;
+  World& world_;
+  Triggers& triggers_;
+  Observer* observer_ = nullptr;
+};
+
 /// Keeps each active effect listed at its anchor, as sources come, go and move. It runs no code: conditions and
 /// amounts are the reader's business.
-class EffectIndex {
+class EffectIndex : NotCopied<EffectIndexLinks> {
  public:
-  EffectIndex(const Linked& linked, World& world, Triggers& triggers)
-      : linked_(linked), world_(world), triggers_(triggers) {}
+  EffectIndex(const Linked& linked, World& world, Triggers& triggers) : NotCopied(linked, world, triggers) {}
 
   void observe(Observer* observer) { observer_ = observer; }
 
@@ -90,10 +96,6 @@ class EffectIndex {
   void unlist(const EffectPlan& plan, Ref source, Ref anchor);
   void addHomeless(const EffectPlan& plan, const HomelessEffect& effect);
 
-  const Linked& linked_;
-  World& world_;
-  Triggers& triggers_;
-  Observer* observer_ = nullptr;
   int64_t latestMoment_ = 0;
   bool momentIsUsed_ = false;
   /// One that has ended has no anchor, and its place is in `vacancies_`.

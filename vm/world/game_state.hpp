@@ -12,12 +12,21 @@
 
 namespace pbml::vm {
 
-/// All of a game that running code can reach. During a wave that is shared out, threads only read it.
-struct GameState {
+/// What a game is played with. A copy of the game has its own.
+struct GameSetting {
+  const Linked& linked;
+  const Program& program;
+  GameOptions options;
+  // These two are set while a `test` block runs.
+  TestDriver* testDriver = nullptr;
+  std::function<void()> settleForTest = nullptr;
+};
+
+/// All of a game that running code can reach. During a wave that is shared out, threads only read it. Each member is
+/// copied with the game, so a cell that one holds must be in a `Value`.
+struct GameState : NotCopied<GameSetting> {
   GameState(const Image& image, const GameOptions& chosen)
-      : linked(image.linked()),
-        program(image.program()),
-        options(chosen),
+      : NotCopied(image.linked(), image.program(), chosen),
         world(image),
         triggers(linked),
         effects(linked, world, triggers),
@@ -32,22 +41,23 @@ struct GameState {
     }
   }
 
-  const Linked& linked;
-  const Program& program;
-  GameOptions options;
   World world;
   Triggers triggers;
   EffectIndex effects;
-  Immediates immediates;
+  NotCopied<Immediates> immediates;
   ObjectLists objectLists;
   Progress progress;
+  /// True while a correction or an upgrade settles, which is no moment of play.
+  bool isReconciling = false;
   Outbox outbox;
   /// A list of those still in.
   Value players;
-  // Set while a test runs.
-  TestDriver* testDriver = nullptr;
-  std::function<void()> settleForTest;
   std::set<std::tuple<Code, Span, Span>> warned;
+};
+
+/// The links of a part that needs only the game's state.
+struct StateLink {
+  GameState& state_;
 };
 
 }  // namespace pbml::vm

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 #include <span>
 
 #include "vm/value/buffer.hpp"
@@ -51,12 +53,52 @@ class Membership {
     tidySize_ = sorted_;
     return objects_.from(0);
   }
+  /// What `list` last gave. Nobody may have joined or left since.
+  std::span<const Ref> listed() const {
+    PBML_ASSERT(sorted_ == objects_.size() && !departures_, "The list is up to date.");
+    return objects_.from(0);
+  }
 
  private:
   Buffer<Ref> objects_;
   size_t sorted_ = 0;
   size_t tidySize_ = 0;
   bool departures_ = false;
+};
+
+/// A `Membership` that several threads may list and copy at once. The first to ask brings the list up to date.
+class SharedMembership {
+ public:
+  SharedMembership() = default;
+  SharedMembership(const SharedMembership& other) { *this = other; }
+  SharedMembership& operator=(const SharedMembership& other) {
+    std::unique_lock lock(other.mutex_, std::defer_lock);
+    if (other.stale_.load(std::memory_order_acquire)) lock.lock();
+    members_ = other.members_;
+    stale_.store(other.stale_.load(std::memory_order_relaxed), std::memory_order_relaxed);
+    return *this;
+  }
+  ~SharedMembership() = default;
+
+  Membership& change() {
+    stale_.store(true, std::memory_order_relaxed);
+    return members_;
+  }
+
+  template <typename Predicate>
+  std::span<const Ref> list(Predicate belongs) const {
+    if (stale_.load(std::memory_order_acquire)) {
+      const std::scoped_lock lock(mutex_);
+      if (stale_.load(std::memory_order_relaxed)) members_.list(belongs);
+      stale_.store(false, std::memory_order_release);
+    }
+    return members_.listed();
+  }
+
+ private:
+  mutable Membership members_;
+  mutable std::atomic<bool> stale_ = false;
+  mutable std::mutex mutex_;
 };
 
 }  // namespace pbml::vm

@@ -6,8 +6,9 @@
 
 namespace pbml::vm {
 
-ObjectLists::~ObjectLists() {
-  for (const ObjectTypeId type : taken_) drop(lists_[type]);
+void ObjectLists::forget() {
+  for (const ObjectTypeId type : taken_) drop(lists_[type].exchange(0));
+  taken_.clear();
 }
 
 Slot ObjectLists::take(ObjectTypeId type) {

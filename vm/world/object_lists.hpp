@@ -13,8 +13,12 @@ class ObjectLists {
  public:
   explicit ObjectLists(World& world) : world_(world), lists_(world.program().objectTypes.size()) {}
   ObjectLists(const ObjectLists&) = delete;
-  ObjectLists& operator=(const ObjectLists&) = delete;
-  ~ObjectLists();
+  /// A copy of a game makes its own lists when it needs them.
+  ObjectLists& operator=(const ObjectLists& /*other*/) {
+    forget();
+    return *this;
+  }
+  ~ObjectLists() { forget(); }
 
   /// A frozen list.
   Slot all(ObjectTypeId type) {
@@ -26,6 +30,7 @@ class ObjectLists {
 
  private:
   Slot take(ObjectTypeId type);
+  void forget();
 
   World& world_;
   std::vector<std::atomic<Slot>> lists_;

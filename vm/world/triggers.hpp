@@ -19,10 +19,10 @@ class Triggers {
     Buffer<Ref> referents;
   };
 
-  explicit Triggers(const Linked& linked) : linked_(linked), due_(linked.conditions.size()) {}
+  explicit Triggers(const Linked& linked) : linked_(&linked), due_(linked.conditions.size()) {}
 
   void noteChange(ColumnId column, Ref object) {
-    for (const Watcher& watcher : linked_.columns[column].watchers) {
+    for (const Watcher& watcher : linked_->columns[column].watchers) {
       if (watcher.rows.any) evaluateForAll(watcher.condition);
       if (watcher.rows.own) evaluateFor(watcher.condition, object);
       if (watcher.rows.referred) list(watcher.condition).referents.push(object);
@@ -58,7 +58,7 @@ class Triggers {
     return due;
   }
 
-  const Linked& linked_;
+  const Linked* linked_;
   std::vector<Due> due_;
   std::vector<uint32_t> listed_;
 };

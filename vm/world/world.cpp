@@ -12,31 +12,20 @@
 namespace pbml::vm {
 
 World::World(const Image& image)
-    : program_(image.program()),
-      layout_(image.layout()),
-      initialValues_(image.linked().initialValues),
-      columns_(layout_.columns().size()),
-      capacities_(columns_.size()),
+    : NotCopied(image.program(), image.layout(), image.linked().initialValues),
+      columns_(image.linked()),
       tables_(program_.classes.size()) {
   for (ClassId type = 0; type < tables_.size(); ++type) {
     tables_[type].members.resize(program_.classes[type].states.size() + 1);
   }
 }
 
-World::~World() {
-  std::for_each(retired_.begin(), retired_.end(), drop);
-  for (ColumnId column = 0; column < columns_.size(); ++column) {
-    const ColumnInfo& info = layout_.columns()[column];
-    if (columns_[column] == nullptr) continue;
-    if (info.onHeap) std::for_each_n(columns_[column], rowCount(info.owner), drop);
-    memory::free(columns_[column], capacities_[column] * sizeof(Slot));
-  }
-}
+World::~World() { std::for_each(retired_.begin(), retired_.end(), drop); }
 
 std::span<const Ref> World::live(ClassId type) const { return members(type, kNone); }
 
 std::span<const Ref> World::members(ClassId type, StateId state) const {
-  return membership(type, state).list([&](Ref object) { return isLive(object) && inState(object, state); });
+  return tables_[type].members[state + 1].list([&](Ref object) { return isLive(object) && inState(object, state); });
 }
 
 Ref World::find(int64_t id) const {
@@ -92,33 +81,18 @@ Ref World::place(ClassId type, int64_t id, Stage stage) {
     throw Fault(Code::Limit, fmt::format("the game has used all {} of its object ids", layout_.idLimit()));
   }
   Table& table = tables_[type];
-  uint32_t row = rowCount(type);
+  uint32_t row = 0;
   if (!table.vacancies.empty()) {
     row = table.vacancies.pop();
-    table.stages[row] = stage;
   } else {
-    if (row == table.capacity) grow(type);
-    table.stages.push(stage);
+    table.stages.growTo(rowCount(type) + size_t{1}, Stage::Vacant);
+    row = columns_.addRow(type);
   }
+  PBML_ASSERT(table.stages[row] == Stage::Vacant, "A new object takes a vacant row.");
+  table.stages[row] = stage;
   const ClassLayout& layout = layout_[type];
-  for (const ColumnId column : layout.columns) columns_[column][row] = initialValues_[column];
-  return columns_[layout.self][row] = layout_.makeRef(id, type, row);
-}
-
-void World::grow(ClassId type) {
-  constexpr uint32_t kFirstRows = 4;
-  Table& table = tables_[type];
-  if (table.capacity == kRowLimit) {
-    throw Fault(Code::Limit, fmt::format("there cannot be more than {} objects of class `{}` at once", kRowLimit,
-                                         program_.classes[type].name));
-  }
-  const uint32_t capacity = std::max(kFirstRows, table.capacity * 2);
-  for (const ColumnId column : layout_[type].columns) {
-    columns_[column] = static_cast<Slot*>(
-        memory::resize(columns_[column], capacities_[column] * sizeof(Slot), capacity * sizeof(Slot)));
-    capacities_[column] = capacity;
-  }
-  table.capacity = capacity;
+  for (const ColumnId column : layout.columns) columns()[column][row] = initialValues_[column];
+  return columns()[layout.self][row] = layout_.makeRef(id, type, row);
 }
 
 void World::vacate(Ref object) {

@@ -6,6 +6,8 @@
 
 #include "vm/link/image.hpp"
 #include "vm/value/buffer.hpp"
+#include "vm/value/not_copied.hpp"
+#include "vm/world/columns.hpp"
 #include "vm/world/membership.hpp"
 
 namespace pbml::vm {
@@ -22,12 +24,19 @@ enum class Stage : uint8_t {
   Dying
 };
 
-/// The objects of a game: a table for each class, with a column for each field.
-class World {
+struct WorldLinks {
+  const Program& program_;
+  const Layout& layout_;
+  const std::vector<Slot>& initialValues_;
+};
+
+/// The objects of a game: a table for each class, with a column for each field. Any number of threads may call its
+/// const methods at once.
+class World : NotCopied<WorldLinks> {
  public:
   explicit World(const Image& image);
   World(const World&) = delete;
-  World& operator=(const World&) = delete;
+  World& operator=(const World&) = default;
   ~World();
 
   const Program& program() const { return program_; }
@@ -43,7 +52,7 @@ class World {
   /// A cell is borrowed until the game next changes.
   Slot stored(Ref object, FieldId field) const { return at(layout_[classOf(object)].column(field), object); }
   /// A field of all objects of a class, indexed by `rowOf`.
-  const Slot* storedColumn(ClassId type, FieldId field) const { return columns_[layout_[type].column(field)]; }
+  const Slot* storedColumn(ClassId type, FieldId field) const { return columns()[layout_[type].column(field)]; }
   Ref parentOf(Ref object) const { return stored(object, kParentField); }
   /// As inherited.
   Ref ownerOf(Ref object) const { return at(layout_[classOf(object)].effectiveOwner, object); }
@@ -58,6 +67,7 @@ class World {
 
   /// `Vacant` for an object that is gone, even if another now has its row.
   Stage stageOf(Ref object) const {
+    if (object == kNull) return Stage::Vacant;
     const ClassId type = classOf(object);
     return at(layout_[type].self, object) == object ? tables_[type].stages[rowOf(object)] : Stage::Vacant;
   }
@@ -78,15 +88,21 @@ class World {
 
   // For the VM's own parts.
 
-  /// They move when an object is created, but this array of them does not.
-  Slot* const* columns() const { return columns_.data(); }
-  Slot& at(ColumnId column, Ref object) const { return columns_[column][rowOf(object)]; }
-  uint32_t rowCount(ClassId type) const { return static_cast<uint32_t>(tables_[type].stages.size()); }
-  Ref objectAt(ClassId type, uint32_t row) const { return columns_[layout_[type].self][row]; }
+  /// The columns move when an object is created, but this array of them does not.
+  Slot* const* columns() { return columns_.data(); }
+  const Slot* const* columns() const { return columns_.data(); }
+  Slot& at(ColumnId column, Ref object) { return columns()[column][checkedRow(column, object)]; }
+  Slot at(ColumnId column, Ref object) const { return columns()[column][checkedRow(column, object)]; }
+  uint32_t rowCount(ClassId type) const { return columns_.rowCount(type); }
+  Ref objectAt(ClassId type, uint32_t row) const {
+    PBML_ASSERT(row < rowCount(type), "A row is within its class's table.");
+    return columns()[layout_[type].self][row];
+  }
   void setStage(Ref object, Stage stage) { tables_[classOf(object)].stages[rowOf(object)] = stage; }
   /// The live objects that are in a state, or for `kNone` all of them.
-  Membership& membership(ClassId type, StateId state) const { return tables_[type].members[state + 1]; }
   std::span<const Ref> members(ClassId type, StateId state) const;
+  /// The same set, to be told who joins and leaves it.
+  Membership& membership(ClassId type, StateId state) { return tables_[type].members[state + 1].change(); }
 
   /// A new object with the next id and default fields.
   Ref create(ClassId type);
@@ -105,22 +121,22 @@ class World {
   struct Table {
     Buffer<Stage> stages;
     Buffer<uint32_t> vacancies;
-    /// Rows that every column has room for.
-    uint32_t capacity = 0;
-    std::vector<Membership> members;
+    /// For the class body, and then for each state.
+    std::vector<SharedMembership> members;
   };
 
   Ref place(ClassId type, int64_t id, Stage stage);
-  void grow(ClassId type);
+  uint32_t checkedRow(ColumnId column, Ref object) const {
+    PBML_ASSERT(object > kNull, "Only an object has a row.");
+    PBML_ASSERT(layout_.columns()[column].owner == classOf(object), "The column belongs to the object's class.");
+    PBML_ASSERT(rowOf(object) < rowCount(classOf(object)), "An object's row is within its class's table.");
+    return rowOf(object);
+  }
 
-  const Program& program_;
-  const Layout& layout_;
-  const std::vector<Slot>& initialValues_;
-  std::vector<Slot*> columns_;
-  std::vector<uint32_t> capacities_;
-  // Memberships tidy themselves when they are read.
-  mutable std::vector<Table> tables_;
-  Buffer<Slot> retired_;
+  Columns columns_;
+  std::vector<Table> tables_;
+  /// Cells that the columns have let go of, which are dropped when the next commit ends.
+  NotCopied<Buffer<Slot>> retired_;
 };
 
 }  // namespace pbml::vm

@@ -6,6 +6,7 @@
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/shell_word.hpp"
 #include "core/io/file.hpp"
+#include "host/frontends/mail/addresses.hpp"
 
 namespace pbml::cli {
 
@@ -80,6 +81,11 @@ void publishAfter(storage::StoredGame& game, const std::string& done, std::optio
   } catch (const storage::StorageError& error) {
     throw failure(error);
   }
+}
+
+void requireAddress(const std::string& text) {
+  if (!mail::isAddress(text))
+    throw UsageError(fmt::format("`{}` is not one bare address, such as ann@example.org", text));
 }
 
 void writeWarnings(const std::vector<std::string>& sentences) {

@@ -72,6 +72,9 @@ class WorldOptions {
 /// `StoredGame::publish`. If it fails, the message says that `done` stands all the same.
 void publishAfter(storage::StoredGame& game, const std::string& done, std::optional<int64_t> turn = {});
 
+/// Throws `UsageError` unless it is an e-mail address.
+void requireAddress(const std::string& text);
+
 void writeWarnings(const std::vector<std::string>& sentences);
 
 }  // namespace pbml::cli

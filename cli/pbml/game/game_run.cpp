@@ -7,6 +7,7 @@
 #include "cli/common/console.hpp"
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/game/game_text.hpp"
+#include "cli/pbml/game_console.hpp"
 #include "cli/pbml/orders_folder.hpp"
 #include "host/engine/report/wording.hpp"
 
@@ -30,13 +31,15 @@ void announceTurn(storage::StoredGame& game, const storage::TurnSummary& summary
   writeMessage(summaryText(game, summary));
 }
 
-void runTurns(storage::StoredGame& game, int64_t turns) {
+void runTurns(storage::StoredGame& game, int64_t turns, bool quiet) {
   ProgressBar progress("turns", static_cast<uint64_t>(turns));
   std::set<std::string> noticed;
   for (int64_t turn = 0; turn < turns; ++turn) {
     storage::TurnSummary summary = runAndPublish(game);
     std::erase_if(summary.notices, [&](const std::string& notice) { return !noticed.insert(notice).second; });
-    announceTurn(game, summary);
+    quiet ? writeWarnings(summary.notices) : announceTurn(game, summary);
+    if (quiet)
+      game.inspect([](host::Session& session) { writeOrderErrors(session.orderErrors(), session.rules().program()); });
     if (summary.entry.over || summary.entry.waiting()) return;
     if (turns > 1) progress.advance();
   }
@@ -60,17 +63,43 @@ void runOneTurn(storage::StoredGame& game, int64_t turn) {
   announceTurn(game, runAndPublish(game, turn));
 }
 
-ExitStatus runGame(const std::filesystem::path& folder, int64_t turns, const PlayOptions& play) {
+ExitStatus rehearseGame(const std::filesystem::path& folder, int64_t turns, const PlayOptions& play, bool quiet) {
+  return guardGame([&] {
+    GameConsoles consoles(play);
+    storage::StoredGame game(folder, consoles.settings());
+    std::vector<storage::StoredOrders> orders = game.comingOrders();
+    if (game.entry().over) throw storage::Refusal("the game is over");
+    const std::unique_ptr<storage::Position> position = game.history().after(game.entry());
+    host::Session& session = position->session();
+    for (int64_t turn = 0; turn < turns && !session.isOver() && (turn == 0 || !session.waitingFor()); ++turn) {
+      game.history().runTurn(*position, std::exchange(orders, {}));
+      // An error in a report would stop a real turn too.
+      for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
+        position->with([&](host::Session& played) { host::makeReport(played, seat); });
+      }
+      if (quiet) continue;
+      listRefusals(session);
+      std::string outcome = session.isOver() ? "end the game" : "run to its end";
+      if (const std::optional<host::SeatId> holder = session.waitingFor())
+        outcome = "wait for " + session.seats()[*holder].name;
+      writeMessage(fmt::format("Turn {} would {}. Nothing was saved.\n", session.game().progress().turn, outcome));
+    }
+    consoles.latest().finish();
+    return ExitStatus::Done;
+  });
+}
+
+ExitStatus runGame(const std::filesystem::path& folder, int64_t turns, const PlayOptions& play, bool quiet) {
   return guardGame([&] {
     GameConsoles consoles(play);
     const storage::RunLock lock{storage::GameFolder(folder)};
     storage::StoredGame game(folder, consoles.settings());
-    game.publishMissing();
+    game.mendReportFiles();
     if (turns == 0) return ExitStatus::Done;
     if (turns == 1) consoles.showRounds();
-    runTurns(game, turns);
+    runTurns(game, turns, quiet);
     consoles.latest().finish();
-    if (!game.database().seats(game.entry().id).empty()) {
+    if (!quiet && !game.reportFiles().empty() && !game.database().seats(game.entry().id).empty()) {
       writeMessage(fmt::format("The reports are in {}.\n", game.folder().reports(game.entry().turn).string()));
     }
     return ExitStatus::Done;

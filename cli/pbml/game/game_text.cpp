@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/pbml/game/times.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"
 
@@ -21,6 +22,16 @@ std::string standingOf(storage::StoredGame& game, const storage::Entry& entry) {
   const std::string who = names.empty() ? "nobody" : host::listInWords(names, "and");
   if (entry.over) return fmt::format("The game is over: {} won.\n", who);
   return fmt::format("The turn waits for {}, who holds priority in {}.\n", who, entry.waitingStep);
+}
+
+std::string deadlineText(const storage::Clock& clock) {
+  const storage::Moment now = storage::currentMoment();
+  const std::optional<storage::Moment> deadline = clock.deadline(now);
+  if (!deadline) return "";
+  if (*deadline <= now) return fmt::format("The deadline was {}.\n", momentText(*deadline));
+  if (clock.paused())
+    return fmt::format("When it goes on, {} will be left until the deadline.\n", durationText(*deadline - now));
+  return fmt::format("The deadline is {}, in {}.\n", momentText(*deadline), durationText(*deadline - now));
 }
 
 std::string verdictOn(const host::OrderRecord& line) {

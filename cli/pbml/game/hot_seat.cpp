@@ -182,7 +182,7 @@ class HotSeat {
   storage::Answer submitTyped(const std::string& player, bool checkOnly) {
     std::string sheet;
     for (const std::string& line : typed_) sheet += line + '\n';
-    return game_.submit({sheet, player, checkOnly, "play"});
+    return game_.submit({sheet, player, checkOnly, "play", {}, storage::IfEmpty::Withdraw});
   }
 
   void showReport(const std::string& player, bool withCommands) {

@@ -21,20 +21,31 @@ class ReplayCommand : public GameCommand {
     game.database().verify();
     const std::vector<storage::Entry> entries = game.database().entriesFromTurn(0);
     size_t differences = 0;
+    size_t corrected = 0;
     ProgressBar progress("steps", entries.size());
     for (const storage::Entry& entry : entries) {
       if (const std::optional<std::string> difference = storage::replay(game.database(), game.history(), entry)) {
-        writeOutput(
-            fmt::format("turn {}, {}: {}\n", entry.turn, nameOf(entry.kind), escapeLinesForTerminal(*difference)));
-        ++differences;
+        const std::string_view cause = entry.byEarlierRelease ? "an earlier release ran it, and today " : "";
+        writeOutput(fmt::format("turn {}, {}: {}{}\n", entry.turn, nameOf(entry.kind), cause,
+                                escapeLinesForTerminal(*difference)));
+        ++(entry.byEarlierRelease ? corrected : differences);
       } else if (entry.kind == storage::EntryKind::Load) {
         writeMessage(fmt::format("The host corrected turn {} with `pbml load`; that is taken as it is.\n", entry.turn));
       }
       progress.advance();
     }
-    writeMessage(fmt::format("Replayed the set-up and {}: {}.\n",
-                             countOf(static_cast<size_t>(game.entry().turn), "turn"),
-                             differences == 0 ? "all is as stored" : countOf(differences, "difference")));
+    if (corrected != 0) {
+      writeMessage(
+          fmt::format("{} would come out otherwise today, since faults of the release that ran them have been "
+                      "corrected. That is no damage: the game stands as it was played.\n",
+                      countOf(corrected, "step")));
+    }
+    const storage::Entry& first = entries.front();
+    const std::string turns = countOf(static_cast<size_t>(game.entry().turn - first.turn), "turn");
+    const std::string_view agreement = corrected == 0 ? "all is as stored" : "all else is as stored";
+    writeMessage(fmt::format("Replayed {}: {}.\n",
+                             first.kind == storage::EntryKind::New ? "the set-up and " + turns : "the latest " + turns,
+                             differences == 0 ? std::string(agreement) : countOf(differences, "difference")));
     return differences == 0 ? ExitStatus::Done : ExitStatus::BadInput;
   }
 };

@@ -21,7 +21,7 @@ class ReportCommand : public GameCommand {
     addTurnOption(turn_);
     option("--format", "FORMAT", "The report's format (default text)", format_).oneOf(std::move(formats));
     option("--to", "ADDRESS", "For eml: the player's address (default: where they last mailed orders from)", to_);
-    option("--from", "ADDRESS", "For eml: the address that takes orders (default: $EMAIL, or the user's)", from_);
+    option("--from", "ADDRESS", "For eml: the address that takes orders (default: see `pbml config`)", from_);
     flag("--write", "Instead, write all of the turn's files in reports/ again", write_);
   }
 
@@ -30,9 +30,7 @@ class ReportCommand : public GameCommand {
     if (write_ == player_.has_value()) throw UsageError("name a player, or give --write for all the turn's files");
     for (const std::optional<std::string>& address : {to_, from_}) {
       if (address && format_ != "eml") throw UsageError("--to and --from are for --format eml");
-      if (address && !mail::isAddress(*address)) {
-        throw UsageError(fmt::format("`{}` is not one bare address, such as ann@example.org", *address));
-      }
+      if (address) requireAddress(*address);
     }
     storage::StoredGame game(folder(), quietly());
     if (player_) {
@@ -48,7 +46,7 @@ class ReportCommand : public GameCommand {
     const std::string player = game.seatNamed(name, game.entry(turn_)).name;
     const std::string to = to_ ? *to_ : mail::addressOfPlayer(game, player).value_or("");
     if (to.empty()) writeWarnings({player + " has mailed no orders yet, so the message has no address; give --to"});
-    return mail::reportAsMail(game, player, turn_, {from_ ? *from_ : mail::addressOfHost(), to});
+    return mail::reportAsMail(game, player, turn_, {from_ ? *from_ : mail::addressOfHost(game), to});
   }
 
   std::optional<std::string> player_;

@@ -3,9 +3,15 @@
 #include <array>
 #include <csignal>
 
+#include <arpa/inet.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <mutex>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_run.hpp"
+#include "cli/pbml/game/game_text.hpp"
+#include "cli/pbml/game/times.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/frontends/web/game_site.hpp"
 
@@ -24,21 +30,26 @@ void stopAtSignals() {
   }
 }
 
-/// `90s`, `30m`, `24h` or `7d`; a bare number is seconds.
-std::chrono::seconds parseDuration(std::string_view text) {
-  constexpr std::string_view kUnits = "smhd";
-  constexpr std::array<int64_t, 4> kSeconds = {1, 60, 3'600, 86'400};
-  constexpr int64_t kLongest = 1'000'000;
-  const size_t unit = text.empty() ? std::string_view::npos : kUnits.find(text.back());
-  const bool hasUnit = unit != std::string_view::npos;
-  const int64_t count = host::parseCount(text.substr(0, text.size() - (hasUnit ? 1 : 0))).value_or(0);
-  if (count < 1 || count > kLongest) {
-    throw UsageError(fmt::format("--deadline takes a time such as 90s, 30m, 24h or 7d, not `{}`", text));
+/// An address of this machine that others can reach, for a server that listens on all of them.
+std::string reachableAddress() {
+  ifaddrs* first = nullptr;
+  std::string address = "127.0.0.1";
+  if (::getifaddrs(&first) != 0) return address;
+  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
+    const bool isOutward = (entry->ifa_flags & IFF_RUNNING) != 0 && (entry->ifa_flags & IFF_LOOPBACK) == 0;
+    if (!isOutward || entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET) continue;
+    std::array<char, INET_ADDRSTRLEN> text{};
+    address = ::inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(entry->ifa_addr)->sin_addr, text.data(),
+                          text.size());
+    break;
   }
-  return std::chrono::seconds(count * kSeconds[hasUnit ? unit : 0]);
+  ::freeifaddrs(first);
+  return address;
 }
 
 void complainToHost(const std::exception& failure) {
+  static std::mutex writing;
+  const std::scoped_lock lock(writing);
   if (const auto* rules = dynamic_cast<const storage::RulesFailure*>(&failure)) {
     writeDiagnostics(rules->diagnostics(), rules->sources());
   }
@@ -53,17 +64,21 @@ class ServeCommand : public GameCommand {
     option("--url", "URL", "How the links begin, behind a proxy", url_);
     flag("--auto", "Run each turn when all its orders are in", automatic_);
     option("--deadline", "TIME", "Or when this long has passed: 90s, 30m, 24h, 7d. Implies --auto", deadline_);
+    option("--at", "TIME", "Run turns at fixed times, such as 18:00 or \"Mon,Thu 18:00\"; sooner only with --auto",
+           fixedTimes_);
+    option("--wait-deadline", "TIME", "The time for each wait within a turn (default: as for a turn)", waitDeadline_);
+    option("--grace", "TIME", "The time given for a deadline that passed with no server (default 1h)", grace_);
     addPlayOptions();
   }
 
  private:
   ExitStatus runOnGame() override {
-    web::Pace pace{automatic_ || deadline_.has_value()};
-    if (deadline_) pace.allowedTime = parseDuration(*deadline_);
+    const web::Pace pace = chosenPace();
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
-    game.publishMissing();
-    web::GameSite site(game, pace, {[&](int64_t turn) { runOneTurn(game, turn); }, complainToHost});
+    game.mendReportFiles();
+    const auto openGame = [&] { return std::make_unique<storage::StoredGame>(folder(), quietly()); };
+    web::GameSite site(game, pace, {openGame, [&](int64_t turn) { runOneTurn(game, turn); }, complainToHost});
     stopAtSignals();
     const std::string base = listenWith(site);
     for (const storage::PlayerStatus& player : game.status().players) {
@@ -71,10 +86,20 @@ class ServeCommand : public GameCommand {
         writeOutput(fmt::format("{} {}#{}\n", player.seat.name, base, game.token(player.seat.name)));
     }
     writeMessage(fmt::format("Serving at {}. Send each player their own link. {} Ctrl-C stops.\n", base,
-                             pace.automatic ? "Turns run by themselves." : "Run turns with `pbml run`."));
+                             pace.isAutomatic() ? "Turns run by themselves." : "Run turns with `pbml run`."));
+    writeMessage(deadlineText(game.status().clock));
     flushOutput();
     site.run([] { return stopSignalled != 0; });
     return ExitStatus::Done;
+  }
+
+  web::Pace chosenPace() const {
+    web::Pace pace{automatic_ || (fixedTimes_.empty() && (deadline_ || waitDeadline_))};
+    if (deadline_) pace.allowedTime = parseDuration("--deadline", *deadline_);
+    if (waitDeadline_) pace.timeForWait = parseDuration("--wait-deadline", *waitDeadline_);
+    if (grace_) pace.grace = parseDuration("--grace", *grace_);
+    for (const std::string& time : fixedTimes_) pace.fixedTimes.push_back(parseWeeklyTime("--at", time));
+    return pace;
   }
 
   /// Returns the page's address.
@@ -85,6 +110,7 @@ class ServeCommand : public GameCommand {
       if (address_ != "localhost" && address_ != "::1" && !address_.starts_with("127.")) {
         writeWarnings({"tokens will cross the network unencrypted, unless a TLS proxy stands in front"});
       }
+      if (address_ == "0.0.0.0" || address_ == "::") return fmt::format("http://{}:{}/", reachableAddress(), port);
       const bool isIpv6 = address_.find(':') != std::string::npos;
       return fmt::format("http://{}:{}/", isIpv6 ? '[' + address_ + ']' : address_, port);
     } catch (const web::ListenError& error) {
@@ -97,6 +123,9 @@ class ServeCommand : public GameCommand {
   std::optional<std::string> url_;
   bool automatic_ = false;
   std::optional<std::string> deadline_;
+  std::optional<std::string> waitDeadline_;
+  std::optional<std::string> grace_;
+  std::vector<std::string> fixedTimes_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "core/json/writer.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"
+#include "host/frontends/status/status_json.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -25,37 +26,27 @@ std::string statusAsText(storage::StoredGame& game, const storage::Status& statu
   std::string text = turnTitle(head) + (head.waiting() ? " is under way.\n" : " is done.\n") + standingOf(game, head);
   if (head.over) return text;
   text += fmt::format("Orders are being taken for turn {}.\n", head.turnToOrder());
+  if (status.clock.paused()) text += "The game is paused.\n";
+  text += deadlineText(status.clock);
   size_t width = 0;
   for (const storage::PlayerStatus& player : status.players) width = std::max(width, displayWidth(player.seat.name));
   for (const storage::PlayerStatus& player : status.players) {
     const std::string padding(width - displayWidth(player.seat.name), ' ');
-    text += fmt::format("  {}{}  {}\n", player.seat.name, padding, situationOf(player));
+    const std::string missed =
+        player.missedTurns == 0 ? "" : "; has missed " + countOf(static_cast<size_t>(player.missedTurns), "turn");
+    text += fmt::format("  {}{}  {}{}\n", player.seat.name, padding, situationOf(player), missed);
   }
   const std::vector<std::string> awaited = status.awaited();
-  return text + (awaited.empty() ? "Ready to run.\n" : "Waiting for " + host::listInWords(awaited, "and") + ".\n");
+  if (!awaited.empty()) return text + "Waiting for " + host::listInWords(awaited, "and") + ".\n";
+  if (status.clock.paused()) return text + "Ready to run, after `pbml resume`.\n";
+  return text + (status.clock.held ? "Ready to run. A server waits for new orders, the deadline or `pbml resume`.\n"
+                                   : "Ready to run.\n");
 }
 
 std::string statusAsJson(const storage::Status& status) {
-  const storage::Entry& head = status.head;
   std::string text;
   JsonWriter json(text, JsonLayout::Spaced);
-  json.object([&] {
-    json.member("turn", head.turn);
-    json.member("turnName", head.turnName);
-    json.member("turnToOrder", head.turnToOrder());
-    json.memberOrNull("waitingStep", head.waitingStep);
-    json.member("over", head.over);
-    json.member("awaited", status.awaited());
-    json.key("players").list(status.players, [&](const storage::PlayerStatus& player) {
-      json.object([&] {
-        json.member("name", player.seat.name);
-        json.member("bot", player.seat.bot);
-        json.member("playing", player.seat.playing);
-        json.member("hasOrders", player.hasOrders);
-        json.member("winner", player.seat.winner);
-      });
-    });
-  });
+  json.object([&] { host::writeStatusMembers(json, status); });
   return text + '\n';
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
+#include "cli/pbml/game/answer_text.hpp"
 #include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/game/game_text.hpp"
 #include "core/io/file.hpp"
@@ -26,21 +27,12 @@ class SubmitCommand : public GameCommand {
   ExitStatus runOnGame() override {
     storage::StoredGame game(folder(), quietly());
     const std::string bytes = readOrders();
-    const storage::Submission submission{bytes, player_, checkOnly_};
-    const storage::Answer answer = mail::isMail(bytes) ? mail::submitMail(game, submission) : game.submit(submission);
-    const auto show = [](const host::OrderRecord& line) {
-      writeOutput(fmt::format("line {}: {}  -- {}\n", line.line, escapeForTerminal(line.text), verdictOn(line)));
-    };
-    std::ranges::for_each(answer.lines, show);
-    std::ranges::for_each(answer.ignored, show);
-    const auto refused =
-        static_cast<size_t>(std::ranges::count(answer.lines, host::OrderStatus::Refused, &host::OrderRecord::status));
-    writeMessage(fmt::format("{} {} from {} for turn {}{}{}.{}\n", checkOnly_ ? "Checked" : "Kept",
-                             countOf(answer.lines.size() - refused, "good order"), answer.player, answer.turn,
-                             answer.replacedEarlier ? ", in place of the earlier ones" : "",
-                             refused == 0 ? "" : fmt::format("; {} refused", refused),
-                             checkOnly_ ? " Nothing was stored." : ""));
-    return refused == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+    const storage::Answer answer = mail::isMail(bytes)
+                                       ? mail::submitMail(game, mail::parseMail(bytes), player_, checkOnly_)
+                                       : game.submit({bytes, player_, checkOnly_});
+    writeOutput(verdictsOf(answer));
+    writeMessage(summaryOf(answer, checkOnly_));
+    return countRefused(answer) == 0 && (checkOnly_ || answer.stored) ? ExitStatus::Done : ExitStatus::BadInput;
   }
 
   std::string readOrders() const {

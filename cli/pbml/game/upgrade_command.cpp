@@ -25,6 +25,7 @@ class UpgradeCommand : public GameCommand {
     for (const std::string& name : losses.needlessDrops()) {
       writeWarnings({fmt::format("--drop {} did nothing: no data of that name would have been lost", name)});
     }
+    writeWarnings(game.strandedOrders());
     writeMessage(fmt::format("The game has the new rules, at turn {}.\n", game.entry().turn));
     return ExitStatus::Done;
   }

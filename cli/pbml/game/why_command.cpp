@@ -5,6 +5,7 @@
 #include "cli/pbml/game/game_command.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/frontends/inspect/value_history.hpp"
+#include "host/storage/replay.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -27,7 +28,7 @@ class WhyCommand : public GameCommand {
     std::unique_ptr<storage::Position> position;
     for (const storage::Entry& entry : game.database().entriesFromTurn(turn)) {
       if (entry.turn != turn) break;
-      if (entry.kind == storage::EntryKind::Load || entry.kind == storage::EntryKind::Upgrade) {
+      if (!storage::canBeDoneAgain(game.database(), entry) || entry.kind == storage::EntryKind::Upgrade) {
         position = history.after(entry);
         valueHistory.look(fmt::format("`pbml {}`", nameOf(entry.kind)));
         continue;
@@ -48,7 +49,7 @@ class WhyCommand : public GameCommand {
     try {
       game.inspect(search, turn);
       // The question may be why it was destroyed.
-      if (!found && turn > 0) game.inspect(search, turn - 1);
+      if (!found && turn > game.database().firstEntry().turn) game.inspect(search, turn - 1);
     } catch (const host::BadAddress& error) {
       throw UsageError(error.what());
     }

@@ -26,12 +26,32 @@ const Json& partOf(const Json& whole, const char* pointer) {
   return whole.is_object() && whole.contains(path) ? whole.at(path) : kAbsent;
 }
 
+/// An editor may send half of a UTF-16 pair between two keystrokes. JSON allows that and the parser does not, so it
+/// becomes U+FFFD, which takes as many positions.
+std::string withoutLoneSurrogates(std::string_view body) {
+  constexpr size_t kEscapeLength = 6;
+  std::string json(body);
+  const auto halfAt = [&](size_t place, std::string_view thirdDigits) {
+    return place + kEscapeLength <= json.size() && json.compare(place, 2, "\\u") == 0 &&
+           (json[place + 2] == 'd' || json[place + 2] == 'D') &&
+           thirdDigits.find(json[place + 3]) != std::string_view::npos;
+  };
+  for (size_t place = json.find('\\'); place != std::string::npos; place = json.find('\\', place + 2)) {
+    if (halfAt(place, "89abAB") && halfAt(place + kEscapeLength, "cdefCDEF")) {
+      place += kEscapeLength;
+    } else if (halfAt(place, "89abcdefABCDEF")) {
+      json.replace(place, kEscapeLength, "\\ufffd");
+    }
+  }
+  return json;
+}
+
 bool isTrue(const Json& value) { return value.is_boolean() && value.get<bool>(); }
 
 }  // namespace
 
 void Server::receive(std::string_view body) {
-  const Json message = Json::parse(body, nullptr, false);
+  const Json message = Json::parse(withoutLoneSurrogates(body), nullptr, false);
   if (message.is_discarded())
     return fail(nullptr, ErrorCode::ParseError, "the message is not JSON, or has no usable Content-Length");
   const Json& id = partOf(message, "/id");

@@ -9,6 +9,7 @@
 #include "compiler/ide/queries/typing_site.hpp"
 #include "compiler/sema/model/signatures.hpp"
 #include "compiler/sema/model/type_rules.hpp"
+#include "core/library/hooks.hpp"
 #include "embedded/standard_libraries.hpp"
 
 namespace pbml::ide {
@@ -45,6 +46,8 @@ class Completer {
         enter(state->members);
       } else if (const auto* library = declaration->as<ast::Library>()) {
         if (const sema::Symbol* symbol = global(library->name.text)) home_.library = symbol->members;
+      } else {
+        inCode_ = !declaration->is<ast::Attributes>();
       }
     }
   }
@@ -121,6 +124,7 @@ class Completer {
     addLocals();
     addAll(membersOf(model(), self_));
     addStateMethods();
+    addHooks();
     addAll(model().globals(home_));
     for (const EmbeddedFile& file : embedded::standardLibraries()) {
       if (file.path.ends_with(".pbml"))
@@ -152,6 +156,16 @@ class Completer {
       if (object->findMethodFrom(home_.state, model().symbols[symbol].name) == &method) visible.push_back(symbol);
     }
     addAll(std::move(visible));
+  }
+
+  /// Offers the hooks that the class could define, where a member is being declared.
+  void addHooks() {
+    const sema::ObjectInfo* object = sema::objectOf(model(), self_);
+    if (object == nullptr || inCode_) return;
+    for (const HookInfo& hook : kHooks) {
+      if (hook.belongsTo(object->name))
+        add({std::string(hook.name), SymbolKind::Method, hook.signature(), std::string(hook.summary)});
+    }
   }
 
   /// What follows `prefix` in the steps that start with it, in the order of the phases file.
@@ -186,6 +200,7 @@ class Completer {
   std::shared_ptr<const Analysis> analysis_;
   sema::Home home_;
   TypeId self_ = kVoidType;
+  bool inCode_ = false;
   std::set<std::string> taken_;
   std::vector<Suggestion> suggestions_;
 };

@@ -11,6 +11,7 @@
 #include "compiler/ide/queries/navigation.hpp"
 #include "compiler/sema/model/model.hpp"
 #include "compiler/syntax/token.hpp"
+#include "core/library/hooks.hpp"
 
 namespace pbml::ide {
 namespace {
@@ -43,13 +44,20 @@ std::vector<Span> placesOfStep(const Cursor& cursor, const sema::Reference& targ
   return {places.begin(), places.end()};
 }
 
+/// The game calls a hook by its name, so that cannot change.
+bool isHook(const sema::Model& model, sema::SymbolId id) {
+  const auto isSameHook = [&](const sema::MergedMethod& method) {
+    return method.hook != Hook::None &&
+           model.symbols.family(model.routines[method.routine].symbol) == model.symbols.family(id);
+  };
+  return std::ranges::any_of(
+      model.objects, [&](const sema::ObjectInfo& object) { return std::ranges::any_of(object.methods, isSameHook); });
+}
+
 bool isBuiltIn(const sema::Model& model, sema::SymbolId id) {
-  // The game calls these by name.
-  static constexpr std::array<std::string_view, 5> kHooks = {"visibleTo", "rewriteOrder", "mustOrder", "turnName",
-                                                             "botOrders"};
   const sema::Symbol& first = model.symbols[model.symbols.family(id)];
   if (first.kind == sema::SymbolKind::Class && (first.name == "World" || first.name == "Player")) return true;
-  if (first.kind == sema::SymbolKind::Method && std::ranges::find(kHooks, first.name) != kHooks.end()) return true;
+  if (first.kind == sema::SymbolKind::Method && isHook(model, id)) return true;
   return !model.isOwn(first.span);
 }
 

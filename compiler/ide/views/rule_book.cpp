@@ -9,6 +9,7 @@
 #include "compiler/ide/views/listing.hpp"
 #include "compiler/ide/views/timetable.hpp"
 #include "compiler/sema/model/type_rules.hpp"
+#include "core/library/hooks.hpp"
 
 namespace pbml {
 namespace {
@@ -56,7 +57,10 @@ class RuleBook {
     text_ = fmt::format("# {}\n", prose(title));
     paragraph(prose(docOf(model_.objects[kWorldClass].symbol)));
     writeTurn();
-    section("## Orders", [&] { writeOrders(); });
+    section("## Orders", [&] {
+      writeOrders();
+      writeHooks();
+    });
     section("## Things in the game", [&] {
       for (const sema::ObjectInfo& object : model_.objects) writeObject(object);
     });
@@ -138,6 +142,15 @@ class RuleBook {
     paragraph(
         "Write one order a line. Name an object by its name or its number. What stands in `[ ]` may be left out.");
     for (const sema::Routine* command : commands) writeCommand(*command, takers[command]);
+  }
+
+  /// What the designer says of the hooks that players meet, such as a notation.
+  void writeHooks() {
+    for (const sema::MergedMethod& method : model_.objects[kPlayerClass].methods) {
+      if (method.hook == Hook::None || info(method.hook).ruleBookHeading.empty()) continue;
+      section(fmt::format("### {}", info(method.hook).ruleBookHeading),
+              [&] { paragraph(prose(docOf(model_.routines[method.routine].symbol))); });
+    }
   }
 
   void writeCommand(const sema::Routine& command, const std::vector<const sema::ObjectInfo*>& takers) {

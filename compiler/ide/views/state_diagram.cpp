@@ -33,6 +33,7 @@ class StateDiagram {
   struct Ends {
     /// Empty for the class body.
     std::string_view from;
+    /// Empty where a state just ends.
     std::string_view to;
     bool isGoto;
 
@@ -79,7 +80,8 @@ class StateDiagram {
     for (const sema::Ancestor& ancestor : object_.lineage) {
       const sema::OwnMembers& own = model_.objects[ancestor.type].own;
       for (const sema::EventListener& listener : own.listeners) findTransitionsIn(model_.routines[listener.routine]);
-      for (const sema::Hook& hook : own.hooks) findTransitionsIn(model_.routines[hook.routine], hook.trigger);
+      for (const sema::EnterOrExit& block : own.entersAndExits)
+        findTransitionsIn(model_.routines[block.routine], block.trigger);
     }
   }
 
@@ -97,7 +99,10 @@ class StateDiagram {
       if (written.kind != FieldKind::State) return;
       std::string_view verb = "sets";
       if (sema::isLiteral(model_, *node.children.back(), true)) verb = "starts";
-      if (sema::isLiteral(model_, *node.children.back(), false)) verb = "ends";
+      if (sema::isLiteral(model_, *node.children.back(), false)) {
+        transitions_[{written.name, "", false}].insert(cause + " ends it");
+        return;
+      }
       transitions_[{routine.home.state, written.name, false}].insert(fmt::format("{} {} it", cause, verb));
     });
   }
@@ -109,8 +114,11 @@ class StateDiagram {
     if (!ends.isGoto) attributes += ", style=dashed";
     if (ends.from.empty() && !std::exchange(hasBodyNode_, true))
       text_ += "  \"any state\" [shape=plaintext, style=\"\"];\n";
-    text_ += fmt::format("  {} -> {} [{}];\n", dotString(ends.from.empty() ? "any state" : ends.from),
-                         dotString(ends.to), attributes);
+    const std::string goal = dotString(ends.to.empty() ? fmt::format("end {}", ends.from) : std::string(ends.to));
+    if (ends.to.empty())
+      text_ += fmt::format("  {} [shape=point, width=0.12, peripheries=2, fillcolor=black];\n", goal);
+    text_ +=
+        fmt::format("  {} -> {} [{}];\n", dotString(ends.from.empty() ? "any state" : ends.from), goal, attributes);
   }
 
   const sema::Model& model_;

@@ -127,10 +127,19 @@ const Node* checkTable(Body& body, const ast::Expr& argument, Site site) {
   const auto* path = argument.as<ast::StringLiteral>();
   if (site.hint == kErrorType || argument.is<ast::Error>()) return body.error(site.span);
   if (path == nullptr) return reportMisuse(body, Intrinsic::Table, argument.span, "a file's name as plain text");
-  const Type list = typeInfo(body.model(), site.hint);
-  if (list.kind != TypeKind::List || kindOf(body.model(), list.element) != TypeKind::Struct) {
-    body.report(Code::TypeMismatch, site.span, "`table` gives a list of structs, and must be told which")
+  const Type wanted = typeInfo(body.model(), site.hint);
+  if ((wanted.kind != TypeKind::List && wanted.kind != TypeKind::Map) ||
+      kindOf(body.model(), wanted.element) != TypeKind::Struct) {
+    body.report(Code::TypeMismatch, site.span, "`table` gives a list or a map of structs, and must be told which")
         .advise("write `const Row[] ROWS = table(…);`, with a struct whose fields are named like the columns");
+    return body.error(site.span);
+  }
+  const Struct& row = body.model().program.structs[typeInfo(body.model(), wanted.element).declaration];
+  if (wanted.kind == TypeKind::Map && (row.fields.empty() || row.fields.front().type != wanted.key)) {
+    if (wanted.key == kErrorType) return body.error(site.span);
+    body.report(Code::TypeMismatch, site.span, "the map's keys come from the first field of `{}`, which is no `{}`",
+                row.name, typeName(body.model(), wanted.key))
+        .advise("put the field that holds the key first");
     return body.error(site.span);
   }
   const ConstantId rows = readTable(body.model(), body.files(), {path->value, argument.span}, site.hint);

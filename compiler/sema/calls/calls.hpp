@@ -6,7 +6,8 @@
 
 namespace pbml::sema {
 
-/// Conditions, effects, constants and the methods that the game itself calls must be pure; only tests drive the game.
+/// Conditions, effects and constants must be pure, and only tests drive the game. This also marks the methods that are
+/// hooks, since that depends on their purity.
 void checkPurity(Model& model, const CallGraph& calls);
 /// No constant may need itself.
 void checkConstantCycles(Model& model, const CallGraph& calls);
@@ -17,17 +18,5 @@ bool drawsRandom(const Node& node);
 bool readsWorld(const Node& node);
 bool drivesGame(const Node& node);
 bool votesAgain(const Node& node);
-
-/// A method that the game calls by name.
-struct Callback {
-  std::string_view name;
-  /// `kNone` for any class.
-  ClassId type;
-  std::string_view signature;
-  bool mayDraw = false;
-};
-
-/// Null unless the game calls a class's method of this name.
-const Callback* findCallback(ClassId type, std::string_view name);
 
 }  // namespace pbml::sema

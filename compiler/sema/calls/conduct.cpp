@@ -1,19 +1,10 @@
 #include <algorithm>
-#include <array>
 
 #include "compiler/sema/calls/calls.hpp"
 #include "core/library/natives.hpp"
 
 namespace pbml::sema {
 namespace {
-
-constexpr auto kCallbacks = std::to_array<Callback>({
-    {"visibleTo", kNone, "boolean visibleTo(Player)"},
-    {"rewriteOrder", kPlayerClass, "string rewriteOrder(string)"},
-    {"mustOrder", kPlayerClass, "boolean mustOrder()"},
-    {"botOrders", kPlayerClass, "string[] botOrders()", true},
-    {"turnName", kWorldClass, "string turnName()"},
-});
 
 bool callsNative(const Node& node, Conduct conduct) {
   return node.is(Opcode::CallNative) && kNatives.at(node.first).conduct == conduct;
@@ -42,12 +33,5 @@ bool readsWorld(const Node& node) {
 bool drivesGame(const Node& node) { return callsNative(node, Conduct::DrivesGame); }
 
 bool votesAgain(const Node& node) { return node.is(Opcode::Vote) && node.first == static_cast<uint32_t>(Vote::Again); }
-
-const Callback* findCallback(ClassId type, std::string_view name) {
-  for (const Callback& callback : kCallbacks) {
-    if (callback.name == name && (callback.type == kNone || callback.type == type)) return &callback;
-  }
-  return nullptr;
-}
 
 }  // namespace pbml::sema

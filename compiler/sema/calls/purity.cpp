@@ -4,6 +4,7 @@
 
 #include "compiler/sema/calls/calls.hpp"
 #include "compiler/sema/model/type_rules.hpp"
+#include "core/library/hooks.hpp"
 #include "core/library/natives.hpp"
 
 namespace pbml::sema {
@@ -27,7 +28,7 @@ std::string deedOf(const Node& node) {
   return fmt::format("calls `{}{}{}`", native.owner, native.owner.empty() ? "" : "::", native.name);
 }
 
-/// A routine's result and parameter types, as `Callback` writes them; empty after an error.
+/// A routine's result and parameter types, as `HookInfo` writes them; empty after an error.
 std::string bareSignature(const Model& model, const Routine& routine) {
   std::string parameters;
   for (const RoutineParameter& parameter : routine.parameters) {
@@ -49,8 +50,8 @@ class PurityChecker {
 
   void run() {
     for (RoutineId id = 0; id < model_.routines.size(); ++id) checkByKind(id);
-    for (ObjectTypeId type = 0; type < model_.objects.size(); ++type) {
-      for (const MergedMethod& method : model_.objects[type].methods) checkMethod(type, method);
+    for (ObjectInfo& object : model_.objects) {
+      for (MergedMethod& method : object.methods) checkMethod(object, method);
     }
   }
 
@@ -83,33 +84,50 @@ class PurityChecker {
     }
   }
 
-  void checkMethod(ObjectTypeId type, const MergedMethod& method) {
-    const Callback* callback = findCallback(type, method.key);
+  void checkMethod(const ObjectInfo& object, MergedMethod& method) {
     const Routine& routine = model_.routines[method.routine];
-    const bool isShown = method.shown && routine.result != kVoidType && routine.parameters.empty();
-    if (routine.kind == RoutineKind::Command || (callback == nullptr && !isShown)) return;
-    if (callback != nullptr && !requireSignature(routine, *callback)) return;
-    const Demand demand =
-        isShown ? Demand{fmt::format("the `public` method `{}` is shown in reports, and must be pure", method.key),
-                         "remove `public`: all code can call any method"}
-                : Demand{fmt::format("the game calls `{}` when it likes, so it may change nothing", method.key),
-                         "do that in a handler instead"};
+    if (routine.kind == RoutineKind::Command) return;
+    const HookInfo* hook = findHookNamed(object.name, method.key);
+    if (hook != nullptr && hook->misfit == HookMisfit::Ordinary && !fits(method, *hook)) hook = nullptr;
+    if (hook != nullptr && !requireSignature(routine, *hook)) return;
+    if (hook != nullptr) method.hook = hook->hook;
+    if (method.shown && routine.result != kVoidType && routine.parameters.empty()) {
+      requireConduct(method, Conduct::Pure,
+                     {fmt::format("the `public` method `{}` is shown in reports, and must be pure", method.key),
+                      "remove `public`: all code can call any method"});
+    } else if (hook != nullptr) {
+      requireConduct(method, hook->conduct,
+                     {fmt::format("the game calls `{}` when it likes, so it may change nothing", method.key),
+                      "do that in a handler instead"});
+    }
+  }
+
+  bool fits(const MergedMethod& method, const HookInfo& hook) const {
+    const Routine& routine = model_.routines[method.routine];
+    if (routine.kind != RoutineKind::Method || bareSignature(model_, routine) != hook.signature()) return false;
+    if (hook.conduct == Conduct::Changes) return !drives_[method];
+    return !changes_[method] && (hook.conduct == Conduct::Draws || !draws_[method]);
+  }
+
+  bool requireSignature(const Routine& routine, const HookInfo& hook) {
+    const std::string signature = bareSignature(model_, routine);
+    if (signature.empty() || signature == hook.signature()) return true;
+    model_
+        .report(Code::TypeMismatch, routine.span, "the game calls `{}`, and needs it to be `{}`", hook.name,
+                hook.signature())
+        .advise("declare it so, or give it another name");
+    return false;
+  }
+
+  /// Holds the method, and those that states put in its place, to at most this conduct.
+  void requireConduct(const MergedMethod& method, Conduct most, const Demand& demand) {
+    if (most == Conduct::Changes) return;
     std::vector<RoutineId> answers = method.overrides;
     answers.push_back(method.routine);
     for (const RoutineId answer : answers) {
       forbid(answer, {&changes_}, demand);
-      if (isShown || !callback->mayDraw) forbid(answer, {&draws_}, demand);
+      if (most != Conduct::Draws) forbid(answer, {&draws_}, demand);
     }
-  }
-
-  bool requireSignature(const Routine& routine, const Callback& callback) {
-    const std::string signature = bareSignature(model_, routine);
-    if (signature.empty() || signature == callback.signature) return true;
-    model_
-        .report(Code::TypeMismatch, routine.span, "the game calls `{}`, and needs it to be `{}`", callback.name,
-                callback.signature)
-        .advise("declare it so, or give it another name");
-    return false;
   }
 
   /// Reports the first of `deeds` that the routine may do, if it has not been reported for another.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compiler/input/world_files.hpp"
 #include "compiler/sema/model/model.hpp"
 #include "compiler/syntax/phases_file.hpp"
 
@@ -17,7 +18,7 @@ void declareObjectTypes(Model& model);
 /// The native libraries, the intrinsics and the struct `Effect`.
 void declareBuiltins(Model& model);
 /// All else that stands at top level.
-void declareGlobals(Model& model);
+void declareGlobals(Model& model, WorldFiles& files);
 /// What the parts of each class and behavior declare.
 void declareMembers(Model& model);
 /// Lays out the steps of a turn, and finds that of each handler and command.

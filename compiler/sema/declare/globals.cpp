@@ -4,6 +4,7 @@
 
 #include "compiler/sema/declare/declare.hpp"
 #include "compiler/sema/declare/lookup.hpp"
+#include "compiler/sema/tables/table_enum.hpp"
 
 namespace pbml::sema {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 /// them.
 class GlobalDeclarer {
  public:
-  explicit GlobalDeclarer(Model& model) : model_(model) {}
+  GlobalDeclarer(Model& model, WorldFiles& files) : model_(model), files_(files) {}
 
   void run() {
     forEachDeclaration([&](const Home& home, const ast::Decl& decl) { declareName(home, decl); });
@@ -49,20 +50,32 @@ class GlobalDeclarer {
   }
 
   void declareEnum(const Home& home, const ast::Decl& decl, const ast::Enum& syntax) {
+    if (!syntax.table) {
+      declareEnum(home, decl, syntax.name, syntax.values);
+    } else if (const auto values = readEnumTable(model_, files_, syntax.name, *syntax.table)) {
+      declareEnum(home, decl, syntax.name, *values);
+    } else {
+      model_.scopes[scopeOf(home)].lost.insert(syntax.name.text);
+    }
+  }
+
+  void declareEnum(const Home& home, const ast::Decl& decl, const ast::Name& name,
+                   const std::vector<ast::Enumerator>& values) {
     const auto index = static_cast<uint32_t>(model_.program.enums.size());
     const TypeId type = model_.intern.type({TypeKind::Enum, index});
     const ScopeId scope = model_.addScope();
-    model_.declare(scopeOf(home), {SymbolKind::Enum, syntax.name.text, syntax.name.span, decl.doc, type, index, scope});
+    model_.declare(scopeOf(home), {SymbolKind::Enum, name.text, name.span, decl.doc, type, index, scope});
     Enum& added = model_.program.enums.emplace_back();
-    added.name = syntax.name.text;
+    added.name = name.text;
     added.doc = decl.doc;
-    for (const ast::Enumerator& value : syntax.values) {
+    for (const ast::Enumerator& value : values) {
       const auto ordinal = static_cast<uint32_t>(added.values.size());
       model_.declare(scope, {SymbolKind::Enumerator, value.name.text, value.name.span, value.doc, type, ordinal});
       added.values.emplace_back(value.name.text);
+      added.formerNames.emplace_back(value.was ? value.was->text : "");
     }
-    if (syntax.values.empty() && !decl.hadSyntaxError) {
-      model_.report(Code::Syntax, syntax.name.span, "the enum `{}` has no values", syntax.name.text)
+    if (values.empty() && !decl.hadSyntaxError) {
+      model_.report(Code::Syntax, name.span, "the enum `{}` has no values", name.text)
           .advise("name at least one between its braces");
     }
   }
@@ -101,6 +114,7 @@ class GlobalDeclarer {
       const auto position = static_cast<uint32_t>(defined.size());
       model_.declare(holder.members, {SymbolKind::StructField, name.text, name.span, decl.doc, type, position});
       defined.push_back({.name = std::string(name.text), .type = type});
+      if (field.was) defined.back().formerName = field.was->text;
       if (field.value == nullptr) continue;
       defined.back().initial =
           model_.addInitializer(fmt::format("{}.{}", holder.name, name.text), name.span, home, type, field.value);
@@ -128,12 +142,13 @@ class GlobalDeclarer {
   }
 
   Model& model_;
+  WorldFiles& files_;
   std::unordered_map<const ast::Decl*, SymbolId> containers_;
   std::unordered_map<std::string_view, Span> testTitles_;
 };
 
 }  // namespace
 
-void declareGlobals(Model& model) { GlobalDeclarer(model).run(); }
+void declareGlobals(Model& model, WorldFiles& files) { GlobalDeclarer(model, files).run(); }
 
 }  // namespace pbml::sema

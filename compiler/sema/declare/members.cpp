@@ -105,7 +105,8 @@ class MemberDeclarer {
   }
 
   void declare(const ast::Decl& /*decl*/, const ast::Hook& hook) {
-    object_.own.hooks.push_back({addBlock(hook.isExit ? "exit" : "enter", hook.keyword, hook.body), hook.isExit});
+    object_.own.entersAndExits.push_back(
+        {addBlock(hook.isExit ? "exit" : "enter", hook.keyword, hook.body), hook.isExit});
   }
 
   void declare(const ast::Decl& /*decl*/, const ast::When& when) {
@@ -119,7 +120,7 @@ class MemberDeclarer {
                                       .outer = home_.state,
                                       .condition = condition,
                                       .isDerived = true});
-    object_.own.hooks.push_back({addBlock("when", when.keyword, when.body), false, condition});
+    object_.own.entersAndExits.push_back({addBlock("when", when.keyword, when.body), false, condition});
   }
 
   void declare(const ast::Decl& /*decl*/, const ast::Listener& listener) {

@@ -188,10 +188,10 @@ void lintDoubleSpends(Model& model, const CallGraph& calls) {
 
 void lintStuckWhens(Model& model, const CallGraph& calls) {
   for (const ObjectInfo& object : model.objects) {
-    for (const Hook& hook : object.own.hooks) {
-      if (hook.trigger == kNone) continue;
-      const Routine& condition = model.routines[hook.trigger];
-      const Routine& block = model.routines[hook.routine];
+    for (const EnterOrExit& when : object.own.entersAndExits) {
+      if (when.trigger == kNone) continue;
+      const Routine& condition = model.routines[when.trigger];
+      const Routine& block = model.routines[when.routine];
       if (isLintable(condition) && isLintable(block)) lintWhen(model, calls, condition, block);
     }
   }

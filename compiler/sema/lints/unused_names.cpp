@@ -2,9 +2,16 @@
 
 #include "compiler/sema/calls/calls.hpp"
 #include "compiler/sema/lints/lints.hpp"
+#include "core/library/hooks.hpp"
 
 namespace pbml::sema {
 namespace {
+
+/// A method that misses a hook's signature by mistake has an error of its own, and is not also called unused.
+bool isMeantAsHook(const ObjectInfo& object, const MergedMethod& method) {
+  const HookInfo* named = findHookNamed(object.name, method.key);
+  return method.hook != Hook::None || (named != nullptr && named->misfit == HookMisfit::Error);
+}
 
 /// The families of what is of use without being named: what the game calls or shows, and what a library offers.
 std::unordered_set<SymbolId> familiesUsedUnnamed(const Model& model) {
@@ -13,7 +20,7 @@ std::unordered_set<SymbolId> familiesUsedUnnamed(const Model& model) {
   for (ObjectTypeId type = 0; type < model.objects.size(); ++type) {
     for (const MergedMethod& method : model.objects[type].methods) {
       const Routine& routine = model.routines[method.routine];
-      if (routine.kind != RoutineKind::Method || method.shown || findCallback(type, method.key) != nullptr)
+      if (routine.kind != RoutineKind::Method || method.shown || isMeantAsHook(model.objects[type], method))
         add(routine.symbol);
     }
     for (const Attribute& attribute : model.objects[type].attributes) {

@@ -58,21 +58,13 @@ void lintUnfeltEffect(Model& model, const DeclaredEffect& declared) {
 void lintIdleRenames(Model& model, const ast::Decl& decl) {
   const auto warn = [&](const std::optional<ast::Name>& was) {
     if (!was) return;
-    model.report(Code::Unused, was->span, "`was` renames only classes and their attributes, and does nothing here")
-        .advise("remove it; for a running game, keep the old name, or add a new attribute and copy the data to it");
+    model
+        .report(Code::Unused, was->span,
+                "`was` does nothing here, since a game keeps values whatever their type is called")
+        .advise("remove it");
   };
-  if (const auto* enumeration = decl.as<ast::Enum>()) {
-    warn(enumeration->was);
-    for (const ast::Enumerator& value : enumeration->values) warn(value.was);
-  }
-  const auto* record = decl.as<ast::Struct>();
-  if (record == nullptr) return;
-  warn(record->was);
-  for (const ast::Decl* member : record->members) {
-    const auto* fields = member->as<ast::Attributes>();
-    if (fields == nullptr) continue;
-    for (const ast::Variable& field : fields->variables) warn(field.was);
-  }
+  if (const auto* enumeration = decl.as<ast::Enum>()) warn(enumeration->was);
+  if (const auto* record = decl.as<ast::Struct>()) warn(record->was);
 }
 
 }  // namespace

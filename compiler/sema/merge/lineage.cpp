@@ -67,7 +67,8 @@ void joinLineages(Model& model, ObjectTypeId type, const std::vector<Ancestor>& 
 }
 
 size_t memberCount(const OwnMembers& own) {
-  return own.attributes.size() + own.methods.size() + own.hooks.size() + own.listeners.size() + own.effects.size();
+  return own.attributes.size() + own.methods.size() + own.entersAndExits.size() + own.listeners.size() +
+         own.effects.size();
 }
 
 void limitInheritance(Model& model) {

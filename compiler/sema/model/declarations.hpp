@@ -119,7 +119,8 @@ struct Reveal {
   Span span;
 };
 
-struct Hook {
+/// An `enter` or `exit` block, or what a `when` member does.
+struct EnterOrExit {
   RoutineId routine = kNone;
   bool isExit = false;
   /// Of a `when` member: its condition.
@@ -150,7 +151,7 @@ struct OwnMembers {
   std::vector<Attribute> attributes;
   std::vector<Reveal> reveals;
   std::vector<RoutineId> methods;
-  std::vector<Hook> hooks;
+  std::vector<EnterOrExit> entersAndExits;
   std::vector<EventListener> listeners;
   /// Into `Model::effects`.
   std::vector<uint32_t> effects;
@@ -164,6 +165,8 @@ struct MergedMethod {
   bool shown = false;
   /// The methods of states that answer in its place: the innermost first, then as their states are declared.
   std::vector<RoutineId> overrides = {};
+  /// The hook that it is, or `Hook::None`. The check of purity decides.
+  Hook hook = {};
 };
 
 struct Ancestor {

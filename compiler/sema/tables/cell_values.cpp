@@ -6,6 +6,7 @@
 #include <cmath>
 #include <string>
 
+#include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
 
 namespace pbml::sema {
@@ -40,10 +41,35 @@ std::optional<Number> parseWhole(const std::string& text) {
   return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
-/// Whether the text from a point or comma on could be the last group of a large number, as in `1,000`.
-bool mayGroupThousands(const std::string& number, size_t mark) {
-  constexpr size_t kGroupLength = 4;
-  return number.size() - mark == kGroupLength && !number.starts_with('0') && !number.starts_with("-0");
+constexpr auto kCellQuotes = std::to_array<std::string_view>({"\"", "“", "”", "„"});
+
+size_t quoteAtStart(std::string_view text) {
+  const auto* const quote = std::find_if(kCellQuotes.begin(), kCellQuotes.end(),
+                                         [&](std::string_view each) { return text.starts_with(each); });
+  return quote == kCellQuotes.end() ? 0 : quote->size();
+}
+
+/// Takes an item from the front of a trimmed text. A map's key ends at a colon too.
+CellItem takeItem(std::string_view& text, bool isKey) {
+  const auto endsItem = [&](std::string_view rest) {
+    return rest.empty() || spaceAtStart(rest) > 0 || (isKey && rest.starts_with(':'));
+  };
+  if (const size_t opening = quoteAtStart(text); opening > 0) {
+    size_t closing = opening;
+    while (closing < text.size() && quoteAtStart(text.substr(closing)) == 0) ++closing;
+    const std::string_view rest = text.substr(closing + quoteAtStart(text.substr(closing)));
+    const bool hasComma = rest.starts_with(',') || rest.starts_with(';');
+    if (closing < text.size() && (hasComma || endsItem(rest))) {
+      const CellItem item{text.substr(opening, closing - opening), true};
+      text = trimCell(rest.substr(hasComma ? 1 : 0));
+      return item;
+    }
+  }
+  size_t length = 0;
+  while (!endsItem(text.substr(length))) ++length;
+  const CellItem item{text.substr(0, length)};
+  text = trimCell(text.substr(length));
+  return item;
 }
 
 }  // namespace
@@ -54,21 +80,42 @@ std::string_view trimCell(std::string_view text) {
   return text;
 }
 
-std::vector<std::string_view> splitCell(std::string_view text) {
-  std::vector<std::string_view> items;
-  for (text = trimCell(text); !text.empty(); text = trimCell(text)) {
-    size_t length = 0;
-    while (length < text.size() && spaceAtStart(text.substr(length)) == 0) ++length;
-    items.push_back(text.substr(0, length));
-    text.remove_prefix(length);
+std::string quoteCell(std::string_view text) {
+  constexpr size_t kLongest = 40;
+  return '`' + abbreviate(text, kLongest) + '`';
+}
+
+std::vector<CellItem> splitCell(std::string_view text) {
+  std::vector<CellItem> items;
+  for (text = trimCell(text); !text.empty();) items.push_back(takeItem(text, false));
+  return items;
+}
+
+std::optional<std::vector<CellItem>> splitMapCell(std::string_view text) {
+  std::vector<CellItem> items;
+  for (text = trimCell(text); !text.empty();) {
+    if (text.starts_with(':')) return std::nullopt;
+    items.push_back(takeItem(text, true));
+    if (!text.starts_with(':') || text.size() == 1) return std::nullopt;
+    text = trimCell(text.substr(1));
+    items.push_back(takeItem(text, false));
   }
   return items;
+}
+
+bool mayGroupThousands(std::string_view number) {
+  constexpr std::string_view kDigits = "0123456789";
+  constexpr size_t kGroup = 3;
+  const size_t first = number.find_first_of(kDigits);
+  const size_t mark = number.find_first_of(".,");
+  return mark != std::string_view::npos && first < mark && mark - first <= kGroup && number[first] != '0' &&
+         number.size() - mark - 1 == kGroup && number.find_first_not_of(kDigits, mark + 1) == std::string_view::npos;
 }
 
 std::optional<double> parseFloatCell(std::string_view text, char separator) {
   std::string number = plainNumber(text);
   if (const size_t comma = number.find(','); comma != std::string::npos) {
-    if (separator != ';' && mayGroupThousands(number, comma)) return std::nullopt;
+    if (separator != ';' && mayGroupThousands(number)) return std::nullopt;
     number[comma] = '.';
   }
   const std::optional<double> value = parseWhole<double>(number);
@@ -79,7 +126,7 @@ std::optional<int64_t> parseIntCell(std::string_view text) {
   std::string number = plainNumber(text);
   const size_t mark = number.find_first_of(".,");
   if (mark != std::string::npos && number.find_first_not_of('0', mark + 1) == std::string::npos &&
-      !mayGroupThousands(number, mark)) {
+      !mayGroupThousands(number)) {
     number.resize(mark);
   }
   return parseWhole<int64_t>(number);

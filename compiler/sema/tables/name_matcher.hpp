@@ -27,7 +27,7 @@ class NameMatcher {
   /// The same for `Hit Points`, `hit_points` and `hitPoints`.
   static std::string looseKey(std::string_view name) {
     std::string key;
-    for (const std::string_view word : splitCell(name)) key += foldCase(word);
+    for (const CellItem& word : splitCell(name)) key += foldCase(word.text);
     std::erase_if(key, [](char letter) { return letter == '_' || letter == '-'; });
     return key;
   }

@@ -3,9 +3,12 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <new>
 #include <utility>
+
+#include "compiler/sema/tables/cell_values.hpp"
 
 namespace pbml::sema {
 namespace {
@@ -33,6 +36,7 @@ class SheetSplitter {
     text_ = text;
     cellBegin_ = start;
     for (offset_ = start; offset_ < text.size() && sheet_.rows.size() < maxRows; ++offset_) {
+      if (offset_ == cellBegin_) csv_set_quote(&parser_, beginsWithQuotedWord() ? '\0' : '"');
       if (csv_parse(&parser_, &text[offset_], 1, endCell, endRow, this) != 1) throw std::bad_alloc();
       sheet_.isTooLarge = cellCount_ + row_.cells.size() > kMaxTableCells;
       if (sheet_.isTooLarge) return std::move(sheet_);
@@ -47,6 +51,16 @@ class SheetSplitter {
   }
 
  private:
+  /// In `"Ace" pilot`, as programs that quote nothing write it, the quotes are text. The library would take the first
+  /// for the start of a quoted cell, and read on through the rows below.
+  bool beginsWithQuotedWord() const {
+    const std::array<char, 3> ends = {sheet_.separator, '\r', '\n'};
+    const size_t end = text_.find_first_of(std::string_view(ends.data(), ends.size()), offset_);
+    const std::string_view cell = trimCell(text_.substr(offset_, end - offset_));
+    if (!cell.starts_with('"') || std::ranges::count(cell, '"') % 2 != 0) return false;
+    return !cell.ends_with('"') || (sheet_.separator == '\t' && !isWellQuoted(cell));
+  }
+
   static void endCell(void* bytes, size_t size, void* context) {
     auto& self = *static_cast<SheetSplitter*>(context);
     std::string text = size == 0 ? std::string() : std::string(static_cast<const char*>(bytes), size);
@@ -86,6 +100,19 @@ struct HeaderGuess {
 };
 
 }  // namespace
+
+std::string_view SheetRow::textAt(size_t column) const {
+  return column < cells.size() ? trimCell(cells[column].text) : std::string_view();
+}
+
+bool isWellQuoted(std::string_view written) {
+  if (written.size() < 2 || !written.starts_with('"') || !written.ends_with('"')) return false;
+  const std::string_view inside = written.substr(1, written.size() - 2);
+  for (size_t quote = inside.find('"'); quote != std::string_view::npos; quote = inside.find('"', quote + 2)) {
+    if (inside.substr(quote, 2) != "\"\"") return false;
+  }
+  return true;
+}
 
 Sheet readSheet(std::string_view text, const std::function<bool(std::string_view)>& isColumnName) {
   constexpr std::string_view kDeclaration = "sep=";

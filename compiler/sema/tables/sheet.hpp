@@ -24,6 +24,9 @@ struct SheetRow {
   /// From 1, as a spreadsheet program shows it.
   size_t number = 0;
   std::vector<Cell> cells;
+
+  /// Empty past the row's end.
+  std::string_view textAt(size_t column) const;
 };
 
 /// A spreadsheet export, from its header on and without blank rows.
@@ -36,6 +39,9 @@ struct Sheet {
   /// It has more than `kMaxTableCells`, and was not read to its end.
   bool isTooLarge = false;
 };
+
+/// Whether a cell as it is written begins and ends with a quote, and doubles those between.
+bool isWellQuoted(std::string_view written);
 
 /// Splits UTF-8 text at whichever separator gives the best header: of the first rows, that with the most cells for
 /// which `isColumnName` holds. A first line such as `sep=;` chooses the separator.

@@ -1,8 +1,10 @@
 #include "compiler/sema/tables/table_doubts.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <utility>
 
 #include "compiler/sema/tables/cell_values.hpp"
 #include "core/text/unicode.hpp"
@@ -32,37 +34,99 @@ std::optional<Doubt> doubtAboutLastRow(const Sheet& sheet) {
   return std::nullopt;
 }
 
-/// Null if the column has no such cell below its header.
-template <typename Predicate>
-const SheetRow* firstRowWhere(const Sheet& sheet, size_t column, Predicate holds) {
-  const auto found = std::find_if(sheet.rows.begin() + 1, sheet.rows.end(), [&](const SheetRow& row) {
-    return column < row.cells.size() && holds(trimCell(row.cells[column].text));
-  });
-  return found == sheet.rows.end() ? nullptr : &*found;
+std::optional<Doubt> doubtAboutEncoding(const Sheet& sheet, size_t firstFallback) {
+  // If the first such byte is in a title above the header, the first cell that is not ASCII stands for it.
+  for (const SheetRow& row : sheet.rows) {
+    const auto cell = std::ranges::find_if(row.cells, [&](const Cell& each) {
+      return each.end > firstFallback &&
+             std::ranges::any_of(each.text, [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; });
+    });
+    if (cell == row.cells.end()) continue;
+    return Doubt{&row, static_cast<size_t>(cell - row.cells.begin()),
+                 fmt::format("the file is not UTF-8, and in Windows-1252 this reads {}", quoteCell(cell->text)),
+                 "save it as \"CSV UTF-8\", since its bytes do not tell which code page it has"};
+  }
+  return std::nullopt;
+}
+
+/// Whether the row's text has several lines, each with the separators of a whole row.
+bool looksLikeRows(const Sheet& sheet, std::string_view row) {
+  const auto separators = static_cast<std::ptrdiff_t>(sheet.rows.front().cells.size()) - 1;
+  if (row.find_first_of("\r\n") == std::string_view::npos) return false;
+  while (!row.empty()) {
+    const std::string_view line = row.substr(0, row.find_first_of("\r\n"));
+    if (!line.empty() && std::ranges::count(line, sheet.separator) != separators) return false;
+    row.remove_prefix(std::min(line.size() + 1, row.size()));
+  }
+  return true;
+}
+
+std::optional<Doubt> doubtAboutQuotes(const Sheet& sheet, std::string_view text) {
+  const auto between = [&](const Cell& first, const Cell& last) {
+    return text.substr(first.begin, last.end - first.begin);
+  };
+  for (const SheetRow& row : sheet.rows) {
+    const bool swallowsRows = looksLikeRows(sheet, between(row.cells.front(), row.cells.back()));
+    for (size_t column = 0; column < row.cells.size(); ++column) {
+      const Cell& cell = row.cells[column];
+      const std::string_view written = trimCell(between(cell, cell));
+      const bool isQuoted = written.starts_with('"') && written != cell.text;
+      if (swallowsRows ? cell.text.find('\n') != std::string::npos : isQuoted && !isWellQuoted(written)) {
+        return Doubt{&row, column, fmt::format("from its first quote on, {} is read as one cell", quoteCell(written)),
+                     "put quotes round a cell that holds a quote, and double each quote inside it"};
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::vector<Doubt> doubtsAbout(const Sheet& sheet, std::span<const size_t> floatColumns,
-                               std::span<const size_t> listColumns) {
-  const auto has = [](std::string_view part) {
-    return [part](std::string_view text) { return text.find(part) != std::string_view::npos; };
-  };
+std::vector<Doubt> doubtsAbout(const Sheet& sheet, std::string_view text, std::optional<size_t> firstFallback) {
   std::vector<Doubt> doubts;
-  for (const size_t column : floatColumns) {
-    const SheetRow* pointed = firstRowWhere(sheet, column, has("."));
-    if (pointed == nullptr || firstRowWhere(sheet, column, has(",")) == nullptr) continue;
-    doubts.push_back({pointed, column, "the point is read as a decimal mark, though other cells have a decimal comma",
-                      "use one decimal mark, and no thousands separator"});
+  for (const std::optional<Doubt>& doubt : {firstFallback ? doubtAboutEncoding(sheet, *firstFallback) : std::nullopt,
+                                            doubtAboutQuotes(sheet, text), doubtAboutLastRow(sheet)}) {
+    if (doubt) doubts.push_back(*doubt);
   }
-  for (const size_t column : listColumns) {
-    const SheetRow* row =
-        firstRowWhere(sheet, column, [&](std::string_view text) { return has(",")(text) || has(";")(text); });
-    if (row != nullptr)
+  return doubts;
+}
+
+void DecimalMarks::note(const SheetRow& row, size_t column, std::string_view number) {
+  const size_t mark = number.find_first_of(".,");
+  if (mark == std::string_view::npos || mark + 1 == number.size()) return;
+  const auto keepFirst = [&](Sighting& sighting) {
+    if (sighting.row == nullptr) sighting = {&row, std::string(number)};
+  };
+  Column& seen = columns_[column];
+  keepFirst(number[mark] == '.' ? seen.point : seen.comma);
+  if (mayGroupThousands(number)) {
+    keepFirst(seen.grouped);
+  } else if (certain_.find(number[mark]) == std::string::npos) {
+    certain_ += number[mark];
+  }
+}
+
+std::vector<Doubt> DecimalMarks::doubts() const {
+  // Programs part cells by commas only where the decimal mark is a point.
+  const std::string_view certain = certain_.empty() && separator_ == ',' ? "." : std::string_view(certain_);
+  std::vector<Doubt> doubts;
+  for (const auto& [column, seen] : columns_) {
+    if (seen.point.row != nullptr && seen.comma.row != nullptr) {
       doubts.push_back(
-          {row, column, "the comma or semicolon is read as part of an item", "part the items by spaces alone"});
+          {seen.point.row, column,
+           fmt::format("the point in {} is read as a decimal mark, though other cells have a decimal comma",
+                       quoteCell(seen.point.number)),
+           "use one decimal mark, and no thousands separator"});
+    } else if (seen.grouped.row != nullptr) {
+      const std::string& number = seen.grouped.number;
+      const size_t mark = number.find_first_of(".,");
+      if (certain == number.substr(mark, 1)) continue;
+      doubts.push_back({seen.grouped.row, column,
+                        fmt::format("`{}` is read as a fraction, but its mark may part thousands", number),
+                        fmt::format("write `{}` for the whole number, or `{}0` for the fraction",
+                                    std::string(number).erase(mark, 1), number)});
+    }
   }
-  if (std::optional<Doubt> doubt = doubtAboutLastRow(sheet)) doubts.push_back(std::move(*doubt));
   return doubts;
 }
 

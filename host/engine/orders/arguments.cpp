@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/text/names.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/utf8.hpp"
 #include "host/engine/orders/words.hpp"
@@ -55,13 +56,21 @@ std::optional<double> parseNumber(std::string_view text, bool whole) {
 
 class ArgumentReader {
  public:
-  ArgumentReader(const Command& command, const vm::Image& image, const Vocabulary& vocabulary, Finder& finder)
-      : command_(command), image_(image), program_(vocabulary.program()), vocabulary_(vocabulary), finder_(finder) {}
+  ArgumentReader(const Command& command, const vm::Image& image, const Vocabulary& vocabulary, Finder& finder,
+                 std::vector<BoundName>* bound)
+      : command_(command),
+        image_(image),
+        program_(vocabulary.program()),
+        vocabulary_(vocabulary),
+        finder_(finder),
+        bound_(bound) {}
 
   std::vector<vm::Value> readAll(Words words) {
     std::vector<vm::Value> values;
     values.reserve(command_.parameters.size());
-    for (const Parameter& parameter : command_.parameters) values.push_back(read(parameter, words));
+    for (; parameterIndex_ < command_.parameters.size(); ++parameterIndex_) {
+      values.push_back(read(command_.parameters[parameterIndex_], words));
+    }
     if (!words.done()) {
       throw Refusal(
           fmt::format("{} is more than {} takes; write {}", echo(words.remaining()), echo(command_.name), usage()));
@@ -77,8 +86,9 @@ class ArgumentReader {
     }
     if (type.kind == TypeKind::List) return readList(parameter, program_.types[type.element], words);
     if (words.done()) throw Refusal(fmt::format("`{}` is missing; write {}", parameter.name, usage()));
-    const bool takesRest =
-        &parameter == &command_.parameters.back() && (type.kind == TypeKind::String || type.kind == TypeKind::Object);
+    const bool takesRest = &parameter == &command_.parameters.back() &&
+                           (type.kind == TypeKind::String || type.kind == TypeKind::Object ||
+                            (type.kind == TypeKind::Enum && findEnum(type, words.remaining())));
     return readItem(parameter, type, takesRest ? words.rest() : words.next());
   }
 
@@ -135,9 +145,22 @@ class ArgumentReader {
                               suggestion(nearestName(text, kBooleanWords))));
   }
 
-  vm::Slot readEnum(const Type& type, std::string_view text) const {
+  /// By its name, by a title such as `Code of Laws`, or by its `was`, which keeps older standing orders working.
+  std::optional<size_t> findEnum(const Type& type, std::string_view text) const {
     const WordList& values = vocabulary_.enumValues(type.declaration);
-    if (const std::optional<size_t> value = values.find(text)) return static_cast<vm::Slot>(*value);
+    if (const std::optional<size_t> value = values.find(text)) return value;
+    const std::string key = keyOf(nameFromWords(text));
+    if (key.empty()) return std::nullopt;
+    if (const std::optional<size_t> value = values.find(nameFromWords(text))) return value;
+    const std::vector<std::string>& formerNames = program_.enums[type.declaration].formerNames;
+    const auto former = std::ranges::find_if(formerNames, [&](const std::string& name) { return hasKey(name, key); });
+    return former == formerNames.end() ? std::nullopt
+                                       : std::optional(static_cast<size_t>(former - formerNames.begin()));
+  }
+
+  vm::Slot readEnum(const Type& type, std::string_view text) const {
+    if (const std::optional<size_t> value = findEnum(type, text)) return static_cast<vm::Slot>(*value);
+    const WordList& values = vocabulary_.enumValues(type.declaration);
     std::string hint = suggestion(nearestName(text, values.words()));
     if (hint.empty() && values.words().size() <= kMostListed) {
       hint = fmt::format("; choose from {}", fmt::join(values.words(), ", "));
@@ -147,14 +170,31 @@ class ArgumentReader {
 
   vm::Ref readObject(const Type& type, Word word) {
     const ObjectType& wanted = program_.objectTypes[type.declaration];
+    if (bound_ == nullptr) return findObject(wanted, word).object;
+    // One name may stand for objects of two types in one order, so the key says whose parameter it is.
+    std::string key = fmt::format("{} {}", parameterIndex_, keyOf(word.text));
+    const auto place = std::ranges::lower_bound(*bound_, key, {}, &BoundName::key);
+    if (place == bound_->end() || place->key != key) {
+      const Listed found = findObject(wanted, word);
+      if (parseCount(word.text) != found.id) bound_->insert(place, {std::move(key), found.id});
+      return found.object;
+    }
+    const std::optional<Listed> kept = finder_.withId(place->id);
+    if (kept && std::ranges::binary_search(wanted.classes, kept->type)) return kept->object;
+    throw UnknownName(fmt::format("the {} that {} meant when you gave this order is gone or out of sight", wanted.name,
+                                  echo(word.text)));
+  }
+
+  Listed findObject(const ObjectType& wanted, Word word) {
     const std::string_view name = word.quoted ? word.text : word.text.substr(0, word.text.find_last_not_of(" ,") + 1);
-    std::span<const Listed> found = finder_.find(word.text, wanted.classes);
-    if (found.empty() && name != word.text) found = finder_.find(name, wanted.classes);
-    if (found.size() == 1) return found.front().object;
+    std::span<const Listed> found = finder_.find(word, wanted.classes);
+    if (found.empty() && name != word.text) found = finder_.find({name}, wanted.classes);
+    if (found.size() == 1) return found.front();
     if (found.empty()) {
       throw UnknownName(fmt::format("{} {} {}{}", finder_.wordsForUnseen(), wanted.name, echo(name),
-                                    suggestion(finder_.nearest(name, wanted.classes))));
+                                    finder_.hintFor(name, wanted.classes)));
     }
+    if (const std::optional<Listed> own = finder_.onlyOwnAmong(found)) return *own;
     std::vector<int64_t> ids;
     for (const Listed& listed : found.first(std::min(found.size(), kMostListed))) ids.push_back(listed.id);
     throw UnknownName(fmt::format("more than one {} is called {}; give its number instead: {}{}", wanted.name,
@@ -186,13 +226,15 @@ class ArgumentReader {
   const Program& program_;
   const Vocabulary& vocabulary_;
   Finder& finder_;
+  std::vector<BoundName>* bound_;
+  size_t parameterIndex_ = 0;
 };
 
 }  // namespace
 
 std::vector<vm::Value> readArguments(const Command& command, std::string_view text, const vm::Image& image,
-                                     const Vocabulary& vocabulary, Finder& finder) {
-  return ArgumentReader(command, image, vocabulary, finder).readAll(Words(text));
+                                     const Vocabulary& vocabulary, Finder& finder, std::vector<BoundName>* bound) {
+  return ArgumentReader(command, image, vocabulary, finder, bound).readAll(Words(text));
 }
 
 }  // namespace pbml::host

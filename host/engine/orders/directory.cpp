@@ -93,8 +93,8 @@ bool LiveDirectory::seesName(vm::Ref object) {
   return field != kNone && game_.seesField(player_, object, field);
 }
 
-RememberedDirectory::RememberedDirectory(const vm::World& world, std::span<const Sighting> sightings)
-    : world_(world), sightings_(sightings) {
+RememberedDirectory::RememberedDirectory(const vm::World& world, vm::Ref player, std::span<const Sighting> sightings)
+    : Directory(world, player), sightings_(sightings) {
   for (const Sighting& sighting : sightings) {
     if (!sighting.name.empty()) byKey_[keyOf(sighting.name)].push_back(&sighting);
   }

@@ -25,17 +25,28 @@ struct Listed {
 /// unseen ones, so no answer can tell them from those that do not exist.
 class Directory {
  public:
+  Directory(const vm::World& world, vm::Ref player) : world_(world), player_(player) {}
   virtual ~Directory() = default;
 
   virtual std::optional<Listed> withId(int64_t id) = 0;
   /// Appends, by id, those of a class whose name has that key. Says how many namesakes it had to look at.
   virtual size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) = 0;
   virtual std::vector<std::string> names(ClassId type) = 0;
+  /// Whether some object has or has had that id. Ids count up, so this is no secret.
+  bool hasBeenId(int64_t id) const { return id < world_.nextId; }
+  bool isOwn(const Listed& listed) const {
+    return listed.object != vm::kNull && world_.ownerOf(listed.object) == player_;
+  }
+
   /// Begins the refusal of a name that it lacks.
   std::string_view wordsForUnseen() const { return asTheTurnBegan ? "when the turn began you saw no" : "you see no"; }
 
   /// Whether the player may have seen more by the time they read such a refusal, in a report of the same turn.
   bool asTheTurnBegan = false;
+
+ protected:
+  const vm::World& world_;
+  vm::Ref player_;
 };
 
 /// Finds objects by name, seen or not, for all players. A class is indexed only once searching it has proved costly.
@@ -72,7 +83,8 @@ class NameIndex {
 /// What a player sees now.
 class LiveDirectory : public Directory {
  public:
-  LiveDirectory(vm::Game& game, NameIndex& index, vm::Ref player) : game_(game), index_(index), player_(player) {}
+  LiveDirectory(vm::Game& game, NameIndex& index, vm::Ref player)
+      : Directory(game.world(), player), game_(game), index_(index) {}
 
   std::optional<Listed> withId(int64_t id) override;
   size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
@@ -85,20 +97,18 @@ class LiveDirectory : public Directory {
 
   vm::Game& game_;
   NameIndex& index_;
-  vm::Ref player_;
 };
 
 /// What a player saw when a turn that has waited began.
 class RememberedDirectory : public Directory {
  public:
-  RememberedDirectory(const vm::World& world, std::span<const Sighting> sightings);
+  RememberedDirectory(const vm::World& world, vm::Ref player, std::span<const Sighting> sightings);
 
   std::optional<Listed> withId(int64_t id) override;
   size_t withName(ClassId type, const std::string& key, std::vector<Listed>& found) override;
   std::vector<std::string> names(ClassId type) override;
 
  private:
-  const vm::World& world_;
   std::span<const Sighting> sightings_;
   std::unordered_map<std::string, std::vector<const Sighting*>> byKey_;
 };

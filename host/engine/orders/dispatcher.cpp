@@ -62,7 +62,7 @@ void OrderDispatcher::pinReplies() {
   const auto pin = [&](vm::Outbox::Reply& reply) {
     OrderRecord* const record =
         reply.player == vm::kNull ? nullptr : ordersOf(seatOf(reply.player)).recordOf(reply.order);
-    if (record == nullptr || record->line != reply.line) return false;
+    if (record == nullptr || record->lineForRules() != reply.line) return false;
     record->replies.push_back(std::move(reply.text));
     return true;
   };

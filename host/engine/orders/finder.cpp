@@ -2,19 +2,42 @@
 
 #include <algorithm>
 
+#include "core/debug/assert.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/utf8.hpp"
 #include "host/engine/orders/words.hpp"
 
 namespace pbml::host {
 
-std::span<const Listed> Finder::find(std::string_view word, const Classes& classes) {
-  answer_.clear();
-  if (const std::optional<int64_t> id = parseCount(word)) {
-    const std::optional<Listed> listed = directory_.withId(*id);
-    if (listed && std::ranges::binary_search(classes, listed->type)) return {&answer_.emplace_back(*listed), 1};
+std::span<const Listed> Finder::find(Word word, const Classes& classes) {
+  const std::optional<int64_t> id = parseCount(word.text);
+  if (!id || word.quoted || !directory_.hasBeenId(*id)) {
+    const std::span<const Listed> named = findName(word.text, classes);
+    if (!id || !named.empty()) return named;
   }
-  std::pair question(&classes, keyOf(word));
+  answer_.clear();
+  const std::optional<Listed> listed = directory_.withId(*id);
+  if (listed && std::ranges::binary_search(classes, listed->type)) answer_.push_back(*listed);
+  return answer_;
+}
+
+std::optional<Listed> Finder::onlyOwnAmong(std::span<const Listed> namesakes) {
+  PBML_ASSERT(namesakes.data() != answer_.data(), "Answers with several objects are the remembered ones.");
+  const auto known = onlyOwn_.try_emplace(namesakes.data());
+  const auto isOwn = [&](const Listed& listed) { return directory_.isOwn(listed); };
+  if (known.second && std::ranges::count_if(namesakes, isOwn) == 1)
+    known.first->second = *std::ranges::find_if(namesakes, isOwn);
+  return known.first->second;
+}
+
+std::string Finder::hintFor(std::string_view word, const Classes& classes) {
+  if (!parseCount(word)) return suggestion(nearest(word, classes));
+  return findName(word, classes).empty() ? "" : "; a number is an id, so put a name that is a number in quotes";
+}
+
+std::span<const Listed> Finder::findName(std::string_view name, const Classes& classes) {
+  answer_.clear();
+  std::pair question(&classes, keyOf(name));
   if (const auto known = byName_.find(question); known != byName_.end()) return known->second;
   size_t namesakes = 0;
   for (const ClassId type : classes) namesakes += directory_.withName(type, question.second, answer_);
@@ -27,7 +50,7 @@ std::optional<std::string> Finder::nearest(std::string_view word, const Classes&
   constexpr size_t kMostComparisons = 200'000;
   // A word that is near no name may be short for one that begins alike.
   constexpr size_t kStartLength = 3;
-  if (namesCompared_ > kMostComparisons || parseCount(word)) return std::nullopt;
+  if (namesCompared_ > kMostComparisons) return std::nullopt;
   NearestName search(word);
   std::optional<std::string> sameStart;
   const std::string start = keyOf(word.substr(0, offsetOfCodePoint(word, kStartLength)));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/engine/orders/directory.hpp"
+#include "host/engine/orders/words.hpp"
 
 namespace pbml::host {
 
@@ -20,18 +21,28 @@ class Finder {
 
   explicit Finder(Directory& directory) : directory_(directory) {}
 
-  /// The object of one of the classes that has that id, or else those that have that name, by id. The answer holds
-  /// until the next question.
-  std::span<const Listed> find(std::string_view word, const Classes& classes);
+  /// The object of one of the classes that has that id, or else those that have that name, by id. A number that has
+  /// been an id is a name only in quotes, or a rival could catch the orders for a lost object by taking its number as a
+  /// name. The answer holds until the next question.
+  std::span<const Listed> find(Word word, const Classes& classes);
+
+  /// The one among these namesakes that the player owns, if there is just one.
+  std::optional<Listed> onlyOwnAmong(std::span<const Listed> namesakes);
+
+  /// "; did you mean …?" for a word that fits nothing, or nothing.
+  std::string hintFor(std::string_view word, const Classes& classes);
   std::optional<Listed> withId(int64_t id) { return directory_.withId(id); }
   std::string_view wordsForUnseen() const { return directory_.wordsForUnseen(); }
+
+ private:
+  std::span<const Listed> findName(std::string_view name, const Classes& classes);
   /// A name that the word may be a slip for. It gives up on a player who makes a great many slips in a large world.
   std::optional<std::string> nearest(std::string_view word, const Classes& classes);
 
- private:
   Directory& directory_;
   std::vector<Listed> answer_;
   std::map<std::pair<const Classes*, std::string>, std::vector<Listed>> byName_;
+  std::map<const Listed*, std::optional<Listed>> onlyOwn_;
   std::map<ClassId, std::vector<std::string>> names_;
   size_t namesCompared_ = 0;
 };

@@ -6,6 +6,8 @@
 #include <array>
 #include <iterator>
 
+#include <numeric>
+#include <unordered_map>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/words.hpp"
 #include "vm/value/fault.hpp"
@@ -20,18 +22,14 @@ const StepRange& stepsCalled(const Vocabulary& vocabulary, std::string_view word
                             suggestion(nearestName(word, vocabulary.stepNames().words()))));
 }
 
-template <typename Marks>
-bool isMarkedAfter(const Marks& marks, const typename Marks::key_type& key, size_t index) {
-  const auto mark = marks.find(key);
-  return mark != marks.end() && mark->second > index;
-}
-
 }  // namespace
 
 void refuse(OrderRecord& record, std::string reason) {
   record.status = OrderStatus::Refused;
   record.reason = std::move(reason);
 }
+
+void refuse(OrderRecord& record, const Refusal& refusal) { refuse(record, withAdvice(refusal.what(), record.order())); }
 
 const StepRange* passTarget(const Vocabulary& vocabulary, std::string_view line) {
   Words words(afterKeyword(line));
@@ -44,9 +42,10 @@ const StepRange* passTarget(const Vocabulary& vocabulary, std::string_view line)
 
 void OrderIntake::begin() {
   for (OrderRecord& record : seat_.orders) {
-    if (record.standing) standing_.push_back(record);
+    if (record.standing) standing_.keep(record);
   }
   std::erase_if(seat_.orders, [](const OrderRecord& record) { return record.standing; });
+  firstNew_ = seat_.orders.size();
 }
 
 void OrderIntake::fileSheet(const OrderSheet& sheet, const std::string& objection) {
@@ -54,32 +53,34 @@ void OrderIntake::fileSheet(const OrderSheet& sheet, const std::string& objectio
     refuse(seat_.orders.emplace_back(), objection);
     return;
   }
-  seat_.orders.reserve(seat_.orders.size() + sheet.lines.size());
+  seat_.orders.reserve(seat_.orders.size() + std::min(sheet.lines.size(), kMaxOrders));
   for (const SheetLine& line : sheet.lines) {
-    if (line.fault.empty()) {
-      file(line.number, line.text);
-    } else {
-      refuse(seat_.orders.emplace_back(OrderRecord{line.number, line.text}), line.fault);
-    }
+    if (!file(line)) return;
   }
 }
 
-void OrderIntake::file(int64_t line, std::string text) {
-  OrderRecord& record = seat_.orders.emplace_back();
-  record.line = line;
-  record.text = std::move(text);
-  try {
-    if (vocabulary_.hooks().rewriteOrder != nullptr) rewrite(record);
-    if (record.status == OrderStatus::Waiting && !interpret(record)) seat_.orders.pop_back();
-  } catch (const Refusal& refusal) {
-    refuse(record, refusal.what());
+bool OrderIntake::file(const SheetLine& line) {
+  OrderRecord record{line.number, line.text};
+  if (!line.fault.empty()) {
+    refuse(record, line.fault);
+  } else if (!rewrite(record)) {
+    return true;
   }
+  const bool isWithinLimit = ++ordersFiled_ <= kMaxOrders;
+  if (!isWithinLimit) refuse(record, tooManyOrders());
+  try {
+    if (record.status == OrderStatus::Waiting && !interpret(record)) return true;
+  } catch (const Refusal& refusal) {
+    refuse(record, refusal);
+  }
+  seat_.orders.push_back(std::move(record));
+  return isWithinLimit;
 }
 
 std::optional<OrderRecord> OrderIntake::readAtStop(std::string text) {
   OrderRecord record{static_cast<int64_t>(seat_.orders.size()) + 1, std::move(text)};
   try {
-    if (vocabulary_.hooks().rewriteOrder != nullptr) rewrite(record);
+    if (!rewrite(record)) return std::nullopt;
     if (record.status != OrderStatus::Waiting) return record;
     const Keyword keyword = keywordOf(record.order());
     if (keyword == Keyword::Repeat || keyword == Keyword::Cancel) return std::nullopt;
@@ -89,35 +90,45 @@ std::optional<OrderRecord> OrderIntake::readAtStop(std::string text) {
       record.kind = OrderKind::Priority;
     }
   } catch (const Refusal& refusal) {
-    refuse(record, refusal.what());
+    refuse(record, refusal);
   }
   return record;
 }
 
-void OrderIntake::rewrite(OrderRecord& record) {
+bool OrderIntake::rewrite(OrderRecord& record) {
+  const Method* hook = vocabulary_.hook(Hook::RewriteOrder);
+  if (hook == nullptr || meansNoOrders(record.text)) return true;
   try {
     const std::array line = {vm::Value::cell(vm::makeString(record.text))};
-    std::string meaning =
-        cleanLine(vm::asText(game_.call(sender_.player, *vocabulary_.hooks().rewriteOrder, line).slot()));
-    if (meaning.empty()) record.status = OrderStatus::Accepted;
+    std::string meaning = cleanLine(vm::asText(game_.call(sender_.player, *hook, line, 0, &steps_).slot()));
+    if (meaning.empty()) return false;
     if (meaning != record.text) record.meaning = std::move(meaning);
   } catch (const vm::Fault& fault) {
     if (fault.outOfMemory) throw;
-    errors_.push_back({seat_.name, record.line, fault.diagnostic()});
-    refuse(record, std::string(kFailedInRules));
+    const bool hasReason = fault.refusal && !fault.refusal->empty();
+    if (!hasReason) errors_.push_back({seat_.name, record.line, fault.diagnostic()});
+    refuse(record, hasReason ? *fault.refusal : std::string(kFailedInRules));
   }
+  return true;
+}
+
+bool OrderIntake::meansNoOrders(std::string_view line) const {
+  return hasKey(line, "no orders") && vocabulary_.findVerb("no") == nullptr;
 }
 
 bool OrderIntake::interpret(OrderRecord& record) {
   const std::string_view line = record.order();
   switch (keywordOf(line)) {
-    case Keyword::None: record.kind = OrderKind::Step; return true;
+    case Keyword::None:
+      if (meansNoOrders(line)) break;
+      record.kind = OrderKind::Step;
+      return true;
     case Keyword::Pass:
       passTarget(vocabulary_, line);
       record.kind = OrderKind::Pass;
       return true;
-    case Keyword::Repeat: repeat(record); return false;
-    case Keyword::Cancel: cancel(afterKeyword(line)); break;
+    case Keyword::Repeat: standing_.repeat(record); return false;
+    case Keyword::Cancel: standing_.cancel(afterKeyword(line)); break;
     case Keyword::Stops: setStops(afterKeyword(line)); break;
     case Keyword::Orders:
       throw Refusal("a header is `orders`, then the name of a player of this game, then their token");
@@ -126,38 +137,6 @@ bool OrderIntake::interpret(OrderRecord& record) {
   }
   record.status = OrderStatus::Accepted;
   return true;
-}
-
-void OrderIntake::repeat(OrderRecord& record) {
-  std::string order(afterKeyword(record.order()));
-  if (order.empty() || keywordOf(order) != Keyword::None) throw Refusal("`repeat` must be followed by a command");
-  if (standing_.size() - cancelledAll_ >= kMaxOrders) {
-    throw Refusal(fmt::format("you already have {} standing orders, which is the limit", kMaxOrders));
-  }
-  const Sentence sentence = resolver_.parse(order);
-  resolver_.read(sentence);
-  resolver_.bind(sentence, record);
-  record.meaning = std::move(order);
-  record.kind = OrderKind::Step;
-  record.standing = true;
-  standing_.push_back(std::move(record));
-}
-
-void OrderIntake::cancel(std::string_view what) {
-  if (what.empty()) throw Refusal("write `cancel` and an object, or `cancel all`");
-  if (hasKey(what, "all")) {
-    cancelledAll_ = standing_.size();
-    return;
-  }
-  const bool isName = !resolver_.objectsCalled(resolver_.split(what, true).name).empty();
-  const Address address = resolver_.split(what, isName);
-  if (!resolver_.objectsCalled(address.name).empty()) {
-    cancelledByAddress_[{keyOf(address.name), keyOf(address.path)}] = standing_.size();
-  } else if (const Verb* verb = vocabulary_.findVerb(what)) {
-    cancelledByVerb_[verb] = standing_.size();
-  } else {
-    resolver_.refuseUnseen(address.name, vocabulary_.allClasses());
-  }
 }
 
 void OrderIntake::setStops(std::string_view names) {
@@ -174,41 +153,50 @@ void OrderIntake::setStops(std::string_view names) {
   seat_.stops = std::move(stops);
 }
 
-bool OrderIntake::isCancelled(size_t index) {
-  if (index < cancelledAll_) return true;
-  if (cancelledByVerb_.empty() && cancelledByObject_.empty()) return false;
-  const OrderRecord& record = standing_[index];
-  std::string path;
-  try {
-    const Sentence sentence = resolver_.parse(record);
-    if (isMarkedAfter(cancelledByVerb_, sentence.verb, index)) return true;
-    path = keyOf(resolver_.split(sentence.subject).path);
-  } catch (const Refusal&) {
-    // New rules may lack its command, and it can still be cancelled by its object.
-    path.clear();
-  }
-  const int64_t id = record.subject.value_or(seat_.playerId);
-  return isMarkedAfter(cancelledByObject_, {id, ""}, index) || isMarkedAfter(cancelledByObject_, {id, path}, index);
-}
-
-void OrderIntake::finish() {
-  for (const auto& cancelled : cancelledByAddress_) {
-    for (const Listed& object : resolver_.objectsCalled(cancelled.first.first)) {
-      size_t& mark = cancelledByObject_[{object.id, cancelled.first.second}];
-      mark = std::max(mark, cancelled.second);
-    }
-  }
+std::vector<OrderRecord> OrderIntake::finish(bool isFirstBatch) {
+  // The orders that the rules have met before keep their numbers, and then those that the player has just numbered.
+  constexpr size_t kEarlierBatch = 0;
+  constexpr size_t kThisBatch = 1;
+  constexpr size_t kEarlierTurn = 2;
+  std::vector<size_t> batches(firstNew_, kEarlierBatch);
+  batches.resize(seat_.orders.size(), kThisBatch);
   std::vector<OrderRecord> left;
-  for (size_t index = 0; index < standing_.size(); ++index) {
-    OrderRecord& record = standing_[index];
-    if (!isCancelled(index)) {
+  std::vector<size_t> batchesOfLeft;
+  std::vector<OrderRecord> cancelled;
+  standing_.finish([&](OrderRecord& record, bool stands, bool isNew) {
+    if (stands) {
       left.push_back(std::move(record));
+      const size_t earlier = isFirstBatch ? kEarlierTurn : kEarlierBatch;
+      batchesOfLeft.push_back(isNew ? kThisBatch : earlier);
     } else if (record.status != OrderStatus::Waiting) {
       record.standing = false;
       seat_.orders.push_back(std::move(record));
+      batches.push_back(kEarlierBatch);
+    } else if (isNew) {
+      cancelled.push_back(std::move(record));
     }
-  }
+  });
   std::ranges::move(left, std::back_inserter(seat_.orders));
+  batches.insert(batches.end(), batchesOfLeft.begin(), batchesOfLeft.end());
+  if (std::ranges::any_of(batches, [](size_t batch) { return batch != kThisBatch; })) renumberClashingLines(batches);
+  return cancelled;
+}
+
+// The rules reply to an order by its number, so two orders may share one only if they come from the same line.
+void OrderIntake::renumberClashingLines(std::span<const size_t> batches) {
+  std::vector<size_t> indexes(batches.size());
+  std::iota(indexes.begin(), indexes.end(), 0);
+  std::ranges::stable_sort(indexes, {}, [&](size_t index) { return batches[index]; });
+  int64_t highest = 0;
+  for (const OrderRecord& record : seat_.orders) highest = std::max(highest, record.lineForRules());
+  std::unordered_map<int64_t, size_t> holders;
+  for (const size_t index : indexes) {
+    OrderRecord& record = seat_.orders[index];
+    if (!record.isCommand() || record.status == OrderStatus::Refused) continue;
+    const size_t holder = holders.try_emplace(record.lineForRules(), index).first->second;
+    const bool isOfSameLine = batches[holder] == batches[index] && seat_.orders[holder].text == record.text;
+    if (batches[index] != 0 && !isOfSameLine) record.renumberedLine = ++highest;
+  }
 }
 
 }  // namespace pbml::host

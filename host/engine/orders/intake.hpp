@@ -10,6 +10,7 @@
 #include "host/engine/orders/order_error.hpp"
 #include "host/engine/orders/resolver.hpp"
 #include "host/engine/orders/sheet.hpp"
+#include "host/engine/orders/standing_orders.hpp"
 #include "host/engine/orders/state.hpp"
 
 namespace pbml::host {
@@ -18,6 +19,9 @@ namespace pbml::host {
 inline constexpr std::string_view kFailedInRules = "the rules could not carry it out; the host has the details";
 
 void refuse(OrderRecord& record, std::string reason);
+
+/// Refuses a line that cannot be understood.
+void refuse(OrderRecord& record, const Refusal& refusal);
 
 /// The phase or step that a `pass` lasts until, or null for a single one. Throws `Refusal`.
 const StepRange* passTarget(const Vocabulary& vocabulary, std::string_view line);
@@ -28,28 +32,35 @@ class OrderIntake {
  public:
   OrderIntake(vm::Game& game, const Vocabulary& vocabulary, const Sender& sender, Resolver& resolver, Seat& seat,
               std::vector<OrderError>& errors)
-      : game_(game), vocabulary_(vocabulary), sender_(sender), resolver_(resolver), seat_(seat), errors_(errors) {}
+      : game_(game),
+        vocabulary_(vocabulary),
+        sender_(sender),
+        resolver_(resolver),
+        seat_(seat),
+        errors_(errors),
+        standing_(vocabulary, resolver, seat.playerId),
+        steps_(game.limits().steps) {}
 
   /// Sets the standing orders aside.
   void begin();
-  /// Of a clean line that is not empty.
-  void file(int64_t line, std::string text);
+  /// Takes a clean line that is not empty. Gives false once the limit on orders is reached.
+  bool file(const SheetLine& line);
   /// Refuses it whole if there is an objection.
   void fileSheet(const OrderSheet& sheet, const std::string& objection);
-  /// Puts the standing orders that are left after the others.
-  void finish();
+  /// Puts the standing orders that are left after the others. Returns those of this batch that a later line cancels.
+  std::vector<OrderRecord> finish(bool isFirstBatch);
 
   /// Reads a bot's answer at a priority stop, apart from any batch. Nothing if it has no place there.
   std::optional<OrderRecord> readAtStop(std::string text);
 
  private:
-  void rewrite(OrderRecord& record);
+  /// False if the line is no order.
+  bool rewrite(OrderRecord& record);
   /// False if the record has been put elsewhere.
   bool interpret(OrderRecord& record);
-  void repeat(OrderRecord& record);
-  void cancel(std::string_view what);
   void setStops(std::string_view names);
-  bool isCancelled(size_t index);
+  bool meansNoOrders(std::string_view line) const;
+  void renumberClashingLines(std::span<const size_t> batches);
 
   vm::Game& game_;
   const Vocabulary& vocabulary_;
@@ -57,14 +68,12 @@ class OrderIntake {
   Resolver& resolver_;
   Seat& seat_;
   std::vector<OrderError>& errors_;
-  std::vector<OrderRecord> standing_;
-
-  // A `cancel` is noted with the number of standing orders that were given before it, and all take effect in one sweep.
-  size_t cancelledAll_ = 0;
-  std::map<const Verb*, size_t> cancelledByVerb_;
-  /// By the keys of a name and a path of devices, and then by an id and such a path.
-  std::map<std::pair<std::string, std::string>, size_t> cancelledByAddress_;
-  std::map<std::pair<int64_t, std::string>, size_t> cancelledByObject_;
+  StandingOrders standing_;
+  /// What `rewriteOrder` has left for the whole batch.
+  vm::StepBudget steps_;
+  size_t ordersFiled_ = 0;
+  /// Where this batch begins among the seat's orders.
+  size_t firstNew_ = 0;
 };
 
 }  // namespace pbml::host

@@ -19,19 +19,18 @@ vm::Ref namedFor(const vm::World& world, vm::Ref taker) {
   return taker;
 }
 
-/// A standing order, or one from a later batch, can share its line with another. A reply that is made after they have
-/// run then goes to one that was not refused, and such orders take replies in turn.
+/// Several orders can have one number. A reply that is made after they have run then goes to one that was not refused,
+/// and such orders take replies in turn.
 OrderRecord* addresseeAmong(const std::vector<OrderRecord*>& records) {
   return *std::ranges::min_element(records, {}, [](const OrderRecord* record) {
-    const bool isCommand = record->kind == OrderKind::Step || record->kind == OrderKind::Priority;
-    return std::tuple(!isCommand, record->status != OrderStatus::Accepted, record->replies.size());
+    return std::tuple(!record->isCommand(), record->status != OrderStatus::Accepted, record->replies.size());
   });
 }
 
 void deliverReplies(vm::Game& game, SessionState& state) {
   std::map<std::pair<int64_t, int64_t>, std::vector<OrderRecord*>> byLine;
   for (Seat& seat : state.seats) {
-    for (OrderRecord& record : seat.orders) byLine[{seat.playerId, record.line}].push_back(&record);
+    for (OrderRecord& record : seat.orders) byLine[{seat.playerId, record.lineForRules()}].push_back(&record);
   }
   for (vm::Outbox::Reply& reply : game.outbox().replies) {
     if (reply.player == vm::kNull) continue;

@@ -17,8 +17,10 @@ PlayerOrders::PlayerOrders(OrderContext& context, SeatId seat)
 
 bool PlayerOrders::isPlaying() const { return !std::ranges::binary_search(context_.game.progress().removed, player()); }
 
+bool PlayerOrders::isLeaving() const { return std::ranges::binary_search(context_.game.progress().leaving, player()); }
+
 bool PlayerOrders::mustOrder() {
-  const Method* hook = context_.vocabulary.hooks().mustOrder;
+  const Method* hook = context_.vocabulary.hook(Hook::MustOrder);
   return isPlaying() && (hook == nullptr || context_.game.call(player(), *hook).slot() != 0);
 }
 
@@ -29,7 +31,7 @@ void PlayerOrders::beginTurn(bool mayWait) {
   LiveDirectory directory(context_.game, context_.names, player());
   directory.asTheTurnBegan = mayWait;
   if (mayWait) mine.sightings = directory.sightings();
-  readOrders(directory, mine.bot && !inbox_ && isPlaying());
+  readOrders(directory, true);
 }
 
 void PlayerOrders::resume() { readOrders(*directoryOfTurn(), false); }
@@ -38,13 +40,17 @@ std::unique_ptr<Directory> PlayerOrders::directoryOfTurn() {
   if (!context_.game.progress().waiting() || seat().sightings.empty()) {
     return std::make_unique<LiveDirectory>(context_.game, context_.names, player());
   }
-  auto remembered = std::make_unique<RememberedDirectory>(context_.game.world(), seat().sightings);
+  auto remembered = std::make_unique<RememberedDirectory>(context_.game.world(), player(), seat().sightings);
   remembered->asTheTurnBegan = true;
   return remembered;
 }
 
-void PlayerOrders::readOrders(Directory& directory, bool botOrders) {
+void PlayerOrders::readOrders(Directory& directory, bool turnBegins) {
   Seat& mine = seat();
+  const bool botOrders = turnBegins && mine.bot && !inbox_ && isPlaying();
+  acceptedWithPriority_ = std::ranges::count_if(mine.orders, [](const OrderRecord& record) {
+    return record.kind == OrderKind::Priority && record.status == OrderStatus::Accepted;
+  });
   const vm::Value answer = botOrders ? askBot(0) : vm::Value();
   const std::span<const vm::Slot> lines = vm::itemsOf(answer.slot());
   queueStart_ = 0;
@@ -56,12 +62,11 @@ void PlayerOrders::readOrders(Directory& directory, bool botOrders) {
   if (const std::unique_ptr<OrderSheet> sheet = std::move(inbox_)) {
     intake.fileSheet(*sheet, objectionTo(*sheet, context_.game.progress().turn));
   }
-  for (size_t index = 0; index < std::min(lines.size(), kMaxOrders); ++index) {
+  for (size_t index = 0; index < lines.size(); ++index) {
     std::string text = cleanLine(vm::asText(lines[index]));
-    if (!text.empty()) intake.file(static_cast<int64_t>(index) + 1, std::move(text));
+    if (!text.empty() && !intake.file({static_cast<int64_t>(index) + 1, std::move(text)})) break;
   }
-  if (lines.size() > kMaxOrders) refuse(mine.orders.emplace_back(OrderRecord{kMaxOrders + 1, ""}), tooManyOrders());
-  intake.finish();
+  intake.finish(turnBegins);
   issueOrders(resolver, botOrders);
 }
 
@@ -72,7 +77,7 @@ std::string PlayerOrders::objectionTo(const OrderSheet& sheet, int64_t turn) con
 }
 
 vm::Value PlayerOrders::askBot(uint64_t ordinal) {
-  const Method* bot = context_.vocabulary.hooks().botOrders;
+  const Method* bot = context_.vocabulary.hook(Hook::BotOrders);
   return bot == nullptr ? vm::Value() : context_.game.call(player(), *bot, {}, ordinal);
 }
 
@@ -101,10 +106,10 @@ void PlayerOrders::issueOrder(Resolver& resolver, OrderRecord& record, size_t in
     std::vector<vm::Reading> readings = resolver.read(sentence);
     IssuedOrder& issued = issued_.emplace_back();
     issued.record = index;
-    issued.order.line = record.line;
+    issued.order.line = record.lineForRules();
     issued.order.readings = std::move(readings);
   } catch (const Refusal& refusal) {
-    refuse(record, refusal.what());
+    refuse(record, refusal);
   }
 }
 
@@ -180,6 +185,7 @@ void PlayerOrders::keepStandingOrders() {
         mine.standing.emplace_back(OrderRecord{record.line, record.text, record.meaning, OrderKind::Step});
     kept.standing = true;
     kept.subject = record.subject;
+    kept.boundNames = record.boundNames;
   }
   dropLostSubjects();
 }

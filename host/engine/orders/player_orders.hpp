@@ -39,6 +39,9 @@ class PlayerOrders {
   /// See `Session::check`.
   std::vector<OrderRecord> check(const OrderSheet& sheet, int64_t turn);
 
+  /// See `Session::strandedOrders`.
+  std::vector<OrderRecord> strandedOrders();
+
   /// `mayWait` says that orders for its steps might be read in the middle of the turn.
   void beginTurn(bool mayWait);
   /// Notes the verdicts so far, when the turn stops before its end.
@@ -63,7 +66,7 @@ class PlayerOrders {
 
   Seat& seat() const { return context_.state.seats[seat_]; }
   std::unique_ptr<Directory> directoryOfTurn();
-  void readOrders(Directory& directory, bool botOrders);
+  void readOrders(Directory& directory, bool turnBegins);
   /// Why all of a sheet is refused, or empty.
   std::string objectionTo(const OrderSheet& sheet, int64_t turn) const;
   vm::Value askBot(uint64_t ordinal);
@@ -71,6 +74,11 @@ class PlayerOrders {
   void issueOrder(Resolver& resolver, OrderRecord& record, size_t index);
   void keepStandingOrders();
 
+  /// Whether they have been removed, which takes effect when the phase ends.
+  bool isLeaving() const;
+  /// Uses up a `pass` that the player wrote after their order, when they need not give it.
+  void takeNeedlessPass();
+  int64_t mostPriorityOrders() const;
   bool isPassing(StepId step);
   bool hasStop(StepId step) const;
   /// Nothing if the record neither passes nor acts.
@@ -90,6 +98,7 @@ class PlayerOrders {
   /// The priority order that the VM was last given, and whether the bot made it up on the spot.
   std::optional<IssuedOrder> attempt_;
   bool attemptIsBots_ = false;
+  int64_t acceptedWithPriority_ = 0;
 };
 
 }  // namespace pbml::host

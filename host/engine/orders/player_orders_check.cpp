@@ -25,10 +25,10 @@ class Rehearsal {
       if (forPriority) record.kind = OrderKind::Priority;
       consider(resolver, (forPriority ? resolverForNow : resolver).read(sentence), record);
     } catch (const UnknownName& refusal) {
-      record.reason = refusal.what();
+      record.reason = withAdvice(refusal.what(), record.order());
       if (!forPriority) record.status = OrderStatus::Refused;
     } catch (const Refusal& refusal) {
-      refuse(record, refusal.what());
+      refuse(record, refusal);
     }
   }
 
@@ -70,18 +70,26 @@ class Rehearsal {
   std::vector<OrderRecord*> records_;
 };
 
-/// A standing order that is cancelled leaves no record.
-void answerCancelledLines(const OrderSheet& sheet, std::vector<OrderRecord>& records) {
-  std::unordered_set<int64_t> answered;
-  for (const OrderRecord& record : records) answered.insert(record.line);
-  if (answered.contains(0)) return;
-  for (const SheetLine& line : sheet.lines) {
-    if (!answered.contains(line.number))
-      records.push_back({.line = line.number, .text = line.text, .reason = "a later line cancels it"});
-  }
-}
-
 }  // namespace
+
+std::vector<OrderRecord> PlayerOrders::strandedOrders() {
+  context_.names.forget();
+  LiveDirectory directory(context_.game, context_.names, player());
+  Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+  std::vector<OrderRecord> stranded;
+  for (OrderRecord record : seat().standing) {
+    try {
+      resolver.read(resolver.parse(record));
+    } catch (const UnknownName&) {
+      // What is out of sight is no fault of the rules.
+      continue;
+    } catch (const Refusal& refusal) {
+      refuse(record, refusal);
+      stranded.push_back(std::move(record));
+    }
+  }
+  return stranded;
+}
 
 std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t turn) {
   Seat scratch{seat().name, seat().bot, seat().playerId};
@@ -91,7 +99,7 @@ std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t tu
   std::vector<OrderError> errors;
   OrderIntake intake(context_.game, context_.vocabulary, sender_, resolver, scratch, errors);
   intake.fileSheet(sheet, objectionTo(sheet, turn));
-  intake.finish();
+  std::vector<OrderRecord> cancelled = intake.finish(true);
 
   LiveDirectory now(context_.game, context_.names, player());
   Resolver resolverForNow(context_.game, context_.vocabulary, sender_, now);
@@ -105,7 +113,10 @@ std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t tu
     }
   }
   rehearsal.run(context_.game, player());
-  answerCancelledLines(sheet, scratch.orders);
+  for (OrderRecord& record : cancelled) {
+    record.reason = "a later line cancels it";
+    scratch.orders.push_back(std::move(record));
+  }
   std::ranges::stable_sort(scratch.orders, {}, &OrderRecord::line);
   return std::move(scratch.orders);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/player_orders.hpp"
 #include "host/engine/orders/words.hpp"
@@ -21,14 +22,37 @@ bool waitsForPriority(const OrderRecord& record) {
 }  // namespace
 
 vm::Decision PlayerOrders::decide(StepId step, bool prompted) {
+  const bool hasJustActed = attempt_.has_value();
   const bool botWasRejected = concludeAttempt() && attemptIsBots_;
-  if (botWasRejected || isPassing(step) || !(prompted || hasStop(step)) || !mustOrder()) return kPass;
+  if (botWasRejected || isPassing(step)) return kPass;
+  if (!(prompted || hasStop(step)) || !mustOrder()) {
+    if (hasJustActed) takeNeedlessPass();
+    return kPass;
+  }
   attemptIsBots_ = false;
   for (; queueStart_ < seat().orders.size(); ++queueStart_) {
     if (!waitsForPriority(seat().orders[queueStart_])) continue;
     if (const std::optional<vm::Decision> decision = take(queueStart_, step)) return *decision;
   }
-  return seat().bot ? decideAsBot(step) : vm::Decision{vm::Decision::Kind::Wait};
+  if (seat().bot) return decideAsBot(step);
+  return isLeaving() ? kPass : vm::Decision{vm::Decision::Kind::Wait};
+}
+
+void PlayerOrders::takeNeedlessPass() {
+  const std::span<OrderRecord> queue = std::span(seat().orders).subspan(queueStart_);
+  const auto next = std::ranges::find_if(queue, waitsForPriority);
+  if (next != queue.end() && next->kind == OrderKind::Pass && afterKeyword(next->order()).empty()) {
+    next->status = OrderStatus::Accepted;
+  }
+}
+
+// Each order may need a round of its own to resolve, so no person may have more than a share of either limit.
+int64_t PlayerOrders::mostPriorityOrders() const {
+  constexpr int64_t kFewestShares = 10;
+  constexpr int64_t kSmallestShare = 100;
+  const vm::Limits& limits = context_.game.limits();
+  const int64_t shares = std::max(kFewestShares, std::ssize(context_.state.seats) + 1);
+  return std::max(std::min(limits.priorityOrders, limits.rounds) / shares, kSmallestShare);
 }
 
 bool PlayerOrders::isPassing(StepId step) {
@@ -67,6 +91,9 @@ std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
       seat().passingSince = context_.vocabulary.program().steps[step].name;
       return kPass;
     }
+    if (!attemptIsBots_ && acceptedWithPriority_ >= mostPriorityOrders()) {
+      throw Refusal(fmt::format("the limit is {} priority orders in a turn", mostPriorityOrders()));
+    }
     context_.names.forget();
     LiveDirectory directory(context_.game, context_.names, player());
     Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
@@ -75,11 +102,11 @@ std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
     if (readings.empty()) throw Refusal("it cannot be given while holding priority");
     IssuedOrder& attempt = attempt_.emplace(IssuedOrder{});
     attempt.record = index;
-    attempt.order.line = record.line;
+    attempt.order.line = record.lineForRules();
     attempt.order.readings = std::move(readings);
     return vm::Decision{vm::Decision::Kind::Act, &attempt.order};
   } catch (const Refusal& refusal) {
-    refuse(record, refusal.what());
+    refuse(record, refusal);
     return std::nullopt;
   }
 }
@@ -108,6 +135,7 @@ bool PlayerOrders::concludeAttempt() {
   OrderRecord& record = seat().orders[attempt_->record];
   recordVerdict(context_.game.world(), attempt_->order, seat(), record, context_.errors);
   attempt_.reset();
+  if (record.status == OrderStatus::Accepted) ++acceptedWithPriority_;
   return record.status == OrderStatus::Refused;
 }
 

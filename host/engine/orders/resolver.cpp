@@ -33,9 +33,15 @@ Sentence Resolver::parse(std::string_view line) {
   return parseWithSubject(line, colon);
 }
 
-Sentence Resolver::parse(const OrderRecord& record) {
+Sentence Resolver::parse(OrderRecord& record) {
+  if (!record.standing) return parse(record.order());
+  Sentence sentence = parseStanding(record);
+  sentence.boundNames = &record.boundNames;
+  return sentence;
+}
+
+Sentence Resolver::parseStanding(const OrderRecord& record) {
   const std::string_view line = record.order();
-  if (!record.standing) return parse(line);
   const size_t colon = findSubjectColon(line);
   if (!record.subject || colon == std::string_view::npos) return parseWithoutSubject(line);
   Sentence sentence = parseWithSubject(line, colon);
@@ -49,11 +55,17 @@ Sentence Resolver::parseWithSubject(std::string_view line, size_t colon) const {
   const Sentence sentence{trimSpaces(line.substr(0, colon)), vocabulary_.findVerb(verbWord), words.remaining()};
   if (sentence.subject.empty()) throw Refusal("an object's name or number must stand before the colon");
   if (verbWord.empty()) throw Refusal("a command must follow the colon");
-  if (sentence.verb == nullptr) refuseVerb(verbWord, false);
-  return sentence;
+  if (sentence.verb != nullptr) return sentence;
+  if (hasKey(verbWord, "repeat")) {
+    throw Refusal("`repeat` comes first on its line" +
+                  suggestion(fmt::format("repeat {}: {}", sentence.subject, sentence.arguments)));
+  }
+  if (hasKey(verbWord, "cancel"))
+    throw Refusal("`cancel` comes first on its line" + suggestion(fmt::format("cancel {}", sentence.subject)));
+  refuseVerb(verbWord, false);
 }
 
-Sentence Resolver::parseWithoutSubject(std::string_view line) const {
+Sentence Resolver::parseWithoutSubject(std::string_view line) {
   Words words(line);
   const std::string_view verbWord = words.nextBare();
   const Verb* verb = vocabulary_.findVerb(verbWord);
@@ -61,7 +73,12 @@ Sentence Resolver::parseWithoutSubject(std::string_view line) const {
   if (verb != nullptr) {
     throw Refusal(fmt::format("say which object is to do it, as in `NAME: {}`", verb->name));
   }
-  if (!nearestName(verbWord, kKeywords) && vocabulary_.findVerb(Words(words).nextBare()) != nullptr) {
+  const std::string_view secondWord = Words(words).nextBare();
+  if (const Verb* joined = vocabulary_.findVerb(fmt::format("{}{}", verbWord, secondWord)); playerHas(joined)) {
+    throw Refusal(fmt::format("there is no command {}{}", echo(verbWord), suggestion(joined->name)));
+  }
+  const Verb* second = vocabulary_.findVerb(secondWord);
+  if (second != nullptr && !findSubjects(verbWord, *second).objects.empty()) {
     throw Refusal(fmt::format("there is no command {}{}", echo(verbWord),
                               suggestion(fmt::format("{}: {}", verbWord, words.remaining()))));
   }
@@ -80,7 +97,7 @@ void Resolver::refuseVerb(std::string_view word, bool ofPlayer) const {
 Address Resolver::split(std::string_view subject, bool isName) const {
   if (subject.starts_with('"')) {
     Words words(subject);
-    const std::string_view name = words.next().text;
+    const Word name = words.next();
     return {name, words.remaining()};
   }
   size_t end = subject.size();
@@ -91,7 +108,7 @@ Address Resolver::split(std::string_view subject, bool isName) const {
     }
     end = dot;
   }
-  return {trimSpaces(subject.substr(0, end)), subject.substr(end)};
+  return {{trimSpaces(subject.substr(0, end))}, subject.substr(end)};
 }
 
 Resolver::Subjects Resolver::findSubjects(std::string_view subject, const Verb& verb) {
@@ -169,25 +186,26 @@ Resolver::Targets Resolver::targets(const Sentence& sentence) {
 
 void Resolver::refuseSubject(const Sentence& sentence) {
   const Address address = split(sentence.subject);
+  const std::string_view name = address.name.text;
   const std::span<const Listed> named = objectsCalled(address.name);
   if (!named.empty()) {
     if (follow(named.front(), address.path).type == kNone) {
-      throw Refusal(fmt::format("{} has no device {}", echo(address.name), echo(address.path.substr(1))));
+      throw Refusal(fmt::format("{} has no device {}", echo(name), echo(address.path.substr(1))));
     }
     throw Refusal(fmt::format("{} has no command `{}`", echo(sentence.subject), sentence.verb->name));
   }
-  const size_t dot = address.name.rfind('.');
-  if (dot != std::string_view::npos && !objectsCalled(address.name.substr(0, dot)).empty()) {
-    const std::string_view device = address.name.substr(dot + 1);
-    throw Refusal(fmt::format("{} has no device {}{}", echo(address.name.substr(0, dot)), echo(device),
+  const size_t dot = name.rfind('.');
+  if (dot != std::string_view::npos && !objectsCalled({name.substr(0, dot)}).empty()) {
+    const std::string_view device = name.substr(dot + 1);
+    throw Refusal(fmt::format("{} has no device {}{}", echo(name.substr(0, dot)), echo(device),
                               suggestion(nearestName(device, vocabulary_.deviceNames().words()))));
   }
-  refuseUnseen(address.name, address.path.empty() ? sentence.verb->classes : vocabulary_.allClasses());
+  refuseUnseen(name, address.path.empty() ? sentence.verb->classes : vocabulary_.allClasses());
 }
 
 void Resolver::refuseUnseen(std::string_view name, const Finder::Classes& classes) {
   throw UnknownName(
-      fmt::format("{} object {}{}", finder_.wordsForUnseen(), echo(name), suggestion(finder_.nearest(name, classes))));
+      fmt::format("{} object {}{}", finder_.wordsForUnseen(), echo(name), finder_.hintFor(name, classes)));
 }
 
 std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {
@@ -196,7 +214,8 @@ std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {
   std::exception_ptr firstRefusal;
   for (vm::Reading& reading : readings) {
     try {
-      reading.arguments = readArguments(*reading.command, sentence.arguments, game_.image(), vocabulary_, finder_);
+      reading.arguments =
+          readArguments(*reading.command, sentence.arguments, game_.image(), vocabulary_, finder_, sentence.boundNames);
     } catch (const Refusal&) {
       if (!firstRefusal) firstRefusal = std::current_exception();
       reading.command = nullptr;

@@ -27,7 +27,7 @@ struct Sender {
 /// `Argo.gun`.
 struct Address {
   /// An object's name or id; empty for the player.
-  std::string_view name;
+  Word name;
   /// The devices, each after a dot.
   std::string_view path;
 };
@@ -40,6 +40,8 @@ struct Sentence {
   std::string_view arguments;
   /// The id of the subject that a standing order keeps.
   std::optional<int64_t> kept = {};
+  /// Those of a standing order, which reading it adds to.
+  std::vector<BoundName>* boundNames = nullptr;
 };
 
 /// Turns one player's clean lines into orders for the VM, while the world does not change. Its methods throw `Refusal`.
@@ -50,7 +52,7 @@ class Resolver {
 
   Sentence parse(std::string_view line);
   /// A standing order is read as it was when it was given, whatever has become of its subject's name.
-  Sentence parse(const OrderRecord& record);
+  Sentence parse(OrderRecord& record);
   std::vector<vm::Reading> read(const Sentence& sentence);
   /// Whether it is an order for a command that handles priority.
   bool needsPriority(const Sentence& sentence);
@@ -60,7 +62,7 @@ class Resolver {
   /// Takes a subject apart. `isName` says whether all of it is known to be a name, dots and all.
   Address split(std::string_view subject, bool isName = false) const;
   /// Of any class.
-  std::span<const Listed> objectsCalled(std::string_view name) { return finder_.find(name, vocabulary_.allClasses()); }
+  std::span<const Listed> objectsCalled(Word name) { return finder_.find(name, vocabulary_.allClasses()); }
   [[noreturn]] void refuseUnseen(std::string_view name, const Finder::Classes& classes);
   /// Whether some subject is now the player's.
   bool ownsAny(std::span<const vm::Reading> readings);
@@ -75,7 +77,8 @@ class Resolver {
   };
 
   Sentence parseWithSubject(std::string_view line, size_t colon) const;
-  Sentence parseWithoutSubject(std::string_view line) const;
+  Sentence parseWithoutSubject(std::string_view line);
+  Sentence parseStanding(const OrderRecord& record);
   [[noreturn]] void refuseVerb(std::string_view word, bool ofPlayer) const;
   Subjects findSubjects(std::string_view subject, const Verb& verb);
   Targets targets(const Sentence& sentence);

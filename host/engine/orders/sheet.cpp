@@ -35,7 +35,7 @@ class SheetReader {
     });
     auto line = sheet_.header ? header + 1 : lines.begin();
     for (; line != lines.end() && !finished_; ++line) take(std::move(*line));
-    if (sheet_.header && sheet_.lines.size() <= kMaxOrders) keepOutside({lines.begin(), header}, {line, lines.end()});
+    if (sheet_.header) keepOutside({lines.begin(), header}, {line, lines.end()});
     if (sheet_.header) sheet_.unknownPlayer.clear();
     return std::move(sheet_);
   }
@@ -59,23 +59,16 @@ class SheetReader {
     if (const auto seat = seatNamed(words)) return SheetHeader{*seat, ""};
     const size_t gap = words.find_last_of(" ,");
     const std::string_view name = words.substr(0, words.find_last_not_of(" ,", gap) + 1);
-    if (const auto seat = seatNamed(name)) return SheetHeader{*seat, std::string(words.substr(gap + 1))};
+    if (const auto seat = seatNamed(name)) return SheetHeader{*seat, std::string(withoutQuotes(words.substr(gap + 1)))};
     if (sheet_.unknownPlayer.empty() && name.find(' ') == std::string_view::npos) sheet_.unknownPlayer = name;
     return std::nullopt;
   }
 
-  std::optional<SeatId> seatNamed(std::string_view name) const {
-    const bool quoted = name.size() > 1 && name.starts_with('"') && name.ends_with('"');
-    return findSeat(seats_, quoted ? name.substr(1, name.size() - 2) : name);
-  }
+  std::optional<SeatId> seatNamed(std::string_view name) const { return findSeat(seats_, withoutQuotes(name)); }
 
   void take(SheetLine line) {
     if (closedBecause_.empty() && takeFrame(line)) return;
     line.fault = closedBecause_;
-    if (sheet_.lines.size() == kMaxOrders) {
-      line.fault = tooManyOrders();
-      finished_ = true;
-    }
     sheet_.lines.push_back(std::move(line));
   }
 

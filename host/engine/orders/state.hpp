@@ -26,6 +26,14 @@ enum class OrderKind : uint8_t {
 
 enum class OrderStatus : uint8_t { Waiting, Accepted, Refused };
 
+/// A name among a standing order's arguments, and the object that it first meant.
+struct BoundName {
+  std::string key;
+  int64_t id = 0;
+
+  bool operator==(const BoundName&) const = default;
+};
+
 /// One line of a player's orders, and what has come of it.
 struct OrderRecord {
   /// 0 where a whole file is refused.
@@ -44,6 +52,13 @@ struct OrderRecord {
   std::optional<int64_t> subject = {};
   /// Until the end of the turn in which it is given, it may yet go to a namesake of `subject`.
   bool openToNamesakes = false;
+  /// Of a standing order, sorted by key. They keep a renaming from changing what the order means.
+  std::vector<BoundName> boundNames = {};
+  /// What the rules take for its line, if an earlier sheet or a standing order has the same; otherwise 0.
+  int64_t renumberedLine = 0;
+
+  int64_t lineForRules() const { return renumberedLine == 0 ? line : renumberedLine; }
+  bool isCommand() const { return kind == OrderKind::Step || kind == OrderKind::Priority; }
 
   const std::string& order() const { return meaning.empty() ? text : meaning; }
   bool operator==(const OrderRecord&) const = default;

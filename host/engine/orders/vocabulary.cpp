@@ -2,22 +2,11 @@
 
 #include <algorithm>
 
+#include "core/debug/assert.hpp"
 #include "host/engine/orders/words.hpp"
 
 namespace pbml::host {
 namespace {
-
-/// A method that only shares the name is the world's own affair.
-const Method* findHook(const Program& program, ClassId type, std::string_view name, std::string_view signature) {
-  const Method* method = program.classes[type].findMethod(name);
-  if (method == nullptr || method->function == kNone) return nullptr;
-  const Function& function = program.functions[method->function];
-  std::string found = function.result == kNone ? "void" : program.typeName(function.result);
-  for (uint32_t index = 1; index < function.parameterCount; ++index) {
-    found += ' ' + program.typeName(function.locals[index]);
-  }
-  return found == signature ? method : nullptr;
-}
 
 FieldId findNameField(const Program& program, const Class& type) {
   const FieldId field = type.findField("name");
@@ -41,12 +30,7 @@ std::optional<size_t> WordList::find(std::string_view word) const {
   return (exact == matches.second ? matches.first : exact)->second;
 }
 
-Vocabulary::Vocabulary(const Program& program)
-    : program_(program),
-      hooks_{findHook(program, kPlayerClass, "rewriteOrder", "string string"),
-             findHook(program, kPlayerClass, "mustOrder", "boolean"),
-             findHook(program, kPlayerClass, "botOrders", "string[]"),
-             findHook(program, kWorldClass, "turnName", "string")} {
+Vocabulary::Vocabulary(const Program& program) : program_(program) {
   for (const Phase& phase : program.phases) {
     stepRanges_.push_back({phase.name, phase.firstStep, phase.endStep});
     for (StepId step = phase.firstStep; step < phase.endStep; ++step) {
@@ -84,6 +68,12 @@ void Vocabulary::addRoutes(ClassId type) {
     deviceNames_.add(program_.classes[type].fields[device.field].name);
     for (const Command& command : program_.classes[device.type].commands) addRoute(command, device.field);
   }
+}
+
+const Method* Vocabulary::hook(Hook hook) const {
+  const std::string_view owner = info(hook).owner;
+  PBML_ASSERT(owner == "World" || owner == "Player", "The host calls only the hooks of the world and the players.");
+  return program_.classes[owner == "World" ? kWorldClass : kPlayerClass].findHook(hook);
 }
 
 const Verb* Vocabulary::findVerb(std::string_view word) const {

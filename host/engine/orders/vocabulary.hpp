@@ -6,17 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/library/hooks.hpp"
 #include "core/program/program.hpp"
 
 namespace pbml::host {
-
-/// The optional methods by which a world takes part in hosting; null where it has none.
-struct Hooks {
-  const Method* rewriteOrder = nullptr;
-  const Method* mustOrder = nullptr;
-  const Method* botOrders = nullptr;
-  const Method* turnName = nullptr;
-};
 
 /// A command as it can be ordered on an object: its own, or that of one of its devices.
 struct Route {
@@ -64,7 +57,8 @@ class Vocabulary {
   explicit Vocabulary(const Program& program);
 
   const Program& program() const { return program_; }
-  const Hooks& hooks() const { return hooks_; }
+  /// A hook of `World` or `Player`, or null if the world does not define it.
+  const Method* hook(Hook hook) const;
   bool hasPriority() const { return hasPriority_; }
   bool hasStepCommands() const { return hasStepCommands_; }
 
@@ -85,7 +79,6 @@ class Vocabulary {
   void addRoutes(ClassId type);
 
   const Program& program_;
-  Hooks hooks_;
   bool hasPriority_ = false;
   bool hasStepCommands_ = false;
   std::map<std::string, Verb> verbs_;

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
 #include "core/text/utf8.hpp"
@@ -112,6 +113,10 @@ std::string_view trimSpaces(std::string_view text) {
   return first == kNowhere ? std::string_view() : text.substr(first, text.find_last_not_of(' ') + 1 - first);
 }
 
+std::string_view withoutQuotes(std::string_view text) {
+  return text.size() > 1 && text.starts_with('"') && text.ends_with('"') ? text.substr(1, text.size() - 2) : text;
+}
+
 std::optional<int64_t> parseCount(std::string_view text) {
   int64_t count = 0;
   const char* const end = text.data() + text.size();
@@ -165,6 +170,20 @@ Keyword keywordOf(std::string_view line) {
   const auto keyword = static_cast<Keyword>(found - kKeywords.begin());
   if (keyword == Keyword::None || keyword == Keyword::Repeat) return keyword;
   return findSubjectColon(line) == kNowhere ? keyword : Keyword::None;
+}
+
+std::string withAdvice(std::string reason, std::string_view line) {
+  if (line.starts_with('@') && line.size() > 1) {
+    return "a standing order begins with `repeat`, not `@`" +
+           suggestion(fmt::format("repeat {}", trimSpaces(line.substr(1))));
+  }
+  const size_t mark = std::min(line.find(';'), line.find("//"));
+  if (mark == kNowhere) return reason;
+  const std::string_view advice = "each order has a line of its own, and a comment begins with `#`";
+  if (mark == 0) return std::string(advice);
+  const std::string_view rest = line.substr(std::min(line.find_first_not_of(";/ ", mark), line.size()));
+  const std::string mended = fmt::format("{}{}{}", trimSpaces(line.substr(0, mark)), rest.empty() ? "" : " # ", rest);
+  return fmt::format("{} ({}, as in {})", reason, advice, echo(mended));
 }
 
 std::string_view afterKeyword(std::string_view line) {

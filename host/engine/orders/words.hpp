@@ -35,6 +35,9 @@ std::string echo(std::string_view text);
 std::string suggestion(const std::optional<std::string>& nearest);
 
 std::string_view trimSpaces(std::string_view text);
+/// What is between the quotes, if the text has one at each end.
+std::string_view withoutQuotes(std::string_view text);
+
 /// Of digits alone.
 std::optional<int64_t> parseCount(std::string_view text);
 
@@ -72,6 +75,9 @@ inline constexpr std::array<std::string_view, 7> kKeywords = {"orders", "turn", 
 
 /// What a clean line begins with. In `End Game: move`, the word is only part of a name.
 Keyword keywordOf(std::string_view line);
+/// Adds to the reason for a refusal how to mend the line, if it has a habit of other games' notations.
+std::string withAdvice(std::string reason, std::string_view line);
+
 /// All but the first word.
 std::string_view afterKeyword(std::string_view line);
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "host/engine/report/report.hpp"
@@ -17,19 +19,22 @@ class Groups {
     std::vector<const Item*> items;
   };
 
-  void add(const std::string& title, const Item& item) {
-    const auto place = places_.try_emplace(title, groups_.size());
-    if (place.second) groups_.push_back({title, {}});
-    groups_[place.first->second].items.push_back(&item);
+  void add(std::string_view title, const Item& item) {
+    auto place = places_.find(title);
+    if (place == places_.end()) {
+      place = places_.emplace(title, groups_.size()).first;
+      groups_.push_back({std::string(title), {}});
+    }
+    groups_[place->second].items.push_back(&item);
   }
   const std::vector<Group>& all() const { return groups_; }
 
  private:
-  std::map<std::string, size_t> places_;
+  std::map<std::string, size_t, std::less<>> places_;
   std::vector<Group> groups_;
 };
 
-/// By heading, those without one first.
+/// Groups a report's messages by heading. Those without one come first.
 inline Groups<Message> groupMessages(const Report& report) {
   Groups<Message> groups;
   for (const Message& message : report.messages) {

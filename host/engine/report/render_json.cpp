@@ -1,91 +1,86 @@
+#include "core/json/writer.hpp"
 #include "host/engine/report/render.hpp"
-#include "host/engine/report/report_json.hpp"
 
 namespace pbml::host {
 namespace {
 
-ReportJson jsonOf(const ShownValue& value) {
+void writeShown(JsonWriter& json, const ShownValue& value) {
   using Kind = ShownValue::Kind;
-  ReportJson items = value.kind == Kind::Struct ? ReportJson::object() : ReportJson::array();
+  const std::span<const ShownValue> items = value.items;
+  const auto writeEach = [&](const ShownValue& item) { writeShown(json, item); };
   switch (value.kind) {
-    case Kind::Null: return nullptr;
+    case Kind::Null: return json.null();
     case Kind::Int:
-    case Kind::Object: return value.integer;
-    case Kind::Float: return value.real;
-    case Kind::Boolean: return value.integer != 0;
+    case Kind::Object: return json.value(value.integer);
+    case Kind::Float: return json.value(value.real);
+    case Kind::Boolean: return json.value(value.integer != 0);
     case Kind::String:
-    case Kind::Enum: return value.text;
-    case Kind::List:
-      for (const ShownValue& item : value.items) items.push_back(jsonOf(item));
-      break;
+    case Kind::Enum: return json.value(value.text);
+    case Kind::List: return json.list(items, writeEach);
     case Kind::Map:
-      for (size_t index = 0; index < value.items.size(); index += 2) {
-        items.push_back(ReportJson::array({jsonOf(value.items[index]), jsonOf(value.items[index + 1])}));
-      }
-      break;
+      return json.list([&] {
+        for (size_t index = 0; index < items.size(); index += 2) json.list(items.subspan(index, 2), writeEach);
+      });
     case Kind::Struct:
-      for (size_t index = 0; index < value.items.size(); ++index)
-        items.get_ref<ReportJson::object_t&>()[value.names[index]] = jsonOf(value.items[index]);
-      break;
+      return json.object([&] {
+        for (size_t index = 0; index < items.size(); index += 2)
+          writeShown(json.key(items[index].text), items[index + 1]);
+      });
   }
-  return items;
 }
 
-ReportJson jsonOf(const ShownObject& object) {
-  const auto idOrNull = [](std::optional<int64_t> id) { return id ? ReportJson(*id) : ReportJson(); };
-  ReportJson::object_t attributes;
-  for (const ShownAttribute& attribute : object.attributes) attributes[attribute.name] = jsonOf(attribute.value);
-  return {{"id", object.id},
-          {"class", object.className},
-          {"parent", idOrNull(object.parent)},
-          {"owner", idOrNull(object.owner)},
-          {"attributes", std::move(attributes)}};
+void writeMembers(JsonWriter& json, const ShownObject& object) {
+  json.member("id", object.id);
+  json.member("class", object.className);
+  json.member("parent", object.parent);
+  json.member("owner", object.owner);
+  json.key("attributes").object([&] {
+    for (const ShownAttribute& attribute : object.attributes) writeShown(json.key(attribute.name), attribute.value);
+  });
 }
 
-ReportJson jsonOf(const Message& message) { return {{"heading", message.heading}, {"text", message.text}}; }
-
-ReportJson jsonOf(const OrderRecord& order) {
-  return {{"line", order.line},
-          {"text", order.text},
-          {"accepted", order.status == OrderStatus::Accepted},
-          {"reason", order.status == OrderStatus::Refused ? order.reason : ""},
-          {"replies", order.replies},
-          {"standing", order.standing},
-          {"waiting", order.status == OrderStatus::Waiting}};
+void writeMembers(JsonWriter& json, const Message& message) {
+  json.member("heading", message.heading);
+  json.member("text", message.text);
 }
 
-std::string compactText(const ReportJson& json) {
-  return json.dump(-1, ' ', false, ReportJson::error_handler_t::replace);
+void writeMembers(JsonWriter& json, const OrderRecord& order) {
+  json.member("line", order.line);
+  json.member("text", order.text);
+  json.member("accepted", order.status == OrderStatus::Accepted);
+  json.member("reason", order.status == OrderStatus::Refused ? std::string_view(order.reason) : "");
+  json.member("replies", order.replies);
+  json.member("standing", order.standing);
+  json.member("waiting", order.status == OrderStatus::Waiting);
 }
 
-void appendMember(std::string& text, std::string_view name, const ReportJson& value) {
-  text.append("  \"").append(name).append("\": ").append(compactText(value)).append(",\n");
-}
-
-/// One item to a line, so that a large world is never held as a tree.
 template <typename Item>
-void appendItems(std::string& text, std::string_view name, const std::vector<Item>& items, std::string_view ending) {
-  text.append("  \"").append(name).append("\": [");
-  for (const Item& item : items)
-    text.append(&item == items.data() ? "\n    " : ",\n    ").append(compactText(jsonOf(item)));
-  text.append(items.empty() ? "]" : "\n  ]").append(ending);
+void writeObjectLines(JsonWriter& json, std::string_view name, const std::vector<Item>& items) {
+  const auto writeItem = [&](const Item& item) { json.object([&] { writeMembers(json, item); }); };
+  json.key(name).listOfLines(items, writeItem, JsonLayout::Compact);
+}
+
+void writeMembers(JsonWriter& json, const Report& report) {
+  json.member("turn", report.turn);
+  json.member("turnName", report.turnName);
+  json.member("player", report.player);
+  json.member("playing", report.playing);
+  json.member("over", report.over);
+  json.member("winners", report.winners);
+  json.memberOrNull("waitingFor", report.waitingFor);
+  json.member("standingOrders", report.standingOrders);
+  writeObjectLines(json, "messages", report.messages);
+  writeObjectLines(json, "orders", report.orders);
+  writeObjectLines(json, "objects", report.objects);
 }
 
 }  // namespace
 
 std::string reportAsJson(const Report& report) {
-  std::string text = "{\n";
-  appendMember(text, "turn", report.turn);
-  appendMember(text, "turnName", report.turnName);
-  appendMember(text, "player", report.player);
-  appendMember(text, "playing", report.playing);
-  appendMember(text, "over", report.over);
-  appendMember(text, "winners", report.winners);
-  appendMember(text, "waitingFor", report.waitingFor.empty() ? ReportJson() : ReportJson(report.waitingFor));
-  appendMember(text, "standingOrders", report.standingOrders);
-  appendItems(text, "messages", report.messages, ",\n");
-  appendItems(text, "orders", report.orders, ",\n");
-  appendItems(text, "objects", report.objects, "\n}\n");
+  std::string text;
+  JsonWriter json(text, JsonLayout::Lines);
+  json.object([&] { json.inLayout(JsonLayout::Compact, [&] { writeMembers(json, report); }); });
+  text += '\n';
   return text;
 }
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <vector>
 
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/groups.hpp"
 #include "host/engine/report/render.hpp"
-#include "host/engine/report/text_objects.hpp"
+#include "host/engine/report/text_section.hpp"
 #include "host/engine/report/wording.hpp"
 
 namespace pbml::host {
@@ -15,51 +16,44 @@ namespace {
 
 constexpr size_t kLongestOrderShown = 1'200;
 
-std::string underlined(std::string_view title, char line) {
-  const std::string safe = escapeForTerminal(title);
-  return safe + '\n' + std::string(displayWidth(safe), line) + '\n';
-}
-
-using Sections = std::vector<std::string>;
-
-void appendSection(Sections& sections, std::string_view title, std::string_view body) {
-  if (!body.empty()) sections.push_back(("\n" + underlined(title, '-')).append(body));
-}
-
 std::string messagesAsText(const Report& report) {
   const Groups<Message> groups = groupMessages(report);
   std::string text;
   for (const auto& group : groups.all()) {
-    if (!group.title.empty())
+    if (!group.title.empty()) {
       text += fmt::format("{}  [{}]\n", text.empty() ? "" : "\n", escapeForTerminal(group.title));
+    }
+    bool followsBlock = false;
     for (const Message* message : group.items) {
-      text += markedLines(message->text, message->text.find('\n') == std::string::npos ? "  - " : "  | ");
+      // Every line of a block has the same mark, so only an empty line can part two of them.
+      const bool isBlock = message->text.find('\n') != std::string::npos;
+      if (std::exchange(followsBlock, isBlock) && isBlock) text += '\n';
+      text += markedLines(message->text, isBlock ? "  | " : "  - ");
     }
   }
   return text;
 }
 
-/// The first few of a list of classes.
-std::string classesInWords(std::span<const std::string> names) {
+/// Names the first few of a list of classes.
+std::string classesInWords(std::span<const std::string_view> names) {
   constexpr size_t kMostNamed = 6;
   return fmt::format("{}{}", fmt::join(names.first(std::min(names.size(), kMostNamed)), ", "),
                      names.size() > kMostNamed ? ", ..." : "");
 }
 
-/// Equal for classes that are better shown in one table: those that have the same several attributes, as cards do.
+/// Gives the same key to classes that are better shown in one table: those with the same several attributes.
 std::string likenessOf(const ShownObject& object) {
   constexpr size_t kSeveral = 2;
   std::vector<std::string_view> names;
   for (const ShownAttribute& attribute : object.attributes) {
-    if (!attribute.isState && attribute.name != "name") names.emplace_back(attribute.name);
+    if (!attribute.isState() && attribute.name != "name") names.emplace_back(attribute.name);
   }
-  return names.size() < kSeveral ? object.className : fmt::format("{}", fmt::join(names, " "));
+  return names.size() < kSeveral ? std::string(object.className) : fmt::format("{}", fmt::join(names, " "));
 }
 
-void appendByKind(Sections& sections, std::string_view lead, std::span<const ShownObject* const> objects,
-                  const Report& report) {
-  std::map<std::string, std::string> likenesses;
-  std::map<std::string, std::vector<std::string>> classes;
+void addTablesByKind(std::vector<Section>& sections, std::string_view lead, ShownObjects objects) {
+  std::map<std::string_view, std::string> likenesses;
+  std::map<std::string, std::vector<std::string_view>> classes;
   Groups<ShownObject> groups;
   for (const ShownObject* object : objects) {
     const auto likeness = likenesses.try_emplace(object->className);
@@ -70,35 +64,31 @@ void appendByKind(Sections& sections, std::string_view lead, std::span<const Sho
     groups.add(likeness.first->second, *object);
   }
   for (const auto& group : groups.all()) {
-    appendSection(sections, std::string(lead) + classesInWords(classes[group.title]),
-                  objectsAsText(group.items, report));
+    sections.push_back({.heading = std::string(lead) + classesInWords(classes[group.title]), .objects = group.items});
   }
 }
 
-void appendObjects(Sections& sections, const Report& report) {
-  const auto those = [&](auto wanted) {
-    std::vector<const ShownObject*> found;
-    for (const ShownObject& object : report.objects) {
-      if (wanted(object)) found.push_back(&object);
+/// The standard listing of objects.
+std::vector<Section> sectionsOfObjects(const Report& report) {
+  Section world{.heading = "The world", .layout = Layout::Cards};
+  Section you{.heading = "You", .layout = Layout::Cards};
+  Section rivals{.heading = "Other players"};
+  std::vector<const ShownObject*> own;
+  std::vector<const ShownObject*> others;
+  for (const ShownObject& object : report.objects) {
+    if (object.id == kWorldId) {
+      world.objects.push_back(&object);
+    } else if (object.isPlayer()) {
+      (object.id == report.playerId ? you : rivals).objects.push_back(&object);
+    } else {
+      (object.owner == report.playerId ? own : others).push_back(&object);
     }
-    return found;
-  };
-  const auto append = [&](std::string_view title, const std::vector<const ShownObject*>& objects) {
-    if (!objects.empty()) appendSection(sections, title, objectsAsText(objects, report));
-  };
-  const auto isThing = [](const ShownObject& object) { return object.id != 0 && object.className != "Player"; };
-  const auto isOwn = [&](const ShownObject& object) {
-    return object.id == report.playerId || object.owner == report.playerId;
-  };
-  append("The world", those([](const ShownObject& object) { return object.id == 0; }));
-  append("You", those([&](const ShownObject& object) { return object.id == report.playerId; }));
-  appendByKind(sections, "Yours: ", those([&](const ShownObject& object) { return isThing(object) && isOwn(object); }),
-               report);
-  append("Other players",
-         those([&](const ShownObject& object) { return object.className == "Player" && !isOwn(object); }));
-  appendByKind(sections,
-               "In sight: ", those([&](const ShownObject& object) { return isThing(object) && !isOwn(object); }),
-               report);
+  }
+  std::vector<Section> sections = {world, you};
+  addTablesByKind(sections, "Yours: ", own);
+  sections.push_back(std::move(rivals));
+  addTablesByKind(sections, "In sight: ", others);
+  return sections;
 }
 
 std::string explanationOf(const ShownCommand& command) {
@@ -118,18 +108,12 @@ std::string guideAsText(const Report& report) {
   for (const ShownCommand& command : report.commands) groups.add(explanationOf(command), command);
   std::string text;
   for (const auto& group : groups.all()) {
-    std::vector<std::string> classes;
-    for (const ShownCommand* command : group.items) classes.push_back(command->className);
+    std::vector<std::string_view> classes;
+    for (const ShownCommand* command : group.items) classes.emplace_back(command->className);
     const bool isPlayers = classes.size() == 1 && classes.front() == "Player";
     text += fmt::format("  * {}{}", isPlayers ? "" : classesInWords(classes) + ": ", group.title);
   }
   return text;
-}
-
-/// It may get there before the order runs, so the line is offered all the same.
-std::string remarkOnState(const ShownObject& object, const ShownCommand& command) {
-  const auto state = std::ranges::find(object.attributes, command.state, &ShownAttribute::name);
-  return state == object.attributes.end() || state->value.integer != 0 ? "" : "  # only once it is " + command.state;
 }
 
 std::string ordersAsText(std::span<const OrderRecord> orders) {
@@ -141,10 +125,13 @@ std::string ordersAsText(std::span<const OrderRecord> orders) {
     const char* const outcome = kOutcomes[static_cast<size_t>(order.status)];
     const std::string lead =
         fmt::format("  {:<7} {:>{}}  ", outcome, order.line == 0 ? "" : std::to_string(order.line), digits);
-    const std::string mark = std::string(lead.size(), ' ') + "-> ";
+    const auto appendAnswer = [&](std::string_view answer) {
+      const std::string indent(lead.size(), ' ');
+      text += markedLines(answer, indent + "-> ", indent + " | ");
+    };
     text += markedLines(order.line == 0 ? "(all your orders)" : abbreviate(order.text, kLongestOrderShown), lead);
-    if (order.status == OrderStatus::Refused) text += markedLines(order.reason, mark);
-    for (const std::string& reply : order.replies) text += markedLines(reply, mark);
+    if (order.status == OrderStatus::Refused) appendAnswer(order.reason);
+    for (const std::string& reply : order.replies) appendAnswer(reply);
   }
   return text;
 }
@@ -155,47 +142,28 @@ std::string headingOf(const Report& report) {
   return text;
 }
 
-Sections sectionsOf(const Report& report, bool withCommands) {
-  Sections sections;
-  appendSection(sections, "Your orders", ordersAsText(report.orders));
-  appendSection(sections, "Messages", messagesAsText(report));
-  appendObjects(sections, report);
-  if (withCommands && report.playing && !report.over) appendSection(sections, "Commands", guideAsText(report));
-  return sections;
+/// Some of the texts may be empty.
+std::vector<std::string> textsOfSections(const Report& report, bool withCommands) {
+  std::vector<std::string> texts;
+  texts.push_back(underHeading("Your orders", ordersAsText(report.orders)));
+  texts.push_back(underHeading("Messages", messagesAsText(report)));
+  for (const Section& section : sectionsOfObjects(report)) texts.push_back(sectionAsText(section, report));
+  if (withCommands && report.playing && !report.over) texts.push_back(underHeading("Commands", guideAsText(report)));
+  return texts;
 }
 
 }  // namespace
 
-std::string ordersTemplate(const Report& report, std::string_view token) {
-  std::string text = fmt::format("orders {}{}{}\nturn {}\n", escapeForTerminal(report.player), token.empty() ? "" : " ",
-                                 token, report.turnToOrder);
-  if (!report.standingOrders.empty()) text += "\n# These standing orders run again, unless you cancel them:\n";
-  for (const std::string& order : report.standingOrders) text += markedLines(order, "#     ");
-  if (!report.subjects.empty() || !report.stops.empty()) {
-    text += "\n# To give an order, take away its # and fill in the brackets. What is in [ ] may be left out.\n";
-  }
-  for (const OrderSubject& subject : report.subjects) {
-    const std::string lead = subject.address.empty() ? "" : escapeForTerminal(subject.address) + ": ";
-    for (const size_t index : subject.commands) {
-      const ShownCommand& command = report.commands[index];
-      text += fmt::format("# {}{}{}\n", lead, usageOf(command), remarkOnState(*report.find(subject.id), command));
-    }
-  }
-  if (!report.stops.empty()) {
-    text += fmt::format("# pass\n# pass until <phase>\n# stops {}\n", fmt::join(report.stops, " "));
-  }
-  return text + "\nend\n";
-}
-
 std::string reportAsText(const Report& report, std::string_view token) {
-  Sections sections = sectionsOf(report, true);
-  if (report.playing && !report.over) appendSection(sections, "Send this back", ordersTemplate(report, token));
-  return fmt::format("{}{}", headingOf(report), fmt::join(sections, ""));
+  std::string text = headingOf(report);
+  for (const std::string& section : textsOfSections(report, true)) text += section;
+  if (report.playing && !report.over) text += underHeading("Send this back", ordersTemplate(report, token));
+  return text;
 }
 
 std::string reportForPrompt(const Report& report, bool withCommands) {
-  const Sections sections = sectionsOf(report, withCommands);
-  return fmt::format("{}\n{}\n", fmt::join(sections.rbegin(), sections.rend(), ""), headingOf(report));
+  const std::vector<std::string> texts = textsOfSections(report, withCommands);
+  return fmt::format("{}\n{}\n", fmt::join(texts.rbegin(), texts.rend(), ""), headingOf(report));
 }
 
 }  // namespace pbml::host

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <unordered_map>
 
 #include "host/engine/orders/words.hpp"
 #include "vm/world/text.hpp"
@@ -39,17 +38,18 @@ ShownCommand showCommand(const vm::Image& image, const Class& type, const Comman
 
 /// Whether the name, written before a colon, means this object and no other.
 bool servesAsSubject(const ShownObject& object) {
-  const std::string& name = object.name;
+  const std::string_view name = object.name;
   return !name.empty() && !object.hasNamesake && name.find_first_of(":.\",") == std::string::npos &&
          cleanLine(name) == name && !parseCount(name) && keywordOf(name) != Keyword::Repeat;
 }
 
 std::string addressOf(const Report& report, const ShownObject& object) {
-  if (servesAsSubject(object)) return object.name;
+  if (servesAsSubject(object)) return std::string(object.name);
   if (const ShownObject* parent = object.parent ? report.find(*object.parent) : nullptr) {
     for (const ShownAttribute& attribute : parent->attributes) {
-      if (attribute.isDevice && attribute.value.integer == object.id) {
-        return (servesAsSubject(*parent) ? parent->name : std::to_string(parent->id)) + '.' + attribute.name;
+      if (attribute.holdsDevice(object.id)) {
+        const std::string holder = servesAsSubject(*parent) ? std::string(parent->name) : std::to_string(parent->id);
+        return holder + '.' + std::string(attribute.name);
       }
     }
   }
@@ -58,34 +58,25 @@ std::string addressOf(const Report& report, const ShownObject& object) {
 
 }  // namespace
 
-void markNamesakes(Report& report) {
-  std::unordered_map<std::string, ShownObject*> firstCalled;
-  for (ShownObject& object : report.objects) {
-    if (object.name.empty()) continue;
-    const auto first = firstCalled.try_emplace(keyOf(object.name), &object);
-    if (!first.second) object.hasNamesake = first.first->second->hasNamesake = true;
-  }
-}
-
 void listSubjects(const Rules& rules, Report& report) {
-  struct Listing {
+  struct CommandsOfClass {
     const Class* type;
     std::vector<size_t> commands;
   };
-  std::map<std::string, Listing> listings;
+  std::map<std::string_view, CommandsOfClass> classes;
   for (const Class& type : rules.program().classes) {
-    if (!type.commands.empty()) listings[type.name].type = &type;
+    if (!type.commands.empty()) classes[type.name].type = &type;
   }
   for (const ShownObject& object : report.objects) {
     const bool isPlayer = object.id == report.playerId;
-    const auto found = isPlayer || object.owner == report.playerId ? listings.find(object.className) : listings.end();
-    if (found == listings.end()) continue;
-    Listing& listing = found->second;
-    for (size_t index = listing.commands.size(); index < listing.type->commands.size(); ++index) {
-      listing.commands.push_back(report.commands.size());
-      report.commands.push_back(showCommand(rules.image(), *listing.type, listing.type->commands[index]));
+    const auto found = isPlayer || object.owner == report.playerId ? classes.find(object.className) : classes.end();
+    if (found == classes.end()) continue;
+    CommandsOfClass& offered = found->second;
+    for (size_t index = offered.commands.size(); index < offered.type->commands.size(); ++index) {
+      offered.commands.push_back(report.commands.size());
+      report.commands.push_back(showCommand(rules.image(), *offered.type, offered.type->commands[index]));
     }
-    report.subjects.push_back({object.id, isPlayer ? "" : addressOf(report, object), listing.commands});
+    report.subjects.push_back({object.id, isPlayer ? "" : addressOf(report, object), offered.commands});
   }
 }
 

@@ -5,11 +5,8 @@
 
 namespace pbml::host {
 
-// These work from a report's objects and the rules alone, so they can add nothing secret.
-
-void markNamesakes(Report& report);
-
-/// Fills in the player's objects that have commands, and those commands.
+/// Fills in the player's objects that have commands, and those commands. It works from the report's objects and the
+/// rules alone, so it can add nothing secret.
 void listSubjects(const Rules& rules, Report& report);
 
 }  // namespace pbml::host

@@ -7,12 +7,16 @@
 namespace pbml::host {
 
 /// Rows of cells, set in columns for a terminal or a mail in plain text. Columns of numbers are set flush right.
+/// Cells are escaped here, so that none can reach another line or steer a terminal.
 class TextTable {
  public:
-  explicit TextTable(std::vector<std::string> headings);
+  explicit TextTable(const std::vector<std::string>& headings);
 
-  /// Cells are escaped here, so that none can reach another line or steer a terminal.
-  void addRow(std::vector<std::string> cells);
+  /// A short row is filled up with empty cells.
+  void addRow(const std::vector<std::string>& cells);
+  /// Cells fill the table row by row.
+  void addCell(std::string_view text);
+
   size_t width() const;
   std::string text(std::string_view indent) const;
 
@@ -23,8 +27,16 @@ class TextTable {
     bool hasDigits = false;
   };
 
+  struct Cell {
+    size_t bytes;
+    size_t width;
+  };
+
   std::vector<Column> columns_;
-  std::vector<std::vector<std::string>> rows_;
+  size_t nextColumn_ = 0;
+  std::vector<Cell> cells_;
+  /// The escaped texts of all cells, one after another.
+  std::string texts_;
 };
 
 }  // namespace pbml::host

@@ -7,22 +7,26 @@
 namespace pbml::host {
 namespace {
 
-std::string wordsForPart(const ShownValue& value, const Report& report) {
-  using Kind = ShownValue::Kind;
-  if (value.kind == Kind::Struct) return '(' + wordsFor(value, report) + ')';
-  if (value.kind != Kind::List && value.kind != Kind::Map) return wordsFor(value, report);
-  return value.items.empty() ? "[]" : '[' + wordsFor(value, report) + ']';
+void appendNumber(std::string& text, int64_t number) {
+  const fmt::format_int digits(number);
+  text.append(digits.data(), digits.size());
 }
 
-std::string wordsForItems(const ShownValue& value, const Report& report) {
-  std::string text;
-  for (size_t index = 0; index < value.items.size(); ++index) {
-    const bool followsKey = value.kind == ShownValue::Kind::Map && index % 2 == 1;
-    if (index > 0) text += followsKey ? ": " : ", ";
-    if (value.kind == ShownValue::Kind::Struct) text += value.names[index] + ": ";
-    text += wordsForPart(value.items[index], report);
+void appendItems(std::string& text, const ShownValue& whole, const Sight& sight) {
+  using Kind = ShownValue::Kind;
+  for (size_t index = 0; index < whole.items.size(); ++index) {
+    if (index > 0) text += whole.kind != Kind::List && index % 2 == 1 ? ": " : ", ";
+    const ShownValue& item = whole.items[index];
+    if (item.kind == Kind::Struct) {
+      appendWords(text += '(', item, sight);
+      text += ')';
+    } else if (item.kind == Kind::List || item.kind == Kind::Map) {
+      appendItems(text += '[', item, sight);
+      text += ']';
+    } else {
+      appendWords(text, item, sight);
+    }
   }
-  return text;
 }
 
 std::string kindOfValue(const ShownParameter& parameter) {
@@ -41,21 +45,40 @@ std::string kindOfValue(const ShownParameter& parameter) {
 }  // namespace
 
 std::string labelOf(const ShownObject& object) {
-  if (object.name.empty()) return fmt::format("{} {}", object.className, object.id);
-  return object.hasNamesake ? fmt::format("{} ({})", object.name, object.id) : object.name;
+  std::string text;
+  appendLabel(text, object);
+  return text;
 }
 
-std::string wordsFor(const ShownValue& value, const Report& report) {
+void appendLabel(std::string& text, const ShownObject& object) {
+  if (object.name.empty()) return appendNumber(text.append(object.className) += ' ', object.id);
+  text += object.name;
+  if (!object.hasNamesake) return;
+  appendNumber(text += " (", object.id);
+  text += ')';
+}
+
+std::string wordsFor(const ShownValue& value, const Sight& sight) {
+  std::string text;
+  appendWords(text, value, sight);
+  return text;
+}
+
+void appendWords(std::string& text, const ShownValue& value, const Sight& sight) {
   using Kind = ShownValue::Kind;
   switch (value.kind) {
-    case Kind::Null: return "-";
-    case Kind::Int: return std::to_string(value.integer);
-    case Kind::Float: return formatFloat(value.real);
-    case Kind::Boolean: return value.integer != 0 ? "yes" : "no";
+    case Kind::Null: text += '-'; break;
+    case Kind::Int: appendNumber(text, value.integer); break;
+    case Kind::Float: text += formatFloat(value.real); break;
+    case Kind::Boolean: text += value.integer != 0 ? "yes" : "no"; break;
     case Kind::String:
-    case Kind::Enum: return value.text;
-    case Kind::Object: return labelOf(*report.find(value.integer));
-    default: return value.items.empty() ? "-" : wordsForItems(value, report);
+    case Kind::Enum: text += value.text; break;
+    case Kind::Object: appendLabel(text, sight.at(value.integer)); break;
+    case Kind::List:
+    case Kind::Map:
+    case Kind::Struct:
+      if (value.items.empty()) text += '-';
+      appendItems(text, value, sight);
   }
 }
 

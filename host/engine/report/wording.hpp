@@ -13,7 +13,10 @@ namespace pbml::host {
 
 /// `Vega`; `Scout (5)` if it has a namesake; `Mine 9` if it has no name.
 std::string labelOf(const ShownObject& object);
-std::string wordsFor(const ShownValue& value, const Report& report);
+void appendLabel(std::string& text, const ShownObject& object);
+/// `Iron: 3, Wood: 2`. The objects that the value refers to are among those of the sight.
+std::string wordsFor(const ShownValue& value, const Sight& sight);
+void appendWords(std::string& text, const ShownValue& value, const Sight& sight);
 /// `Turn 3`, or `Spring 1901 (turn 1)`.
 std::string titleOf(const Report& report);
 /// Sentences on a game that is over or waits, or a player who is out.

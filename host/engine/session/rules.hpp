@@ -25,7 +25,7 @@ class Rules {
   const Program& program() const { return image_.program(); }
   const vm::Image& image() const { return image_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
-  bool hasBot() const { return vocabulary_.hooks().botOrders != nullptr; }
+  bool hasBot() const { return vocabulary_.hook(Hook::BotOrders) != nullptr; }
 
  private:
   vm::Image image_;

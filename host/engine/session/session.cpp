@@ -42,6 +42,13 @@ Session::Session(const Rules& rules, const vm::GameOptions& options)
 
 Session::~Session() = default;
 
+std::unique_ptr<Session> Session::fork(const vm::GameOptions& options) const {
+  auto copy = std::make_unique<Session>(rules_, options);
+  copy->game_.copyFrom(game_);
+  copy->restore(state_);
+  return copy;
+}
+
 void Session::setUp(std::span<const Entrant> entrants) {
   std::vector<std::string> names;
   names.reserve(entrants.size());
@@ -81,6 +88,8 @@ std::vector<OrderRecord> Session::check(SeatId seat, const OrderSheet& sheet) {
   return dispatcher_->ordersOf(seat).check(sheet, turnToOrder());
 }
 
+std::vector<OrderRecord> Session::strandedOrders(SeatId seat) { return dispatcher_->ordersOf(seat).strandedOrders(); }
+
 bool Session::runTurn() {
   dispatcher_->open();
   const bool finished = game_.runTurn(*dispatcher_);
@@ -110,7 +119,7 @@ bool Session::isPlaying(SeatId seat) const { return dispatcher_->ordersOf(seat).
 bool Session::mustOrder(SeatId seat) { return dispatcher_->ordersOf(seat).mustOrder(); }
 
 std::string Session::turnName() {
-  const Method* hook = rules_.vocabulary().hooks().turnName;
+  const Method* hook = rules_.vocabulary().hook(Hook::TurnName);
   if (hook == nullptr) return {};
   return std::string(vm::asText(game_.call(game_.world().layout().worldRef(), *hook).slot()));
 }

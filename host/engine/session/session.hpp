@@ -35,6 +35,11 @@ class Session {
   Session& operator=(const Session&) = delete;
   ~Session();
 
+  /// A session that stands where this one does, as if it had been saved and restored, and that another thread may run.
+  /// Orders that are handed in but not yet read stay behind. The turn may wait, but must not be running.
+  std::unique_ptr<Session> fork() const { return fork(game_.optionsForFork()); }
+  std::unique_ptr<Session> fork(const vm::GameOptions& options) const;
+
   /// The caller checks names with `faultOfPlayerName`, and that there is a bot if one is wanted.
   void setUp(std::span<const Entrant> entrants);
   /// Goes on from a saved `state()`, once `game()` has been restored.
@@ -50,6 +55,9 @@ class Session {
   /// Answers orders line by line, as far as can be told now, trying those marked `preview`. Changes nothing.
   /// A line that is understood, but would be rejected as things now stand, is `Waiting` and has a reason.
   std::vector<OrderRecord> check(SeatId seat, const OrderSheet& sheet);
+  /// The standing orders that the rules cannot understand, as after an upgrade, each with the reason.
+  std::vector<OrderRecord> strandedOrders(SeatId seat);
+
   /// Runs the next turn, or goes on with the one that waits. False if it then waits. The game must not be over.
   bool runTurn();
 

@@ -23,7 +23,7 @@ class Dumper {
       writeLines("objects", index.all(), [&](vm::Ref object) { writeObject(object); });
       writePart("triggers", triggers_);
       writePart("players", players());
-      visitFields(checkpoint, [&](std::string_view name, const auto& field) {
+      visitFieldsToDump(checkpoint, [&](std::string_view name, const auto& field) {
         if (name != "turn") this->writePart(name, field);
       });
     });

@@ -9,6 +9,8 @@
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/json_values.hpp"
 #include "host/engine/snapshot/record_json.hpp"
+#include "host/engine/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/stream.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/stored_value.hpp"
 
@@ -197,7 +199,9 @@ std::vector<std::pair<vm::Ref, FieldId>> readDump(host::Session& session, std::s
 }  // namespace
 
 void load(host::Session& session, std::string_view bytes, const host::Session& current) {
-  session.reconcile(readDump(session, bytes, current));
+  const std::vector<std::pair<vm::Ref, FieldId>> missingDevices = readDump(session, bytes, current);
+  // Reconciling is a commit, which conditions on the game's progress would notice.
+  if (!missingDevices.empty() || !sameContent(save(session), save(current))) session.reconcile(missingDevices);
 }
 
 }  // namespace pbml::snapshot

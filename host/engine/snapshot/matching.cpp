@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/text/code_layout.hpp"
+#include "core/text/names.hpp"
 #include "core/text/unicode.hpp"
 #include "host/engine/snapshot/errors.hpp"
 
@@ -52,6 +54,22 @@ std::string_view takeWord(std::string_view& code) {
 
 }  // namespace
 
+std::vector<uint32_t> matchMembers(const StoredType& stored, const Program& program, const Type& type) {
+  if (type.kind == TypeKind::Struct) return matchNames(stored.members, program.structs[type.declaration].fields);
+  // A table's `was` column spells `iron` as `Iron`, though the stored enum may have been written by hand.
+  std::unordered_map<std::string, std::string> spellings;
+  for (const StoredMember& value : stored.members) spellings.emplace(value.name, value.name);
+  for (const StoredMember& value : stored.members) spellings.emplace(nameFromWords(value.name), value.name);
+  const Enum& declared = program.enums[type.declaration];
+  std::vector<StoredMember> values;
+  for (size_t value = 0; value < declared.values.size(); ++value) {
+    const auto former = spellings.find(declared.formerNames[value]);
+    values.push_back(
+        {declared.values[value], former == spellings.end() ? declared.formerNames[value] : former->second});
+  }
+  return matchNames(stored.members, values);
+}
+
 Matching::Matching(const Schema& schema, const Program& program)
     : schema_(schema), classes_(matchNames(schema.classes, program.classes)), origins_(program.classes.size(), kNone) {
   if (classes_.size() <= kPlayerClass || classes_[kWorldClass] != kWorldClass ||
@@ -61,6 +79,16 @@ Matching::Matching(const Schema& schema, const Program& program)
   for (const Class& type : program.classes) {
     if (!type.formerName.empty()) renamings_.emplace(type.formerName, type.name);
     for (const Field& field : type.fields) {
+      if (!field.formerName.empty()) renamings_.emplace(field.formerName, field.name);
+    }
+  }
+  for (const Enum& type : program.enums) {
+    for (size_t value = 0; value < type.values.size(); ++value) {
+      if (!type.formerNames[value].empty()) renamings_.emplace(type.formerNames[value], type.values[value]);
+    }
+  }
+  for (const Struct& type : program.structs) {
+    for (const StructField& field : type.fields) {
       if (!field.formerName.empty()) renamings_.emplace(field.formerName, field.name);
     }
   }
@@ -89,7 +117,10 @@ void Matching::matchRenamedTriggers(const std::vector<StoredMember>& members, co
   }
 }
 
-bool Matching::wordedAlike(std::string_view stored, std::string_view declared) const {
+bool Matching::wordedAlike(std::string_view storedWording, std::string_view declared) const {
+  // Format 1 kept the spaces within a string's braces.
+  const std::string tidied = withoutLayout(storedWording);
+  std::string_view stored = tidied;
   while (!stored.empty() && !declared.empty()) {
     const std::pair words{takeWord(stored), takeWord(declared)};
     if (words.first != words.second && !renamings_.contains(words)) return false;

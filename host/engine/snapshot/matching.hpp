@@ -19,7 +19,7 @@ class Matching {
   ClassId classOnceNamed(std::string_view storedName) const;
   FieldId fieldOnceNamed(ClassId type, std::string_view storedName) const;
   /// Whether code without layout is the same in the rules as it was, but for what they rename.
-  bool wordedAlike(std::string_view stored, std::string_view declared) const;
+  bool wordedAlike(std::string_view storedWording, std::string_view declared) const;
 
  private:
   void matchRenamedTriggers(const std::vector<StoredMember>& members, const Class& type,
@@ -33,5 +33,8 @@ class Matching {
   /// Of each `was`: the old name and the new.
   std::set<std::pair<std::string_view, std::string_view>> renamings_;
 };
+
+/// For each value of a stored enum or field of a stored struct, its place in `type`, by name and by `was`; or `kNone`.
+std::vector<uint32_t> matchMembers(const StoredType& stored, const Program& program, const Type& type);
 
 }  // namespace pbml::snapshot

@@ -38,7 +38,12 @@ void readRecord(Reader& reader, Value& value) {
   } else if constexpr (ListValue<Value>) {
     for (uint64_t left = reader.count(); left > 0; --left) readRecord(reader, value.emplace_back());
   } else {
-    visitFields(value, [&](std::string_view /*name*/, auto& field) { readRecord(reader, field); });
+    size_t fieldsLeft = reader.format() == 1 ? kFieldsInFormat1<Value> : SIZE_MAX;
+    visitFields(value, [&](std::string_view /*name*/, auto& field) {
+      if (fieldsLeft == 0) return;
+      --fieldsLeft;
+      readRecord(reader, field);
+    });
   }
 }
 

@@ -27,6 +27,18 @@ struct PlayerRecord {
 PBML_RECORD(TriggerRecord, object, name)
 PBML_RECORD(PlayerRecord, id, name, bot, standing, stops)
 
+/// Leaves out a field that format 1 lacks while it is empty, so that a game which makes no use of it dumps as it did.
+template <typename Record, typename Visit>
+void visitFieldsToDump(const Record& record, Visit visit) {
+  size_t index = 0;
+  visitFields(record, [&]<typename Field>(std::string_view name, const Field& field) {
+    bool isEmpty = false;
+    if constexpr (ListValue<Field>) isEmpty = field.empty();
+    if constexpr (std::integral<Field> || OptionalValue<Field>) isEmpty = !field;
+    if (index++ < kFieldsInFormat1<Record> || !isEmpty) visit(name, field);
+  });
+}
+
 template <typename Value>
 void writeRecord(JsonWriter& json, const Value& value) {
   if constexpr (std::integral<Value> || std::same_as<Value, std::string>) {
@@ -39,7 +51,7 @@ void writeRecord(JsonWriter& json, const Value& value) {
     json.list(value, [&](const auto& item) { writeRecord(json, item); });
   } else {
     json.object([&] {
-      visitFields(value, [&](std::string_view name, const auto& field) { writeRecord(json.key(name), field); });
+      visitFieldsToDump(value, [&](std::string_view name, const auto& field) { writeRecord(json.key(name), field); });
     });
   }
 }

@@ -91,6 +91,12 @@ void visitNamed(Visitor& visit, std::string_view names, Fields&... fields) {
     visitNamed(visit, #__VA_ARGS__, __VA_ARGS__);               \
   }
 
+/// How many of a record's fields format 1 has. Later formats add fields only at the end.
+template <typename Record>
+inline constexpr size_t kFieldsInFormat1 = SIZE_MAX;
+template <>
+inline constexpr size_t kFieldsInFormat1<host::OrderRecord> = 10;
+
 PBML_RECORD(ProgressRecord, step, round, wave, activePlayer, nextActivePlayer, priorityHolder, passesInARow,
             priorityOrders, provoked, asked, skippedPhases, leaving, removed, ending, winners)
 PBML_RECORD(VoteRecord, object, state, handler, vote)
@@ -98,7 +104,9 @@ PBML_RECORD(ActivationRecord, object, state, moment)
 PBML_RECORD(HomelessRecord, sourceClass, stat, wording, ordinal, among, sourceId, owner, anchor, moment)
 PBML_RECORD(CheckpointRecord, turn, nextId, progress, votes, latestMoment, activations, homelessEffects)
 
-PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replies, standing, subject, openToNamesakes)
+PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replies, standing, subject, openToNamesakes,
+            boundNames, renumberedLine)
+PBML_RECORD(host::BoundName, key, id)
 PBML_RECORD(host::Sighting, id, className, name)
 PBML_RECORD(host::Seat, name, bot, playerId, standing, stops, passUntil, passingSince, orders, sightings)
 PBML_RECORD(host::Message, playerId, heading, text)

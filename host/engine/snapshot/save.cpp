@@ -161,6 +161,18 @@ class ObjectWriter {
 
 }  // namespace
 
+host::SessionState asInFormat1(host::SessionState state) {
+  for (host::Seat& seat : state.seats) {
+    for (std::vector<host::OrderRecord>* records : {&seat.standing, &seat.orders}) {
+      for (host::OrderRecord& record : *records) {
+        record.boundNames.clear();
+        record.renumberedLine = 0;
+      }
+    }
+  }
+  return state;
+}
+
 std::string save(const host::Session& session) {
   const Program& program = session.rules().program();
   Writer writer;

@@ -31,11 +31,13 @@ class TypeCollector {
     if (type.kind == TypeKind::Map) stored.key = numberOf(type.key);
     if (type.kind == TypeKind::Map || type.kind == TypeKind::List) stored.element = numberOf(type.element);
     if (type.kind == TypeKind::Enum) {
-      for (const std::string& value : program_.enums[type.declaration].values) stored.members.push_back({value});
+      const Enum& declared = program_.enums[type.declaration];
+      for (size_t value = 0; value < declared.values.size(); ++value)
+        stored.members.push_back({declared.values[value], declared.formerNames[value]});
     }
     if (type.kind == TypeKind::Struct) {
       for (const StructField& field : program_.structs[type.declaration].fields) {
-        stored.members.push_back({field.name, "", numberOf(field.type)});
+        stored.members.push_back({field.name, field.formerName, numberOf(field.type)});
       }
     }
     return stored;

@@ -99,6 +99,7 @@ Reader::Reader(std::string_view snapshot) : decompressor_(ZSTD_createDCtx(), ZST
   if (!decompressor_) throw std::bad_alloc();
   checkEnvelope(snapshot);
   input_ = snapshot.substr(kHeaderBytes);
+  format_ = headerField<uint32_t>(snapshot, kFormatOffset);
 }
 
 uint64_t Reader::word() {

@@ -14,7 +14,7 @@ struct ZSTD_DCtx_s;
 
 namespace pbml::snapshot {
 
-inline constexpr uint32_t kFormat = 1;
+inline constexpr uint32_t kFormat = 2;
 inline constexpr size_t kMaxNumberBytes = 10;
 
 uint64_t checksum(std::string_view bytes);
@@ -55,6 +55,8 @@ class Reader {
   /// Checks the header and the checksum. The bytes must outlive the reader.
   explicit Reader(std::string_view snapshot);
 
+  uint32_t format() const { return format_; }
+
   uint64_t count() {
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
@@ -87,6 +89,7 @@ class Reader {
 
   std::unique_ptr<ZSTD_DCtx_s, size_t (*)(ZSTD_DCtx_s*)> decompressor_;
   std::string_view input_;
+  uint32_t format_ = kFormat;
   bool frameEnded_ = false;
   std::vector<char> buffer_;
   const char* next_ = nullptr;

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "host/engine/snapshot/compound_values.hpp"
 #include "host/engine/snapshot/errors.hpp"
+#include "host/engine/snapshot/matching.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/value/string.hpp"
 
@@ -160,20 +160,7 @@ void ValueReader::skip(uint32_t stored, int depth) {
 
 const std::vector<uint32_t>& ValueReader::placesOfMembers(uint32_t stored, TypeId type) {
   const auto [entry, isNew] = places_.try_emplace({stored, type});
-  if (!isNew) return entry->second;
-
-  const Type& now = program_.types[type];
-  std::unordered_map<std::string_view, uint32_t> declared;
-  const auto declare = [&](const std::string& name) { declared.emplace(name, declared.size()); };
-  if (now.kind == TypeKind::Enum) {
-    std::ranges::for_each(program_.enums[now.declaration].values, declare);
-  } else {
-    std::ranges::for_each(program_.structs[now.declaration].fields, declare, &StructField::name);
-  }
-  for (const StoredMember& member : schema_.types[stored].members) {
-    const auto found = declared.find(member.name);
-    entry->second.push_back(found == declared.end() ? kNone : found->second);
-  }
+  if (isNew) entry->second = matchMembers(schema_.types[stored], program_, program_.types[type]);
   return entry->second;
 }
 

@@ -11,6 +11,8 @@
 namespace pbml::mail {
 namespace {
 
+constexpr std::string_view kHostSetting = "mail from";
+
 std::string addressSetting(const std::string& player) { return "address of " + player; }
 
 }  // namespace
@@ -23,15 +25,13 @@ bool isAddress(std::string_view text) {
     });
   };
   const size_t at = text.find('@');
-  return at != std::string_view::npos && text.size() <= kLongestAddress && isPart(text.substr(0, at), ".-_+='") &&
-         isPart(text.substr(at + 1), ".-");
+  return at != std::string_view::npos && text.size() <= kLongestAddress &&
+         isPart(text.substr(0, at), ".-_+='&#$*?^{}~") && isPart(text.substr(at + 1), ".-");
 }
 
 void rememberAddress(storage::StoredGame& game, const std::string& player, std::string_view address) {
   if (addressOfPlayer(game, player) == address) return;
-  const storage::Transaction change(game.database().connection(), storage::Transaction::Mode::Write);
-  game.database().setSetting(addressSetting(player), address);
-  change.commit();
+  game.changeSetting(addressSetting(player), address);
 }
 
 std::optional<std::string> addressOfPlayer(storage::StoredGame& game, const std::string& player) {
@@ -39,7 +39,13 @@ std::optional<std::string> addressOfPlayer(storage::StoredGame& game, const std:
   return address && isAddress(*address) ? address : std::nullopt;
 }
 
-std::string addressOfHost() {
+void setAddressOfHost(storage::StoredGame& game, std::string_view address) {
+  game.changeSetting(kHostSetting, address);
+}
+
+std::string addressOfHost(storage::StoredGame& game) {
+  if (const std::optional<std::string> chosen = game.database().setting(kHostSetting); chosen && isAddress(*chosen))
+    return *chosen;
   if (const char* given = std::getenv("EMAIL"); given != nullptr && isAddress(given)) return given;
   std::array<char, 256> machine{};
   ::gethostname(machine.data(), machine.size() - 1);

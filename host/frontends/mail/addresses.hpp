@@ -15,7 +15,8 @@ bool isAddress(std::string_view text);
 void rememberAddress(storage::StoredGame& game, const std::string& player, std::string_view address);
 std::optional<std::string> addressOfPlayer(storage::StoredGame& game, const std::string& player);
 
-/// `$EMAIL`, else the user's name at the machine's.
-std::string addressOfHost();
+/// The game's setting, else `$EMAIL`, else the user's name at the machine's.
+std::string addressOfHost(storage::StoredGame& game);
+void setAddressOfHost(storage::StoredGame& game, std::string_view address);
 
 }  // namespace pbml::mail

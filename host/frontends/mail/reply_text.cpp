@@ -36,8 +36,55 @@ std::vector<MailLine> splitMail(std::string_view text) {
   return lines;
 }
 
+/// The value of a line such as `Von: game@example.org`, whatever its language; nothing for any other line.
+std::optional<std::string_view> headerValueIn(const MailLine& line) {
+  constexpr size_t kLongestLabel = 30;
+  const size_t colon = std::min(line.text.find(':'), line.text.find("\uFF1A"));
+  if (line.quotes > 0 || colon == 0 || colon > kLongestLabel) return std::nullopt;
+  return line.text.substr(colon + 1);
+}
+
+bool hasTimeOfDay(std::string_view text) {
+  const auto isDigit = [&](size_t place) { return text[place] >= '0' && text[place] <= '9'; };
+  for (size_t place = 1; place + 2 < text.size(); ++place) {
+    if ((text[place] == ':' || text[place] == '.') && isDigit(place - 1) && isDigit(place + 1) && isDigit(place + 2))
+      return true;
+  }
+  return false;
+}
+
+/// Orders such as `Argo: move Vega` look like headers too, so the lines must hold two of the things that only headers
+/// do: an address, a time, and the subject that this message answers.
+bool beginsCopiedHeaders(std::span<const MailLine> lines, std::string_view subject) {
+  constexpr size_t kFewestHeaders = 3;
+  constexpr size_t kMostHeaders = 8;
+  bool hasAddress = false;
+  bool hasTime = false;
+  bool hasSubject = false;
+  size_t count = 0;
+  for (; count < std::min(lines.size(), kMostHeaders); ++count) {
+    const std::optional<std::string_view> value = headerValueIn(lines[count]);
+    if (!value) break;
+    const std::string_view words = host::trimSpaces(*value);
+    const bool isAddress = words.find('@') != std::string_view::npos;
+    const bool isTime = hasTimeOfDay(words);
+    const bool isSubject = !words.empty() && subject.ends_with(words);
+    // An order may stand right above the copy. The first header is a sender, a date or a subject.
+    const bool isSenderByName = lines.size() > 1 && hasTimeOfDay(lines[1].text) && headerValueIn(lines[1]);
+    if (count == 0 && !isAddress && !isTime && !isSubject && !isSenderByName) return false;
+    hasAddress = hasAddress || isAddress;
+    hasTime = hasTime || isTime;
+    hasSubject = hasSubject || isSubject;
+  }
+  return count >= kFewestHeaders && (hasAddress ? hasTime || hasSubject : hasTime && hasSubject);
+}
+
+bool beginsReport(std::span<const MailLine> lines) {
+  return lines.size() > 1 && lines[0].text.starts_with("Report for ") && lines[1].text.starts_with("=====");
+}
+
 /// A signature, or a copy of an earlier message that is not marked line by line. `lines` starts at the one in question.
-bool beginsTail(std::span<const MailLine> lines) {
+bool beginsTail(std::span<const MailLine> lines, std::string_view subject) {
   const std::string_view line = host::trimSpaces(lines.front().text);
   if (lines.front().quotes > 0) return false;
   if (line == "--" || line == "--\u00A0" || line == "Begin forwarded message:") return true;
@@ -47,7 +94,7 @@ bool beginsTail(std::span<const MailLine> lines) {
       return next.text.find('@') != std::string_view::npos || next.text.starts_with("From:");
     });
   }
-  if (line.starts_with(std::string(20, '_'))) return true;
+  if (line.starts_with(std::string(20, '_')) || beginsCopiedHeaders(lines, subject)) return true;
   return line.starts_with("From:") && lines.size() > 1 &&
          (lines[1].text.starts_with("Sent:") || lines[1].text.starts_with("Date:"));
 }
@@ -69,6 +116,25 @@ void dropAttributions(std::vector<MailLine>& lines) {
 }
 
 host::Keyword keywordIn(const MailLine& line) { return host::keywordOf(host::cleanLine(line.text)); }
+
+/// What follows orders in one message is a copy of earlier ones, or of the report, if it begins as they do. The sheet
+/// is ended there, so the answer tells of any further header.
+void endOrdersAtCopy(std::vector<MailLine>& lines) {
+  bool hasHeader = false;
+  bool hasOrders = false;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    if (!lines[index].isOwn()) continue;
+    const host::Keyword keyword = keywordIn(lines[index]);
+    const bool isHeader = keyword == host::Keyword::Orders;
+    if (hasHeader && keyword == host::Keyword::End) return;
+    if (hasHeader && (beginsReport(std::span(lines).subspan(index)) || (isHeader && hasOrders))) {
+      lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(index), {0, "end"});
+      return;
+    }
+    hasOrders = hasOrders || (hasHeader && !isHeader && keyword != host::Keyword::Turn);
+    hasHeader = hasHeader || isHeader;
+  }
+}
 
 void adoptQuotedFrame(std::vector<MailLine>& lines) {
   const auto says = [](size_t quotes, host::Keyword keyword) {
@@ -105,13 +171,14 @@ std::string unflow(std::string_view text, bool deletesSpace) {
   return joined;
 }
 
-std::string ownWords(std::string_view text) {
+std::string ownWords(std::string_view text, std::string_view subject) {
   std::vector<MailLine> lines = splitMail(text);
   size_t length = 0;
-  while (length < lines.size() && !beginsTail(std::span(lines).subspan(length))) ++length;
+  while (length < lines.size() && !beginsTail(std::span(lines).subspan(length), subject)) ++length;
   lines.resize(length);
   dropAttributions(lines);
   adoptQuotedFrame(lines);
+  endOrdersAtCopy(lines);
 
   std::string words;
   for (const MailLine& line : lines) {

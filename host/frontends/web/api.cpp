@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "compiler/driver/compile.hpp"
 #include "compiler/ide/views/rule_book.hpp"
@@ -10,24 +9,21 @@
 #include "host/engine/orders/words.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/frontends/modules/load.hpp"
+#include "host/frontends/status/status_json.hpp"
 #include "host/storage/report_formats.hpp"
 
 namespace pbml::web {
 namespace {
 
-using ApiJson = nlohmann::ordered_json;
-
 Response textResponse(std::string_view mediaType, std::string text) {
   return {200, std::string(mediaType) + "; charset=utf-8", std::move(text)};
 }
 
-Response jsonResponse(const ApiJson& json) {
-  return textResponse("application/json", json.dump(-1, ' ', false, ApiJson::error_handler_t::replace) + '\n');
-}
-
-template <typename Value>
-ApiJson valueOrNull(const std::optional<Value>& value) {
-  return value ? ApiJson(*value) : ApiJson();
+Response jsonResponse(std::invocable<JsonWriter&> auto writeMembers) {
+  std::string text;
+  JsonWriter json(text);
+  json.object([&] { writeMembers(json); });
+  return textResponse("application/json", text + '\n');
 }
 
 std::string formatWanted(const Call& call, const char* fallback) {
@@ -44,30 +40,15 @@ std::optional<int64_t> turnWanted(const Call& call) {
 }
 
 Response getStatus(const Call& call) {
-  const storage::Status status = call.game.status();
-  const storage::Entry& head = status.head;
-  ApiJson players = ApiJson::array();
-  for (const storage::PlayerStatus& player : status.players) {
-    players.push_back({{"name", player.seat.name},
-                       {"bot", player.seat.bot},
-                       {"playing", player.seat.playing},
-                       {"hasOrders", player.hasOrders},
-                       {"winner", player.seat.winner}});
-  }
-  const std::optional<std::chrono::seconds> deadline = call.timekeeper.deadline(head);
-  return jsonResponse({{"game", call.game.folder().name()},
-                       {"player", call.player},
-                       {"revision", head.id},
-                       {"turn", head.turn},
-                       {"turnName", head.turnName},
-                       {"turnToOrder", head.turnToOrder()},
-                       {"waitingStep", head.waiting() ? ApiJson(head.waitingStep) : ApiJson()},
-                       {"over", head.over},
-                       {"auto", call.timekeeper.isAutomatic()},
-                       {"deadline", deadline ? ApiJson(deadline->count()) : ApiJson()},
-                       {"stalled", call.timekeeper.isStalled()},
-                       {"awaited", status.awaited()},
-                       {"players", std::move(players)}});
+  const storage::Status status = call.game.statusSeenBy(call.player);
+  return jsonResponse([&](JsonWriter& json) {
+    json.member("game", call.game.folder().name());
+    json.member("player", call.player);
+    json.member("revision", status.head.id);
+    json.member("auto", call.timekeeper.isAutomatic());
+    json.member("stalled", call.timekeeper.isStalled());
+    host::writeStatusMembers(json, status);
+  });
 }
 
 Response getReport(const Call& call) {
@@ -101,71 +82,79 @@ std::vector<std::string> choicesFor(const host::ShownParameter& parameter, const
   for (const host::ShownObject& object : report.objects) {
     const auto isOfClass = [&](ClassId id) { return program.classes[id].name == object.className; };
     if (choices.size() == kMostChoices || std::ranges::none_of(type->classes, isOfClass)) continue;
-    choices.push_back(object.name.empty() || object.hasNamesake ? std::to_string(object.id) : object.name);
+    choices.push_back(object.name.empty() || object.hasNamesake ? std::to_string(object.id) : std::string(object.name));
   }
   return choices;
 }
 
-ApiJson jsonOfCommand(const host::ShownCommand& command, const host::Report& report, const Program& program) {
-  ApiJson parameters = ApiJson::array();
-  for (const host::ShownParameter& parameter : command.parameters) {
-    parameters.push_back({{"name", parameter.name},
-                          {"type", parameter.type},
-                          {"list", parameter.isList},
-                          {"default", valueOrNull(parameter.fallback)},
-                          {"help", host::meaningOf(parameter)},
-                          {"choices", choicesFor(parameter, report, program)}});
-  }
-  return {{"name", command.name},
-          {"usage", host::usageOf(command)},
-          {"help", command.doc},
-          {"step", command.step},
-          {"state", command.state.empty() ? ApiJson() : ApiJson(command.state)},
-          {"parameters", std::move(parameters)}};
+void writeCommand(JsonWriter& json, const host::ShownCommand& command, const host::Report& report,
+                  const Program& program) {
+  json.member("name", command.name);
+  json.member("usage", host::usageOf(command));
+  json.member("help", command.doc);
+  json.member("step", command.step);
+  json.memberOrNull("state", command.state);
+  json.key("parameters").list(command.parameters, [&](const host::ShownParameter& parameter) {
+    json.object([&] {
+      json.member("name", parameter.name);
+      json.member("type", parameter.type);
+      json.member("list", parameter.isList);
+      json.member("default", parameter.fallback);
+      json.member("help", host::meaningOf(parameter));
+      json.member("choices", choicesFor(parameter, report, program));
+    });
+  });
 }
 
 Response getCommands(const Call& call) {
   const host::Report report = call.game.report(call.player);
   const std::shared_ptr<const host::Rules> rules = call.game.history().rules(call.game.entry().rules);
-  ApiJson commands = ApiJson::array();
-  for (const host::ShownCommand& command : report.commands) {
-    commands.push_back(jsonOfCommand(command, report, rules->program()));
-  }
-  ApiJson subjects = ApiJson::array();
-  for (const host::OrderSubject& subject : report.subjects) {
-    const host::ShownObject& object = *report.find(subject.id);
-    subjects.push_back({{"id", subject.id},
-                        {"class", object.className},
-                        {"label", host::labelOf(object)},
-                        {"address", subject.address},
-                        {"commands", subject.commands}});
-  }
-  return jsonResponse({{"subjects", std::move(subjects)}, {"commands", std::move(commands)}});
+  return jsonResponse([&](JsonWriter& json) {
+    json.key("subjects").list(report.subjects, [&](const host::OrderSubject& subject) {
+      const host::ShownObject& object = report.at(subject.id);
+      json.object([&] {
+        json.member("id", subject.id);
+        json.member("class", object.className);
+        json.member("label", host::labelOf(object));
+        json.member("address", subject.address);
+        json.member("commands", subject.commands);
+      });
+    });
+    json.key("commands").list(report.commands, [&](const host::ShownCommand& command) {
+      json.object([&] { writeCommand(json, command, report, rules->program()); });
+    });
+  });
 }
 
 Response getOrders(const Call& call) {
   std::optional<std::string> text = call.game.submittedOrders(call.player);
   if (text) text = decodeText(*text, Fallback::Windows1252).text;
-  return jsonResponse({{"turn", call.game.entry().turnToOrder()}, {"text", valueOrNull(text)}});
+  return jsonResponse([&](JsonWriter& json) {
+    json.member("turn", call.game.entry().turnToOrder());
+    json.member("text", text);
+  });
 }
 
 Response takeOrders(const Call& call, bool checkOnly) {
-  const storage::Answer answer = call.game.submit({call.request.body, call.player, checkOnly, "web", turnWanted(call)});
+  storage::Answer answer = call.game.submit(
+      {call.request.body, call.player, checkOnly, "web", turnWanted(call), storage::IfEmpty::Withdraw});
   if (!checkOnly) call.timekeeper.noteOrders();
-  ApiJson lines = ApiJson::array();
-  const auto append = [&](const host::OrderRecord& line) {
-    constexpr std::array kVerdicts = {"warning", "ok", "refused"};
-    lines.push_back({{"line", line.line},
-                     {"text", line.text},
-                     {"verdict", kVerdicts[static_cast<size_t>(line.status)]},
-                     {"reason", line.reason}});
-  };
-  std::ranges::for_each(answer.lines, append);
-  std::ranges::for_each(answer.ignored, append);
-  return jsonResponse({{"turn", answer.turn},
-                       {"stored", !checkOnly},
-                       {"replaced", answer.replacedEarlier},
-                       {"lines", std::move(lines)}});
+  std::ranges::move(answer.ignored, std::back_inserter(answer.lines));
+  return jsonResponse([&](JsonWriter& json) {
+    json.member("turn", answer.turn);
+    json.member("stored", answer.stored);
+    json.member("counts", answer.counts);
+    json.member("replaced", answer.replacedEarlier);
+    json.key("lines").list(answer.lines, [&](const host::OrderRecord& line) {
+      constexpr std::array<std::string_view, 3> kVerdicts = {"warning", "ok", "refused"};
+      json.object([&] {
+        json.member("line", line.line);
+        json.member("text", line.text);
+        json.member("verdict", kVerdicts.at(static_cast<size_t>(line.status)));
+        json.member("reason", line.reason);
+      });
+    });
+  });
 }
 
 constexpr std::array kRoutes = {
@@ -183,7 +172,7 @@ constexpr std::array kRoutes = {
 std::span<const Route> routes() { return kRoutes; }
 
 Response errorResponse(int status, std::string_view message) {
-  Response response = jsonResponse({{"error", message}});
+  Response response = jsonResponse([&](JsonWriter& json) { json.member("error", message); });
   response.status = status;
   return response;
 }

@@ -11,6 +11,8 @@ namespace pbml::web {
 namespace {
 
 constexpr std::chrono::milliseconds kHousekeepingInterval(250);
+/// One player can keep one of each kind busy.
+constexpr size_t kThreadsOfEachKind = 2;
 
 std::vector<std::pair<std::string, std::string>> safetyHeaders() {
   return {{"Content-Security-Policy",
@@ -32,13 +34,26 @@ const Route* routeFor(const Request& request) {
 }  // namespace
 
 GameSite::GameSite(storage::StoredGame& game, Pace pace, HostConsole console)
-    : game_(game), console_(std::move(console)), timekeeper_(game, pace, console_) {
+    : game_(game),
+      console_(std::move(console)),
+      timekeeper_(game, std::move(pace), console_),
+      readers_(openGames(kThreadsOfEachKind)),
+      orderTakers_(openGames(kThreadsOfEachKind)) {
   learnTokens();
+  timekeeper_.setClock();
+  turnSignal_.raise();
 }
 
 GameSite::~GameSite() {
-  queue_.close();
+  orderTakers_.stop();
+  readers_.stop();
   server_.reset();
+}
+
+std::vector<std::unique_ptr<storage::StoredGame>> GameSite::openGames(size_t count) const {
+  std::vector<std::unique_ptr<storage::StoredGame>> games(count);
+  std::ranges::generate(games, console_.openGame);
+  return games;
 }
 
 int GameSite::listen(const std::string& address, int port) {
@@ -49,27 +64,24 @@ int GameSite::listen(const std::string& address, int port) {
 }
 
 void GameSite::run(const std::function<bool()>& shouldStop) {
-  auto nextLook = std::chrono::steady_clock::now();
   while (!shouldStop()) {
-    const auto now = std::chrono::steady_clock::now();
-    if (std::exchange(mustLook_, false) || now >= nextLook) {
-      // No request sees a game between two turns that need no orders.
-      mustLook_ = keepHouse();
-      nextLook = now + kHousekeepingInterval;
-      if (mustLook_) continue;
-    }
-    queue_.serveOne(std::chrono::ceil<std::chrono::milliseconds>(nextLook - now));
+    turnSignal_.lookWithin(kHousekeepingInterval, [&] {
+      // Turns that need no orders follow one another at once.
+      while (keepHouse() && !shouldStop()) {
+      }
+    });
   }
 }
 
 void GameSite::learnTokens() {
-  const int64_t entry = game_.entry().id;
-  if (entry == entryOfTokens_) return;
+  const storage::FileStamp stamp = storage::stampOf(game_.folder().database());
+  if (stamp == stampOfTokens_) return;
+  game_.database().reopenIfReplaced();
   std::map<std::string, std::string> tokens;
-  for (const storage::SeatRow& seat : game_.database().seats(entry))
+  for (const storage::SeatRow& seat : game_.database().seats(game_.entry().id))
     tokens[seat.name] = game_.database().token(seat.name);
   gate_.setTokens(std::move(tokens));
-  entryOfTokens_ = entry;
+  stampOfTokens_ = stamp;
 }
 
 bool GameSite::keepHouse() {
@@ -99,16 +111,22 @@ void GameSite::answer(Request request, std::unique_ptr<Reply> reply) {
   const auto ticket = std::make_shared<Gate::Ticket>(gate_, *player);
   if (!ticket->isValid()) return reply->send(refusal(429));
   // The work holds the ticket, which counts against the player until the work is done.
-  auto work = [this, ticket, asked = std::move(request), name = *player](std::unique_ptr<Reply> waiting) {
-    waiting->send(answerSafely(*routeFor(asked), {asked, name, game_, timekeeper_}));
+  Workers& workers = request.method == "GET" ? readers_ : orderTakers_;
+  auto work = [this, ticket, asked = std::move(request), name = *player](storage::StoredGame& game) {
+    return answerSafely(*routeFor(asked), {asked, name, game, timekeeper_});
   };
-  queue_.add(std::move(work), std::move(reply));
+  workers.add(*player, std::move(work), std::move(reply));
 }
 
 Response GameSite::answerSafely(const Route& route, const Call& call) {
   try {
-    mustLook_ = route.method == "POST" && route.path == "/api/orders";
-    return route.answer(call);
+    turnSignal_.awaitQuickTurn();
+    call.game.database().reopenIfReplaced();
+    // The gate may not yet know that the host has shut this token out.
+    if (!Gate::holdsToken(call.request.authorization, call.game.token(call.player))) return refusal(401);
+    Response response = route.answer(call);
+    if (route.method == "POST" && route.path == "/api/orders") turnSignal_.raise();
+    return response;
   } catch (const storage::NotFound& error) {
     return errorResponse(404, error.what());
   } catch (const storage::Refusal& error) {

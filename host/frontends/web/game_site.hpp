@@ -7,7 +7,8 @@
 
 #include "host/frontends/web/api.hpp"
 #include "host/frontends/web/gate.hpp"
-#include "host/frontends/web/work_queue.hpp"
+#include "host/frontends/web/turn_signal.hpp"
+#include "host/frontends/web/workers.hpp"
 
 namespace pbml::web {
 
@@ -16,8 +17,8 @@ class ListenError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A game's web page and routes. The server has a thread of its own; the game is touched only by the thread that makes
-/// this and calls `run`, one request or turn at a time.
+/// A game's web page and routes. The thread that makes this and calls `run` runs the turns. Requests that read and
+/// those that bring orders have threads of their own, so that neither a turn nor a long sheet holds up a reader.
 class GameSite : private Site {
  public:
   GameSite(storage::StoredGame& game, Pace pace, HostConsole console);
@@ -36,6 +37,7 @@ class GameSite : private Site {
   Response refusal(int status) override;
 
   Response answerSafely(const Route& route, const Call& call);
+  std::vector<std::unique_ptr<storage::StoredGame>> openGames(size_t count) const;
   void learnTokens();
   /// Catches up with other programs that work on the game. Returns whether it ran a turn.
   bool keepHouse();
@@ -44,11 +46,11 @@ class GameSite : private Site {
   HostConsole console_;
   Timekeeper timekeeper_;
   Gate gate_;
-  WorkQueue queue_;
-  int64_t entryOfTokens_ = 0;
-  /// Whether a turn may have become due.
-  bool mustLook_ = false;
+  storage::FileStamp stampOfTokens_ = {};
+  TurnSignal turnSignal_;
   std::string latestComplaint_;
+  Workers readers_;
+  Workers orderTakers_;
   std::unique_ptr<Server> server_;
 };
 

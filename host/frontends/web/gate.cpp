@@ -11,16 +11,18 @@ void Gate::setTokens(std::map<std::string, std::string> tokens) {
   tokens_ = std::move(tokens);
 }
 
-std::optional<std::string> Gate::playerOf(std::string_view authorization) const {
+bool Gate::holdsToken(std::string_view authorization, std::string_view token) {
   constexpr std::string_view kScheme = "Bearer ";
-  if (authorization.size() < kScheme.size() ||
-      ::strncasecmp(authorization.data(), kScheme.data(), kScheme.size()) != 0) {
-    return std::nullopt;
-  }
+  return authorization.size() >= kScheme.size() &&
+         ::strncasecmp(authorization.data(), kScheme.data(), kScheme.size()) == 0 &&
+         storage::tokenFits(authorization.substr(kScheme.size()), token);
+}
+
+std::optional<std::string> Gate::playerOf(std::string_view authorization) const {
   const std::lock_guard lock(mutex_);
   std::optional<std::string> found;
   for (const auto& [player, token] : tokens_) {
-    if (storage::tokenFits(authorization.substr(kScheme.size()), token)) found = player;
+    if (holdsToken(authorization, token)) found = player;
   }
   return found;
 }

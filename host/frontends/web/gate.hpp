@@ -13,6 +13,8 @@ class Gate {
  public:
   /// By player.
   void setTokens(std::map<std::string, std::string> tokens);
+  static bool holdsToken(std::string_view authorization, std::string_view token);
+
   /// Whose token an `Authorization` header holds. The time it takes says nothing of any token.
   std::optional<std::string> playerOf(std::string_view authorization) const;
 

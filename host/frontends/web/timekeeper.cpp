@@ -12,27 +12,32 @@ namespace {
 /// A game that asks nobody for orders would otherwise run until the disk is full.
 constexpr int kMostTurnsWithoutOrders = 100;
 constexpr auto kPauseAfterFailure = std::chrono::minutes(1);
-constexpr std::string_view kClockSetting = "orders open";
-
-std::chrono::seconds secondsSince1970() {
-  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch());
-}
+/// A longer gap between two looks means that the server was down, or its machine asleep.
+constexpr auto kLongestGap = std::chrono::minutes(1);
 
 }  // namespace
 
-std::optional<std::chrono::seconds> Timekeeper::deadline(const storage::Entry& head) {
-  if (!pace_.allowedTime || head.over) return std::nullopt;
-  // A late player or a correction does not start the clock again; an `undo` does.
-  const std::string wait = fmt::format("{} {} ", head.turnToOrder(), head.waiting() ? head.id : 0);
-  const std::string kept = game_.database().setting(kClockSetting).value_or("");
-  std::optional<int64_t> opened = kept.starts_with(wait) ? host::parseCount(kept.substr(wait.size())) : std::nullopt;
-  if (!opened) {
-    opened = secondsSince1970().count() + 1;
-    const storage::Transaction change(game_.database().connection(), storage::Transaction::Mode::Write);
-    game_.database().setSetting(kClockSetting, wait + std::to_string(*opened));
-    change.commit();
+void Timekeeper::adjust(storage::Clock& clock, bool isWait, bool wasAway) const {
+  const storage::Moment now = storage::currentMoment();
+  // The present second has partly gone, and players are to have all of their time.
+  if (!clock.opened) clock.opened = now + std::chrono::seconds(1);
+  clock.scheduled = pace_.deadlineFor(*clock.opened, isWait);
+  if (!wasAway || clock.paused() || !clock.scheduled || clock.deadline(now) > now) return;
+  clock.extend(std::min(pace_.grace, *clock.scheduled - *clock.opened), now);
+}
+
+void Timekeeper::setClock() {
+  const bool wasAway = storage::currentMoment() - latestLook_ > kLongestGap;
+  game_.database().reopenIfReplaced();
+  const storage::Entry head = game_.entry();
+  const storage::Clock stored = storage::readClock(game_.database(), head);
+  storage::Clock wanted = stored;
+  adjust(wanted, head.waiting(), wasAway);
+  // Most looks change nothing, and so need no lock.
+  if (!head.over && wanted != stored && (wanted.scheduled || stored.scheduled)) {
+    game_.changeClock([&](storage::Clock& clock) { adjust(clock, game_.entry().waiting(), wasAway); });
   }
-  return std::chrono::seconds(*opened) + *pace_.allowedTime;
+  latestLook_ = storage::currentMoment();
 }
 
 bool Timekeeper::opensWithPriority(const storage::Entry& head) {
@@ -52,29 +57,40 @@ bool Timekeeper::isDue(const storage::Status& status) {
   const auto isPerson = [](const storage::PlayerStatus& player) { return player.seat.playing && !player.seat.bot; };
   if (std::ranges::any_of(status.players, &storage::PlayerStatus::hasOrders)) turnsWithoutOrders_ = 0;
   if (turnsWithoutOrders_ >= kMostTurnsWithoutOrders || std::ranges::none_of(status.players, isPerson)) return false;
+  if (status.clock.held) return false;
   // Such a turn needs no orders to begin, and then shows who holds priority.
-  return status.awaited().empty() || (!status.head.waiting() && opensWithPriority(status.head));
+  if (!status.head.waiting() && opensWithPriority(status.head)) return true;
+  return status.awaited().empty() && (pace_.runsWhenReady || status.head.waiting());
 }
 
 bool Timekeeper::look() {
-  if (!pace_.automatic) return false;
+  setClock();
+  if (!isAutomatic()) return false;
   const storage::Status status = game_.status();
-  const storage::Entry& head = status.head;
-  const auto now = std::chrono::steady_clock::now();
-  if (std::exchange(latestEntry_, head.id) != head.id) failedAt_.reset();
-  if (head.over || (failedAt_ && now < *failedAt_ + kPauseAfterFailure)) return false;
-  const std::optional<std::chrono::seconds> limit = deadline(head);
-  const bool isLate = limit && secondsSince1970() >= *limit;
-  if (!isDue(status) && !isLate) return false;
-
-  failedAt_ = now;
-  if (head.waiting()) {
-    for (const std::string& holder : status.awaited()) game_.submit({"pass\n", holder, false, "deadline", head.turn});
+  const storage::Moment now = storage::currentMoment();
+  if (!std::exchange(latestHead_, status.head).isSame(status.head)) isStalled_ = false;
+  if (status.head.over || status.clock.paused() || (isStalled_ && now < failedAt_ + kPauseAfterFailure)) return false;
+  const std::optional<storage::Moment> deadline = status.clock.deadline(now);
+  if (!isDue(status) && !(deadline && now >= *deadline)) return false;
+  try {
+    runTurn(status);
+  } catch (...) {
+    failedAt_ = storage::currentMoment();
+    isStalled_ = true;
+    throw;
   }
-  console_.runTurn(head.turnToOrder());
-  failedAt_.reset();
+  isStalled_ = false;
   ++turnsWithoutOrders_;
   return true;
+}
+
+void Timekeeper::runTurn(const storage::Status& status) {
+  if (status.head.waiting()) {
+    for (const std::string& holder : status.awaited()) {
+      game_.submit({"pass\n", holder, false, std::string(storage::kSourceOfLatePass), status.head.turn});
+    }
+  }
+  console_.runTurn(status.head.turnToOrder());
 }
 
 }  // namespace pbml::web

@@ -33,7 +33,7 @@ struct Grid {
 };
 
 std::optional<Grid> declaredGrid(const Report& report) {
-  const ShownObject* world = report.find(0);
+  const ShownObject* world = report.find(host::kWorldId);
   if (world == nullptr) return std::nullopt;
   const Grid grid{{1, 1}, {numberOf(*world, "columns").value_or(0), numberOf(*world, "rows").value_or(0)}};
   return grid.isDrawable() ? std::optional(grid) : std::nullopt;
@@ -63,15 +63,15 @@ class BoardPainter {
     }
   }
 
-  std::string paint() const {
+  Markup paint() const {
     const Point size = grid_.size() * kSquare + Point{2 * kBoardRim, 2 * kBoardRim};
-    std::string svg = fmt::format(R"(<rect class="rim" width="{}" height="{}" rx="10"/>)", size.x, size.y);
+    Markup svg = markup(R"(<rect class="rim" width="{}" height="{}" rx="10"/>)", size.x, size.y);
     const auto columns = static_cast<size_t>(grid_.size().x);
     const auto rows = static_cast<size_t>(grid_.size().y);
     for (size_t row = 0; row < rows; ++row) {
       for (size_t column = 0; column < columns; ++column) svg += square(pointAt(column, row), (row + column) % 2 == 0);
       const Point first = pointAt(0, row);
-      svg += textAt({kBoardRim / 2, middleOf(first).y}, "axis", nameOfLine("rowNames", row, first.y)) + '\n';
+      svg += textAt({kBoardRim / 2, middleOf(first).y}, "axis", nameOfLine("rowNames", row, first.y)) + "\n";
     }
     for (size_t column = 0; column < columns; ++column) {
       const Point first = pointAt(column, 0);
@@ -103,37 +103,37 @@ class BoardPainter {
   }
 
   std::string nameOfLine(std::string_view list, size_t index, double coordinate) const {
-    const ShownObject* world = view_.report().find(0);
+    const ShownObject* world = view_.report().find(host::kWorldId);
     const ShownValue* names = world == nullptr ? nullptr : valueOf(*world, list);
-    if (names == nullptr || index >= names->items.size()) return fmt::format("{:.0f}", coordinate);
+    if (names == nullptr || names->kind != ShownValue::Kind::List || index >= names->items.size())
+      return fmt::format("{:.0f}", coordinate);
     return abbreviate(host::wordsFor(names->items[index], view_.report()), 3);
   }
 
-  std::string tile(Point point, std::string_view attributes) const {
+  Markup tile(Point point, const Markup& attributes) const {
     const Point corner = middleOf(point) - Point{kSquare / 2, kSquare / 2};
-    return fmt::format(R"(<rect {0} x="{1}" y="{2}" width="{3}" height="{3}"/>)", attributes, corner.x, corner.y,
-                       kSquare);
+    return markup(R"(<rect {0} x="{1}" y="{2}" width="{3}" height="{3}"/>)", attributes, corner.x, corner.y, kSquare);
   }
 
-  std::string square(Point point, bool dark) const {
+  Markup square(Point point, bool dark) const {
     const std::string_view lit = changed_.contains(point) ? " lit" : "";
-    if (chequered_) return tile(point, fmt::format(R"(class="{}{}")", dark ? "dark" : "light", lit));
-    return fmt::format(R"(<circle class="hole{}" cx="{}" cy="{}" r="23"/>)", lit, middleOf(point).x, middleOf(point).y);
+    if (chequered_) return tile(point, markup(R"(class="{}{}")", dark ? "dark" : "light", lit));
+    return markup(R"(<circle class="hole{}" cx="{}" cy="{}" r="23"/>)", lit, middleOf(point).x, middleOf(point).y);
   }
 
   /// Of several pieces, the last is drawn.
-  std::string piecesOn(const Spot& spot) const {
+  Markup piecesOn(const Spot& spot) const {
     const Point middle = middleOf(spot.point);
     const ShownObject& top = *spot.objects.back();
-    std::string svg;
+    Markup svg;
     const bool placeIsSquare = chequered_ && symbolOf(spot.place()).empty() && !ownColourOf(spot.place()).empty();
-    if (placeIsSquare) svg = tile(spot.point, fmt::format(R"(fill="{}")", ownColourOf(spot.place())));
+    if (placeIsSquare) svg = tile(spot.point, markup(R"(fill="{}")", ownColourOf(spot.place())));
     if (placeIsSquare && spot.objects.size() == 1) return svg;
 
     const std::string_view colour = view_.colourOf(top);
     if (const std::string symbol = symbolOf(top); !symbol.empty()) {
-      const std::string glyph = fmt::format(R"(<text class="glyph" x="{}" y="{}" fill="{}" stroke="{}">{}</text>)",
-                                            middle.x, middle.y, colour, inkOn(colour), escape(symbol));
+      const Markup glyph = markup(R"(<text class="glyph" x="{}" y="{}" fill="{}" stroke="{}">{}</text>)", middle.x,
+                                  middle.y, colour, inkOn(colour), symbol);
       svg += withTooltip(glyph, top, view_);
     } else if (top.owner || !ownColourOf(top).empty() || spot.objects.size() > 1 || !coversBoard()) {
       svg += withTooltip(shapeAt(middle, 21, Shape::Circle, colour), top, view_);
@@ -154,10 +154,10 @@ class BoardPainter {
 
 }  // namespace
 
-std::string drawBoard(std::span<const Spot> spots, const View& view) {
+Markup drawBoard(std::span<const Spot> spots, const View& view) {
   std::optional<Grid> grid = declaredGrid(view.report());
   if (!grid) grid = filledGrid(spots);
-  return grid ? BoardPainter(*grid, spots, view).paint() : "";
+  return grid ? BoardPainter(*grid, spots, view).paint() : Markup();
 }
 
 }  // namespace pbml::html

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "host/html/map/placement.hpp"
 #include "host/html/view.hpp"
@@ -9,6 +8,6 @@
 namespace pbml::html {
 
 /// A picture of squares, if the world gives `columns` and `rows` or the spots fill a grid; else nothing.
-std::string drawBoard(std::span<const Spot> spots, const View& view);
+Markup drawBoard(std::span<const Spot> spots, const View& view);
 
 }  // namespace pbml::html

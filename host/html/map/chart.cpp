@@ -75,7 +75,7 @@ class ChartPainter {
 
   Chart paint() {
     const Point size = project_.size();
-    std::string svg = fmt::format(R"(<rect class="ground" width="{}" height="{}"/>)", size.x, size.y);
+    Markup svg = markup(R"(<rect class="ground" width="{}" height="{}"/>)", size.x, size.y);
     svg += sites_.empty() ? halos() + links() : regions();
     for (const Spot& spot : spots_) svg += arrowsFrom(spot);
     for (const Spot& spot : spots_) svg += isRegion(spot) ? countersIn(spot) : markersAt(spot);
@@ -93,10 +93,10 @@ class ChartPainter {
   bool isRegion(const Spot& spot) const { return isDetailed() && !textOf(spot.place(), "terrain").empty(); }
 
   /// The land's outlines lie under it, so that they show only along the water.
-  std::string regions() const {
-    std::string water;
-    std::string coasts;
-    std::string land;
+  Markup regions() const {
+    Markup water;
+    Markup coasts;
+    Markup land;
     for (const Spot& spot : spots_) {
       if (!isRegion(spot)) continue;
       const ShownObject& place = spot.place();
@@ -105,12 +105,12 @@ class ChartPainter {
         corners += fmt::format("{:.0f},{:.0f} ", corner.x, corner.y);
       }
       const auto polygon = [&](std::string_view style) {
-        return fmt::format(R"(<polygon class="{}" points="{}"/>)", style, corners);
+        return markup(R"(<polygon class="{}" points="{}"/>)", style, corners);
       };
       const bool isWet = isWater(textOf(place, "terrain"));
-      std::string shape = polygon(isWet ? "water" : "land");
+      Markup shape = polygon(isWet ? "water" : "land");
       if (place.owner || !ownColourOf(place).empty()) {
-        shape += fmt::format(R"(<g fill="{}">{}</g>)", view_.colourOf(place), polygon("tint"));
+        shape.add(R"(<g fill="{}">{}</g>)", view_.colourOf(place), polygon("tint"));
       }
       if (!isWet) coasts += polygon("coast");
       (isWet ? water : land) += withTooltip(shape, place, view_);
@@ -119,13 +119,13 @@ class ChartPainter {
   }
 
   /// They show at a glance who holds which part of the map.
-  std::string halos() const {
-    std::string svg;
+  Markup halos() const {
+    Markup svg;
     for (const Spot& spot : spots_) {
       if (!spot.place().owner || !isDetailed()) continue;
       const Point middle = project_(spot.point);
-      svg += fmt::format(R"(<circle class="halo" cx="{:.1f}" cy="{:.1f}" r="24" fill="{}"/>)", middle.x, middle.y,
-                         view_.colourOf(spot.place()));
+      svg.add(R"(<circle class="halo" cx="{:.1f}" cy="{:.1f}" r="24" fill="{}"/>)", middle.x, middle.y,
+              view_.colourOf(spot.place()));
     }
     return svg;
   }
@@ -133,12 +133,12 @@ class ChartPainter {
   void addLinks(const Spot& spot, const ShownValue& list, std::set<std::pair<Point, Point>>& ends) const {
     for (const ShownValue& item : list.items) {
       if (item.kind != ShownValue::Kind::Object || ends.size() == kMostLinks) continue;
-      const std::optional<Point> other = ownPointOf(*view_.report().find(item.integer));
+      const std::optional<Point> other = ownPointOf(view_.report().at(item.integer));
       if (other && *other != spot.point) ends.insert(std::minmax(spot.point, *other));
     }
   }
 
-  std::string links() const {
+  Markup links() const {
     std::set<std::pair<Point, Point>> ends;
     for (const Spot& spot : spots_) {
       for (const ShownAttribute& attribute : spot.place().attributes) {
@@ -151,12 +151,12 @@ class ChartPainter {
       const Point to = project_(link.second);
       path += fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", from.x, from.y, to.x, to.y);
     }
-    return path.empty() ? "" : fmt::format("<path class=\"link\" d=\"{}\"/>\n", path);
+    return path.empty() ? Markup() : markup("<path class=\"link\" d=\"{}\"/>\n", path);
   }
 
-  std::string arrowsFrom(const Spot& spot) const {
+  Markup arrowsFrom(const Spot& spot) const {
     const Point here = project_(spot.point);
-    std::set<std::string> arrows;
+    std::set<Markup> arrows;
     for (const ShownObject* object : spot.objects) {
       const std::string_view colour = view_.colourOf(*object);
       const ShownObject* before = view_.before(*object);
@@ -164,12 +164,12 @@ class ChartPainter {
         arrows.insert(arrowBetween(project_(*from), here, 12, "trail", colour));
       }
       const std::optional<int64_t> goal = referenceOf(*object, "destination");
-      if (const auto to = goal ? pointOf(*view_.report().find(*goal), view_.report()) : std::nullopt) {
+      if (const auto to = goal ? pointOf(view_.report().at(*goal), view_.report()) : std::nullopt) {
         arrows.insert(arrowBetween(here, project_(*to), 12, "course", colour));
       }
     }
-    std::string svg;
-    for (const std::string& arrow : arrows) svg += arrow;
+    Markup svg;
+    for (const Markup& arrow : arrows) svg += arrow;
     return svg;
   }
 
@@ -179,7 +179,7 @@ class ChartPainter {
     return static_cast<Shape>(static_cast<size_t>(known - classes_.begin()) % kShapes);
   }
 
-  std::string marker(const ShownObject& object, Point middle, double radius) {
+  Markup marker(const ShownObject& object, Point middle, double radius) {
     const std::string symbol = symbolOf(object);
     const std::string_view colour = view_.colourOf(object);
     if (!symbol.empty()) radius += 2;
@@ -191,41 +191,41 @@ class ChartPainter {
   }
 
   /// The objects from `first` on, round the spot.
-  std::string piecesRound(const Spot& spot, size_t first) {
+  Markup piecesRound(const Spot& spot, size_t first) {
     constexpr double kOrbit = 19;
     const size_t count = spot.objects.size() - first;
     const size_t drawn = count > kPiecePlaces.size() ? kPiecePlaces.size() - 1 : count;
     const auto placeOf = [&](size_t index) { return project_(spot.point) + kPiecePlaces[index] * kOrbit; };
-    std::string svg;
+    Markup svg;
     for (size_t index = 0; index < drawn; ++index) svg += marker(*spot.objects[first + index], placeOf(index), 5.5);
     if (drawn < count) svg += textAt(placeOf(drawn) - Point{0, 5}, "label", fmt::format("+{}", count - drawn));
     return svg;
   }
 
-  std::string markersAt(const Spot& spot) {
+  Markup markersAt(const Spot& spot) {
     const Point middle = project_(spot.point);
-    std::string svg = marker(spot.place(), middle, 8);
+    Markup svg = marker(spot.place(), middle, 8);
     if (flagOf(spot.place(), "marked")) {
-      svg += fmt::format(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="12"/>)", middle.x, middle.y);
+      svg.add(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="12"/>)", middle.x, middle.y);
     }
     return svg + piecesRound(spot, 1);
   }
 
   /// A region needs no marker, so its first piece takes the middle.
-  std::string countersIn(const Spot& spot) {
+  Markup countersIn(const Spot& spot) {
     const bool isHeld = spot.objects.size() > 1;
     const Point middle = project_(spot.point);
-    std::string svg;
+    Markup svg;
     if (flagOf(spot.place(), "marked")) {
       const Point dot = isHeld ? middle + Point{-19, 0} : middle;
-      svg += fmt::format(R"(<circle class="pip" cx="{:.1f}" cy="{:.1f}" r="3.5"/>)", dot.x, dot.y);
+      svg.add(R"(<circle class="pip" cx="{:.1f}" cy="{:.1f}" r="3.5"/>)", dot.x, dot.y);
     }
     if (!isHeld) return svg;
     svg += marker(*spot.objects[1], middle, 11);
     return svg + piecesRound(spot, 2);
   }
 
-  std::string labelFor(const Spot& spot) {
+  Markup labelFor(const Spot& spot) {
     const ShownObject& place = spot.place();
     const std::string_view caption = captionOf(place);
     if (caption.empty()) return {};
@@ -235,13 +235,12 @@ class ChartPainter {
     return labeller_.label(project_(spot.point), radius, caption, style);
   }
 
-  std::string legend() const {
+  Markup legend() const {
     if (classes_.size() < 2) return {};
-    std::string items;
+    Markup items;
     for (size_t index = 0; index < classes_.size(); ++index) {
-      items +=
-          fmt::format(R"(<li><svg class="dot" viewBox="0 0 10 10">{}</svg>{}</li>)",
-                      shapeAt({5, 5}, 4, static_cast<Shape>(index % kShapes), "currentColor"), escape(classes_[index]));
+      items.add(R"(<li><svg class="dot" viewBox="0 0 10 10">{}</svg>{}</li>)",
+                shapeAt({5, 5}, 4, static_cast<Shape>(index % kShapes), "currentColor"), classes_[index]);
     }
     return items;
   }

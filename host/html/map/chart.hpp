@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "host/html/map/placement.hpp"
 #include "host/html/view.hpp"
@@ -9,9 +8,9 @@
 namespace pbml::html {
 
 struct Chart {
-  std::string svg;
+  Markup svg;
   /// List items that say which class each shape stands for.
-  std::string legend;
+  Markup legend;
 };
 
 /// A picture, to scale, of spots that lie anywhere. There must be at least one.

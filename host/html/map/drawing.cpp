@@ -8,20 +8,20 @@
 
 namespace pbml::html {
 
-std::string picture(std::string_view style, Point size, std::string_view content) {
-  return fmt::format(R"(<svg class="map {0}" viewBox="0 0 {1:.0f} {2:.0f}" width="{1:.0f}" height="{2:.0f}" )"
-                     R"(role="img" aria-label="Map">{3}</svg>)",
-                     style, size.x, size.y, content);
+Markup picture(std::string_view style, Point size, const Markup& content) {
+  return markup(R"(<svg class="map {0}" viewBox="0 0 {1:.0f} {2:.0f}" width="{1:.0f}" height="{2:.0f}" )"
+                R"(role="img" aria-label="Map">{3}</svg>)",
+                style, size.x, size.y, content);
 }
 
-std::string textAt(Point middle, std::string_view style, std::string_view text) {
-  return fmt::format(R"(<text class="{}" x="{:.1f}" y="{:.1f}">{}</text>)", style, middle.x, middle.y, escape(text));
+Markup textAt(Point middle, std::string_view style, std::string_view text) {
+  return markup(R"(<text class="{}" x="{:.1f}" y="{:.1f}">{}</text>)", style, middle.x, middle.y, text);
 }
 
-std::string withTooltip(std::string_view shape, const ShownObject& object, const View& view) {
+Markup withTooltip(const Markup& shape, const ShownObject& object, const View& view) {
   std::string tip = host::labelOf(object);
-  if (object.owner && *object.owner != object.id) tip += ", of " + host::labelOf(*view.report().find(*object.owner));
-  return fmt::format("<g data-id=\"{}\"><title>{}</title>{}</g>\n", object.id, escape(tip), shape);
+  if (object.owner && *object.owner != object.id) tip += ", of " + host::labelOf(view.report().at(*object.owner));
+  return markup("<g data-id=\"{}\"><title>{}</title>{}</g>\n", object.id, tip, shape);
 }
 
 std::string symbolOf(const ShownObject& object) {
@@ -33,13 +33,13 @@ std::string symbolOf(const ShownObject& object) {
   return symbol;
 }
 
-std::string shapeAt(Point middle, double radius, Shape shape, std::string_view colour) {
+Markup shapeAt(Point middle, double radius, Shape shape, std::string_view colour) {
   const auto polygon = [&](std::initializer_list<Point> corners) {
     std::string points;
     for (const Point corner : corners) {
       points += fmt::format("{:.1f},{:.1f} ", middle.x + corner.x * radius, middle.y + corner.y * radius);
     }
-    return fmt::format(R"(<polygon class="shape" points="{}" fill="{}"/>)", points, colour);
+    return markup(R"(<polygon class="shape" points="{}" fill="{}"/>)", points, colour);
   };
   switch (shape) {
     case Shape::Triangle: return polygon({{0, -1.2}, {1.05, 0.85}, {-1.05, 0.85}});
@@ -47,17 +47,17 @@ std::string shapeAt(Point middle, double radius, Shape shape, std::string_view c
     case Shape::Diamond: return polygon({{0, -1.2}, {1.2, 0}, {0, 1.2}, {-1.2, 0}});
     case Shape::Circle: break;
   }
-  return fmt::format(R"(<circle class="shape" cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)", middle.x, middle.y,
-                     radius, colour);
+  return markup(R"(<circle class="shape" cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)", middle.x, middle.y, radius,
+                colour);
 }
 
-std::string counterAt(Point middle, double radius, std::string_view symbol, std::string_view colour) {
+Markup counterAt(Point middle, double radius, std::string_view symbol, std::string_view colour) {
   return shapeAt(middle, radius, Shape::Circle, colour) +
-         fmt::format(R"(<text class="symbol" x="{:.1f}" y="{:.1f}" font-size="{:.1f}" fill="{}">{}</text>)", middle.x,
-                     middle.y, radius * 1.2, inkOn(colour), escape(symbol));
+         markup(R"(<text class="symbol" x="{:.1f}" y="{:.1f}" font-size="{:.1f}" fill="{}">{}</text>)", middle.x,
+                middle.y, radius * 1.2, inkOn(colour), symbol);
 }
 
-std::string arrowBetween(Point from, Point to, double gap, std::string_view style, std::string_view colour) {
+Markup arrowBetween(Point from, Point to, double gap, std::string_view style, std::string_view colour) {
   constexpr double kHead = 8;
   const double length = (to - from).length();
   if (length < 2 * gap + kHead) return {};
@@ -66,10 +66,10 @@ std::string arrowBetween(Point from, Point to, double gap, std::string_view styl
   const Point start = from + along * gap;
   const Point tip = to - along * gap;
   const Point neck = tip - along * kHead;
-  return fmt::format(R"(<g class="{0}"><path d="M{2:.1f} {3:.1f}L{4:.1f} {5:.1f}" stroke="{1}"/>)"
-                     R"(<path d="M{6:.1f} {7:.1f}L{8:.1f} {9:.1f}L{10:.1f} {11:.1f}Z" fill="{1}"/></g>)",
-                     style, colour, start.x, start.y, neck.x, neck.y, tip.x, tip.y, neck.x + across.x,
-                     neck.y + across.y, neck.x - across.x, neck.y - across.y);
+  return markup(R"(<g class="{0}"><path d="M{2:.1f} {3:.1f}L{4:.1f} {5:.1f}" stroke="{1}"/>)"
+                R"(<path d="M{6:.1f} {7:.1f}L{8:.1f} {9:.1f}L{10:.1f} {11:.1f}Z" fill="{1}"/></g>)",
+                style, colour, start.x, start.y, neck.x, neck.y, tip.x, tip.y, neck.x + across.x, neck.y + across.y,
+                neck.x - across.x, neck.y - across.y);
 }
 
 }  // namespace pbml::html

@@ -11,21 +11,20 @@ namespace pbml::html {
 // The pieces of SVG that boards and charts share. Points are in the picture's units.
 
 /// The `svg` element. It is shown at about its own size, where there is room.
-std::string picture(std::string_view style, Point size, std::string_view content);
-/// `text` is not yet escaped.
-std::string textAt(Point middle, std::string_view style, std::string_view text);
+Markup picture(std::string_view style, Point size, const Markup& content);
+Markup textAt(Point middle, std::string_view style, std::string_view text);
 /// Gives a shape a tooltip that names the object and its owner.
-std::string withTooltip(std::string_view shape, const ShownObject& object, const View& view);
+Markup withTooltip(const Markup& shape, const ShownObject& object, const View& view);
 /// Its `symbol`, cut to fit.
 std::string symbolOf(const ShownObject& object);
 
 enum class Shape : uint8_t { Circle, Triangle, Square, Diamond };
 inline constexpr size_t kShapes = 4;
 
-std::string shapeAt(Point middle, double radius, Shape shape, std::string_view colour);
+Markup shapeAt(Point middle, double radius, Shape shape, std::string_view colour);
 /// A disc with a symbol on it.
-std::string counterAt(Point middle, double radius, std::string_view symbol, std::string_view colour);
+Markup counterAt(Point middle, double radius, std::string_view symbol, std::string_view colour);
 /// It stops short of both points by `gap`; nothing if they are too close for that.
-std::string arrowBetween(Point from, Point to, double gap, std::string_view style, std::string_view colour);
+Markup arrowBetween(Point from, Point to, double gap, std::string_view style, std::string_view colour);
 
 }  // namespace pbml::html

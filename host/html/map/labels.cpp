@@ -21,7 +21,7 @@ double Labeller::areaCovered(const Box& box) const {
   return area;
 }
 
-std::string Labeller::label(Point middle, double radius, std::string_view text, std::string_view style) {
+Markup Labeller::label(Point middle, double radius, std::string_view text, std::string_view style) {
   constexpr size_t kLongestLabel = 18;
   constexpr Point kLetter{7, 13};
   const std::string shown = abbreviate(text, kLongestLabel);

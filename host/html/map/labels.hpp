@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "host/html/map/point.hpp"
+#include "host/html/markup.hpp"
 
 namespace pbml::html {
 
@@ -15,7 +15,7 @@ class Labeller {
 
   void keepClear(Point middle, double radius) { taken_.push_back({middle, {radius, radius}}); }
   /// SVG for the text, at the side of the thing where it covers least; nothing if it would be unreadable anywhere.
-  std::string label(Point middle, double radius, std::string_view text, std::string_view style);
+  Markup label(Point middle, double radius, std::string_view text, std::string_view style);
 
  private:
   struct Box {

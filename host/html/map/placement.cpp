@@ -10,9 +10,8 @@ namespace {
 constexpr double kFarthestPoint = 1e100;
 
 bool isDeviceOf(const ShownObject& parent, const ShownObject& child) {
-  return std::ranges::any_of(parent.attributes, [&](const ShownAttribute& attribute) {
-    return attribute.isDevice && attribute.value.integer == child.id;
-  });
+  return std::ranges::any_of(parent.attributes,
+                             [&](const ShownAttribute& attribute) { return attribute.holdsDevice(child.id); });
 }
 
 }  // namespace
@@ -24,10 +23,10 @@ std::optional<Point> ownPointOf(const ShownObject& object) {
   return Point{*x, *y};
 }
 
-std::optional<Point> pointOf(const ShownObject& object, const Report& report) {
+std::optional<Point> pointOf(const ShownObject& object, const Sight& sight) {
   if (const std::optional<Point> own = ownPointOf(object)) return own;
   for (const std::optional<int64_t> id : {referenceOf(object, "at"), referenceOf(object, "location"), object.parent}) {
-    const ShownObject* place = id ? report.find(*id) : nullptr;
+    const ShownObject* place = id ? sight.find(*id) : nullptr;
     if (place == nullptr || isDeviceOf(*place, object)) continue;
     if (const std::optional<Point> point = ownPointOf(*place)) return point;
   }

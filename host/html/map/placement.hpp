@@ -11,7 +11,7 @@ namespace pbml::html {
 /// Its own `x` and `y`.
 std::optional<Point> ownPointOf(const ShownObject& object);
 /// Those, or else those of what it is `at`, of its `location`, or of its parent unless it is a device.
-std::optional<Point> pointOf(const ShownObject& object, const Report& report);
+std::optional<Point> pointOf(const ShownObject& object, const Sight& sight);
 
 /// Everything that is at one point.
 struct Spot {

@@ -60,13 +60,21 @@ TEST(DecodeText, NamesTheFirstFault) {
   expectFault("\xED\xA0\x80", 0, "byte 0xED is not valid UTF-8");
   expectFault("a\xE2\x82", 1, "byte 0xE2 is not valid UTF-8");
   expectFault("int\0x;"sv, 3, "this is not text: it holds a NUL character");
-  expectFault("\xFF\xFEx\0\0\xD8y\0"sv, 1, "0xD800 is not valid UTF-16");
-  expectFault("\xFF\xFEx\0y"sv, 1, "this UTF-16 text ends in the middle of a character");
+  expectFault("\xFF\xFEx\0\0\xD8y\0"sv, 1, "a character is damaged or cut short in this UTF-16LE text");
+  expectFault("\xFF\xFEx\0y"sv, 1, "a character is damaged or cut short in this UTF-16LE text");
 }
 
 TEST(DecodeText, FallsBackToWindows1252WhenAsked) {
   expectDecoded("\x93 caf\xE9\x94 \x80\x9F", "“ café” €Ÿ", Fallback::Windows1252);
   expectDecoded("café caf\xE9", "café café", Fallback::Windows1252);
+  expectDecoded("\x81", "\u0081", Fallback::Windows1252);
+  EXPECT_EQ(decodeText("café caf\xE9", Fallback::Windows1252).firstFallback, 9U);
+  EXPECT_FALSE(decodeText("café", Fallback::Windows1252).firstFallback);
+}
+
+TEST(DecodeText, ReadsTextLongerThanItsBuffer) {
+  const std::u16string text = u"\uFEFF" + std::u16string(50'000, u'€');
+  EXPECT_EQ(countCodePoints(decodeText(bytesOf(std::u16string_view(text), false)).text), 50'000U);
 }
 
 TEST(DecodeText, GivesValidUtf8ForAnyBytes) {

@@ -57,6 +57,8 @@ TEST(Cell, AMillionNestedValuesAreFrozenAndFreedWithoutRecursion) {
 
 TEST(Memory, RefusesWhatIsPastTheLimitAndStaysUsable) {
   memory::setLimit(size_t{8} << 20U);
+  memory::Account account;
+  const memory::AccountScope scope(&account);
   EXPECT_THROW(makeEmptyList(size_t{2} << 20U, false), Fault);
   EXPECT_NO_THROW(Local(makeEmptyList(size_t{1} << 18U, false)));
   memory::setLimit(memory::kDefaultLimit);

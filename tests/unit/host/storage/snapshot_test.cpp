@@ -129,7 +129,7 @@ TEST(Snapshot, RefusesAnyChangedOrMissingByte) {
 TEST(Snapshot, NamesANewerFormat) {
   std::string bytes = snapshot::save(startedPosition(bankRules())->session());
   bytes[8] = snapshot::kFormat + 1;
-  EXPECT_THAT([&] { restoredFrom(bankRules(), bytes); }, ThrowsMessage<snapshot::NewerFormat>(HasSubstr("format 2")));
+  EXPECT_THAT([&] { restoredFrom(bankRules(), bytes); }, ThrowsMessage<snapshot::NewerFormat>(HasSubstr("format 3")));
 }
 
 TEST(Snapshot, DamageBehindAGoodChecksumIsRefusedOrGivesAPlayableGame) {

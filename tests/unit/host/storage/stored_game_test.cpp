@@ -34,6 +34,16 @@ TEST_F(StoredGameTest, TurnsSavedOneByOneEqualTurnsInMemory) {
   }
 }
 
+TEST_F(StoredGameTest, ReplayShowsTheFirstDifference) {
+  create(groveRules());
+  StoredGame game(folder);
+  game.submit({"stops none", game.database().seats(game.entry().id).front().name});
+  game.runTurn();
+  game.database().connection().execute("DELETE FROM orders");
+  EXPECT_THAT(replay(game.database(), game.history(), game.entry()),
+              testing::Optional(testing::HasSubstr("the state differs\n  stored: ")));
+}
+
 TEST_F(StoredGameTest, UndoPutsBackTheOrdersOfEachRunOfATurnThatWaited) {
   create(groveRules());
   StoredGame game(folder);

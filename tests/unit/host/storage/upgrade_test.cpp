@@ -86,6 +86,13 @@ TEST_F(UpgradeTest, MatchesEnumValuesAndStructFieldsByName) {
   EXPECT_THAT(upgrade(smaller, {"E::B", "S.k"}), HasSubstr(R"({"m": [["A", {"e": "A", "n": 5}]]})"));
 }
 
+TEST_F(UpgradeTest, RenamesEnumValuesAndStructFieldsOnce) {
+  start("enum E { A, B } struct S { E e; int n; } class World { map<E, S> m = [E::A: S { e: E::B, n: 5 }]; }");
+  const std::string swapped = "enum E { A was B, B was A } struct S { E e; int k was n; } class World { map<E, S> m; }";
+  EXPECT_THAT(upgrade(swapped), HasSubstr(R"([["B", {"e": "A", "k": 5}]])"));
+  EXPECT_THAT(upgrade(swapped + " class More { }"), HasSubstr(R"([["B", {"e": "A", "k": 5}]])"));
+}
+
 TEST_F(UpgradeTest, RefusesAnIntThatAFloatCannotHold) {
   start("class World { int n = 9007199254740993; }");
   EXPECT_THAT(upgrade("class World { float n; }"), HasSubstr("a float cannot hold 9007199254740993"));

@@ -1,0 +1,135 @@
+// The bulk of a database: snapshots and reports, stored whole or as deltas.
+
+#include <fmt/core.h>
+
+#include "core/debug/assert.hpp"
+#include "host/engine/snapshot/stream.hpp"
+#include "host/storage/database.hpp"
+#include "host/storage/deltas.hpp"
+
+namespace pbml::storage {
+namespace {
+
+/// SQLite copies a whole row to write it, and holds none above a gigabyte.
+constexpr size_t kSnapshotPartBytes = size_t{1} << 20U;
+
+/// The columns from which `seriesIn` reads, in both tables.
+constexpr std::string_view kSeriesColumns = "entry, base, deltas, delta_bytes";
+
+/// The series to which a row belongs, without the size of its base.
+std::optional<DeltaSeries> seriesIn(Statement row) {
+  if (!row.next()) return std::nullopt;
+  return DeltaSeries{row.integer(row.integer(1) == 0 ? 0 : 1), 0, row.integer(2), row.integer(3)};
+}
+
+/// What a snapshot holds once it is decompressed; nothing if that is too much for a delta.
+std::optional<std::string> contentOfSnapshot(std::string_view bytes) {
+  if (bytes.size() > kMaxDeltaContentBytes) return std::nullopt;
+  std::string content;
+  for (snapshot::Reader reader(bytes); !reader.atEnd();) {
+    content += reader.some(kMaxDeltaContentBytes);
+    if (content.size() > kMaxDeltaContentBytes) return std::nullopt;
+  }
+  return content;
+}
+
+}  // namespace
+
+std::string Database::storedSnapshot(int64_t entry) const {
+  std::string bytes;
+  bytes.reserve(static_cast<size_t>(sql_.integer("SELECT sum(length(bytes)) FROM snapshots WHERE entry = ?", entry)));
+  for (Statement row = sql_.query("SELECT bytes FROM snapshots WHERE entry = ? ORDER BY part", entry); row.next();) {
+    bytes += row.view(0);
+  }
+  return bytes;
+}
+
+void Database::addSnapshot(int64_t entry, int64_t previous, std::string_view bytes) {
+  // Only what this release wrote serves as a base, so that both have the same format of snapshot.
+  std::optional<DeltaSeries> series = seriesIn(sql_.query(
+      fmt::format("SELECT {} FROM snapshots JOIN history USING (entry) WHERE entry = ? AND part = 0 AND format = ?",
+                  kSeriesColumns),
+      previous, kDatabaseFormat));
+  const std::optional<std::string> content = series ? contentOfSnapshot(bytes) : std::nullopt;
+  std::string delta;
+  if (content) {
+    const std::string base = storedSnapshot(series->base);
+    series->baseBytes = std::ssize(base);
+    if (const std::optional<std::string> baseContent = contentOfSnapshot(base))
+      delta = compress(*content, *baseContent);
+  }
+  if (!delta.empty() && series->tryToAdd(delta.size())) {
+    bytes = delta;
+  } else {
+    series = DeltaSeries();
+  }
+  for (int64_t part = 0; !bytes.empty(); ++part) {
+    const std::string_view piece = bytes.substr(0, kSnapshotPartBytes);
+    sql_.execute("INSERT INTO snapshots (entry, part, base, deltas, delta_bytes, bytes) VALUES (?, ?, ?, ?, ?, ?)",
+                 entry, part, series->base, series->deltas, series->deltaBytes, Blob{piece});
+    bytes.remove_prefix(piece.size());
+  }
+}
+
+std::string Database::snapshot(int64_t entry) const {
+  const Transaction reading(sql_, Transaction::Mode::Read);
+  const int64_t base = sql_.integer("SELECT base FROM snapshots WHERE entry = ? AND part = 0", entry);
+  if (base == 0) return storedSnapshot(entry);
+  const std::optional<std::string> baseContent = contentOfSnapshot(storedSnapshot(base));
+  const std::optional<std::string> content =
+      baseContent ? decompress(storedSnapshot(entry), *baseContent) : std::nullopt;
+  if (!content) throw snapshot::BadState("it does not fit the earlier state from which it is stored");
+  snapshot::Writer writer;
+  writer.raw(*content);
+  return writer.finish();
+}
+
+void Database::addReport(int64_t entry, std::string_view player, std::string_view format, std::string_view text) {
+  PBML_ASSERT(sql_.isInTransaction(), "A report is added in the transaction of its entry.");
+  std::optional<DeltaSeries> series = seriesIn(
+      sql_.query(fmt::format("SELECT {} FROM reports WHERE entry = ? AND player = ? AND format = ?", kSeriesColumns),
+                 liveEntryBefore(entry), player, format));
+  std::string bytes;
+  if (series && text.size() <= kMaxDeltaContentBytes) {
+    series->baseBytes = sql_.integer("SELECT length(bytes) FROM reports WHERE entry = ? AND player = ? AND format = ?",
+                                     series->base, player, format);
+    const std::string base = report(series->base, player, format).value_or("");
+    if (base.size() <= kMaxDeltaContentBytes) bytes = compress(text, base);
+  }
+  if (bytes.empty() || !series->tryToAdd(bytes.size())) {
+    bytes = compress(text);
+    series = DeltaSeries();
+  }
+  sql_.execute(
+      "INSERT INTO reports (entry, player, format, base, deltas, delta_bytes, checksum, bytes) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      entry, player, format, series->base, series->deltas, series->deltaBytes, checksumOf(bytes), Blob{bytes});
+}
+
+std::optional<std::string> Database::report(int64_t entry, std::string_view player, std::string_view format) const {
+  Statement row = sql_.query("SELECT bytes, checksum, base FROM reports WHERE entry = ? AND player = ? AND format = ?",
+                             entry, player, format);
+  if (!row.next()) return std::nullopt;
+  const int64_t baseEntry = row.integer(2);
+  std::optional<std::string> base = "";
+  if (baseEntry != 0) base = baseEntry < entry ? report(baseEntry, player, format) : std::nullopt;
+  std::optional<std::string> text = base ? decompress(checked(row, 0, "a report"), *base) : std::nullopt;
+  if (!text) sql_.throwDamaged("a report cannot be read");
+  return text;
+}
+
+void Database::removeHistoryBefore(const Entry& first) {
+  // What later entries use as a base stays, though its own entry goes.
+  sql_.execute("DELETE FROM snapshots WHERE entry < ?1 AND entry NOT IN (SELECT base FROM snapshots WHERE entry >= ?1)",
+               first.id);
+  sql_.execute(
+      "DELETE FROM reports WHERE entry < ?1 AND (entry, player, format) NOT IN "
+      "(SELECT base, player, format FROM reports WHERE entry >= ?1)",
+      first.id);
+  sql_.execute("DELETE FROM seats WHERE entry < ?", first.id);
+  sql_.execute("DELETE FROM history WHERE entry < ?", first.id);
+  sql_.execute("DELETE FROM orders WHERE turn <= ?", first.turn);
+  sql_.execute("DELETE FROM rule_files WHERE rules NOT IN (SELECT rules FROM history)");
+}
+
+}  // namespace pbml::storage
