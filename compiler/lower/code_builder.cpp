@@ -1,13 +1,11 @@
 #include "compiler/lower/code_builder.hpp"
 
-#include "compiler/sema/model/tree.hpp"
-
 namespace pbml::lower {
 
 void CodeBuilder::emit(const Instruction& instruction) {
   if (!reachable_) return;
   code_.push_back(instruction);
-  reachable_ = instruction.opcode != Opcode::Jump && !sema::endsFunction(instruction.opcode);
+  reachable_ = info(instruction.opcode).fallsThrough();
 }
 
 void CodeBuilder::jump(Opcode opcode, Label& label, Span span, uint32_t second) {

@@ -160,6 +160,7 @@ Function lowerFunction(const sema::Model& model, const FunctionIds& functions, c
           .hasSelf = routine.hasSelf(),
           .parameterCount = static_cast<uint32_t>(routine.parameters.size() + (routine.hasSelf() ? 1 : 0)),
           .locals = routine.locals,
+          .localNames = routine.localNames,
           .result = routine.result,
           .code = TreeLowerer(model, functions).run(*routine.tree)};
 }

@@ -1,5 +1,8 @@
 #include "compiler/lower/lower.hpp"
 
+#include "core/debug/assert.hpp"
+#include "core/program/verify.hpp"
+
 namespace pbml::lower {
 
 FunctionIds::FunctionIds(const sema::Model& model) {
@@ -19,6 +22,7 @@ Program lowerWorld(const sema::Model& model) {
     program.functions.push_back(lowerFunction(model, functions, routine));
   }
   program.classes = lowerClasses(model, functions);
+  PBML_ASSERT(!verifyCode(program), verifyCode(program)->c_str());
   return program;
 }
 

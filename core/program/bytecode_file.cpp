@@ -10,6 +10,7 @@
 #include "core/io/file.hpp"
 #include "core/library/hooks.hpp"
 #include "core/library/natives.hpp"
+#include "core/program/verify.hpp"
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
 #include "core/version.hpp"
@@ -43,7 +44,8 @@ PBML_RECORD(StructField, name, formerName, type, initial)
 PBML_RECORD(Struct, name, fields, zero)
 PBML_RECORD(ObjectType, name, classes)
 PBML_RECORD(Instruction, opcode, first, second, span)
-PBML_RECORD(Function, name, span, hasSelf, parameterCount, locals, result, code)
+PBML_RECORD(LocalName, name, scope)
+PBML_RECORD(Function, name, span, hasSelf, parameterCount, locals, localNames, result, code)
 PBML_RECORD(MemberRef, receiver, name, type, parameterCount)
 PBML_RECORD(Place, root, path)
 PBML_RECORD(Construction, type, fields)
@@ -199,6 +201,9 @@ Program decodeProgram(std::string_view bytes) {
   Program program;
   ProgramReader reader(bytes);
   reader(program);
+  if (const std::optional<std::string> flaw = verifyCode(program)) {
+    throw BytecodeError(fmt::format("is damaged ({}): build it again with `pbmlc build`", escapeForTerminal(*flaw)));
+  }
   return program;
 }
 

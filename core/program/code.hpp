@@ -11,7 +11,7 @@
 namespace pbml {
 
 enum class Opcode : uint8_t {
-#define PBML_OPCODE(name, first, second, pops, pushes) name,
+#define PBML_OPCODE(name, ...) name,
 #include "core/program/opcodes.def"
 #undef PBML_OPCODE
 };
@@ -20,6 +20,8 @@ enum class Opcode : uint8_t {
 enum class OperandKind : uint8_t {
   None,
   Count,
+  /// The position of a field in the struct that is the input.
+  Field,
   Local,
   Target,
   Constant,
@@ -27,7 +29,12 @@ enum class OperandKind : uint8_t {
   Function,
   Member,
   Native,
+  /// A native that changes its receiver, which is therefore not among the inputs.
+  Mutator,
+  /// An attribute, or a part of one.
   Place,
+  /// A local, or a part of one.
+  LocalPlace,
   Construction,
   Event,
   Range,
@@ -36,19 +43,59 @@ enum class OperandKind : uint8_t {
   Vote
 };
 
-inline constexpr int kVaries = -1;
+/// How the type of the value that an instruction pushes is found.
+enum class ResultRule : uint8_t {
+  None,
+  Int,
+  Float,
+  Boolean,
+  String,
+  Object,
+  /// It is the type of the first input.
+  LikeInput,
+  /// It is the type of an item, value or field of the first input.
+  PartOfInput,
+  /// It is the `Type` operand if there is one, and otherwise the type of what the first operand names. That may be
+  /// void.
+  OfOperand
+};
+
+/// What an instruction does besides turning its inputs into its result.
+enum class OpcodeEffect : uint8_t {
+  None,
+  ChangesLocal,
+  /// It always goes to its target.
+  Jumps,
+  /// It goes forward to its target, or on to the next instruction.
+  Branches,
+  /// It goes back to its target for another pass of a loop, or on to the next instruction.
+  Repeats,
+  /// It ends the function.
+  Ends,
+  /// It does whatever its callee does.
+  Calls,
+  /// It is pure, but has no meaning in a constant.
+  ReadsWorld,
+  /// It asks for something that happens at the commit, or reads what this actor has asked for.
+  UsesJournal,
+  /// It makes a change that later actors of the same wave can see, so they must run in order.
+  ChangesAtOnce
+};
 
 struct OpcodeInfo {
   std::string_view name;
   OperandKind first;
   OperandKind second;
-  int pops;
-  int pushes;
+  std::string_view inputs;
+  ResultRule result;
+  OpcodeEffect effect;
+
+  constexpr bool fallsThrough() const { return effect != OpcodeEffect::Jumps && effect != OpcodeEffect::Ends; }
 };
 
 inline constexpr std::array kOpcodes = {
-#define PBML_OPCODE(name, first, second, pops, pushes) \
-  OpcodeInfo{#name, OperandKind::first, OperandKind::second, pops, pushes},
+#define PBML_OPCODE(name, first, second, inputs, result, effect) \
+  OpcodeInfo{#name, OperandKind::first, OperandKind::second, inputs, ResultRule::result, OpcodeEffect::effect},
 #include "core/program/opcodes.def"
 #undef PBML_OPCODE
 };
@@ -68,6 +115,14 @@ struct Instruction {
   Span span;
 };
 
+/// What the source calls a local, for listings and debuggers.
+struct LocalName {
+  /// Empty for a local that the compiler made up.
+  std::string name;
+  /// The code in which the name can be used.
+  Span scope;
+};
+
 /// Stack code. Every path ends in a return or a failure, and the stack has the same types on all paths to a target.
 struct Function {
   /// As stack traces show it: `gcd`, `Dice::roll`, `Ship.fire`, `Ship.enter`, `Guard.Chasing.on Alarm`.
@@ -79,6 +134,8 @@ struct Function {
   uint32_t parameterCount = 0;
   /// A local keeps one type, and is stored before it is loaded.
   std::vector<TypeId> locals;
+  /// One for each local.
+  std::vector<LocalName> localNames;
   TypeId result = kNone;
   std::vector<Instruction> code;
 };
@@ -95,7 +152,7 @@ struct MemberRef {
 
 /// A local or an attribute, or a part of one.
 struct Place {
-  /// A local's index or a `MemberRefId`, as the opcode says.
+  /// A local's index or a `MemberRefId`, as the operand's kind says.
   uint32_t root = kNone;
   /// A struct's field, or `kNone` for a list index or map key, which comes from the stack.
   std::vector<uint32_t> path;

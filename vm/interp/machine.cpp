@@ -96,10 +96,6 @@ int64_t Machine::unwind(const Op* op, Slot* frame) {
   for (const Hold& hold : routine.holds) {
     if (hold.begin <= at && at < hold.end) release(frame[hold.slot]);
   }
-  for (const uint32_t local : routine.cellLocals) {
-    // If the prologue fails, only the parameters have values.
-    if (at != 0 || local < routine.source->parameterCount) release(frame[local]);
-  }
   trace_.push_back({&routine, routine.spans[at][0]});
   return kFailed;
 }

@@ -45,9 +45,8 @@ PBML_OP(call);
 PBML_OP(callSoleMethod);
 /// The same, but `a` is the `MemberPlan`, and `b` the `MemberRef`.
 PBML_OP(callMethod);
-/// `a` is the running routine.
+/// Checks that there is room for a large frame; `a` is the running routine.
 PBML_OP(prologue);
-PBML_OP(releaseLocals);
 PBML_OP(returnNothing);
 OpHandler returnValue(Mode a);
 /// Operands from `extra`; `a` is the function, and `b` the types of the first argument and of the result.
@@ -58,9 +57,8 @@ PBML_OP(failRequire);
 
 // ops_values.cpp
 
-/// Counting. `a` is the slot that is copied or emptied.
+/// Counting. `a` is the slot that is copied.
 PBML_OP(copyCell);
-PBML_OP(takeCell);
 /// Releases `slot`'s cell, and puts `a` there.
 OpHandler replaceCell(Mode a);
 /// Of the slots `a` and `b`; `extra` is their type.
@@ -120,8 +118,8 @@ void enclosing(const Op& op, Slot* frame, Machine& machine);
 PBML_OP(cast);
 /// `b` is the query, and `extra` the first free slot.
 void effects(const Op& op, Slot* frame, Machine& machine);
-/// Makes destroyed objects null in a test's locals. `a` is the running routine.
-void scrubLocals(const Op& op, Slot* frame, Machine& machine);
+/// Makes destroyed objects null in the local `slot`, whose type is `extra`.
+void scrub(const Op& op, Slot* frame, Machine& machine);
 
 // ops_writes.cpp
 

@@ -165,15 +165,9 @@ PBML_OP(callMethod) {
 
 PBML_OP(prologue) {
   const auto& routine = op->a.pointee<Routine>();
-  if (routine.frameSize > Stack::kSmallFrame && !machine.hasRoom(frame, routine.frameSize)) [[unlikely]] {
+  if (!machine.hasRoom(frame, routine.frameSize)) [[unlikely]] {
     PBML_HAND_OVER(slow<throwNoRoom>);
   }
-  for (const uint32_t local : routine.localsToEmpty) frame[local] = 0;
-  PBML_NEXT;
-}
-
-PBML_OP(releaseLocals) {
-  for (const uint32_t local : op->a.pointee<Routine>().cellLocals) release(frame[local]);
   PBML_NEXT;
 }
 

@@ -132,10 +132,8 @@ void effects(const Op& op, Slot* frame, Machine& machine) {
   frame[op.slot] = records.take();
 }
 
-void scrubLocals(const Op& op, Slot* frame, Machine& machine) {
-  const auto& routine = op.a.pointee<Routine>();
-  Scrubber scrubber(machine.linked, machine.world);
-  for (const uint32_t local : routine.localsToScrub) scrubber.scrub(routine.source->locals[local], frame[local]);
+void scrub(const Op& op, Slot* frame, Machine& machine) {
+  Scrubber(machine.linked, machine.world).scrub(static_cast<TypeId>(op.extra), frame[op.slot]);
 }
 
 }  // namespace pbml::vm::ops

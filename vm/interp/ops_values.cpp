@@ -110,11 +110,6 @@ PBML_OP(copyCell) {
   PBML_NEXT;
 }
 
-PBML_OP(takeCell) {
-  frame[op->slot] = std::exchange(frame[op->a.first], 0);
-  PBML_NEXT;
-}
-
 OpHandler replaceCell(Mode a) {
   return a == Mode::Constant ? replaceCellFrom<Mode::Constant> : replaceCellFrom<Mode::Frame>;
 }

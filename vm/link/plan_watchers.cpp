@@ -1,7 +1,7 @@
 #include <set>
 
 #include "core/library/natives.hpp"
-#include "vm/link/flow.hpp"
+#include "vm/ir/build.hpp"
 #include "vm/link/linked.hpp"
 
 namespace pbml::vm {
@@ -25,15 +25,18 @@ std::optional<Clock> clockReadBy(Native native) {
   }
 }
 
+using CodeCache = std::map<FunctionId, ir::Code>;
+
 /// The columns that one condition may read, through any calls and effects. In doubt a read counts as of any object.
 class ReadSet {
  public:
-  ReadSet(const Linked& linked, const ConditionPlan& condition) : linked_(linked), type_(condition.type) {
+  ReadSet(const Linked& linked, const ConditionPlan& condition, CodeCache& cache)
+      : linked_(linked), cache_(cache), type_(condition.type) {
     visit(condition.routine->id, kSelfIsSubject);
     while (!waiting_.empty()) {
       const auto [function, subjects] = waiting_.back();
       waiting_.pop_back();
-      scan(linked.program.functions[function], subjects);
+      scan(codeOf(function), subjects);
     }
   }
 
@@ -121,39 +124,38 @@ class ReadSet {
     for (ColumnId column = 0; column < linked_.columns.size(); ++column) readStat(column);
   }
 
-  void readMember(const Instruction& instruction, bool own) {
+  void readMember(const ir::Instruction& instruction, bool own) {
     const MemberRef& member = linked_.program.members[instruction.first];
     const MemberPlan& plan = linked_.members[instruction.first];
     // The subject's class may never get here, as when an effect's code is for another.
-    own = own && member.parameterCount <= 1 && linked_.program.isA(type_, member.receiver);
+    own = own && linked_.program.isA(type_, member.receiver);
     forEachClass(member.receiver, own, [&](ClassId type) {
-      if (instruction.opcode == Opcode::CallMethod) return call(plan.methods[type - plan.firstClass], own);
-      if (instruction.opcode == Opcode::LoadBase) return read(plan.columnOf(type), own);
+      if (instruction.is(ir::Operation::CallMethod)) return call(plan.methods[type - plan.firstClass], own);
+      if (instruction.is(ir::Operation::LoadBase)) return read(plan.columnOf(type), own);
       readModified(plan.columnOf(type), own);
     });
   }
 
-  /// `own` says that the top of the stack is the subject.
-  void note(const Instruction& instruction, bool own) {
+  /// `own` says that the first input is the subject.
+  void note(const ir::Instruction& instruction, bool own) {
     const Program& program = linked_.program;
-    switch (instruction.opcode) {
-      case Opcode::LoadAttribute:
-      case Opcode::LoadBase:
-      case Opcode::CallMethod: return readMember(instruction, own);
-      case Opcode::Call: {
-        const bool onSubject = own && program.functions[instruction.first].parameterCount == 1 &&
-                               program.functions[instruction.first].hasSelf;
+    switch (instruction.operation) {
+      case ir::Operation::LoadAttribute:
+      case ir::Operation::LoadBase:
+      case ir::Operation::CallMethod: return readMember(instruction, own);
+      case ir::Operation::Call: {
+        const bool onSubject = own && program.functions[instruction.first].hasSelf;
         return visit(instruction.first, onSubject ? kSelfIsSubject : 0);
       }
-      case Opcode::All:
+      case ir::Operation::All:
         return forEachClass(program.types[program.types[instruction.first].element].declaration, false,
                             [&](ClassId type) { read(linked_.layout[type].self, false); });
-      case Opcode::Children:
-      case Opcode::Has:
+      case ir::Operation::Children:
+      case ir::Operation::Has:
         return own ? read(linked_.layout[type_].children, true) : readOfEveryClass(&ClassLayout::children);
-      case Opcode::Enclosing: return readAncestry();
-      case Opcode::Effects: return readEffectList(program.effectQueries[instruction.first]);
-      case Opcode::CallNative: {
+      case ir::Operation::Enclosing: return readAncestry();
+      case ir::Operation::Effects: return readEffectList(program.effectQueries[instruction.first]);
+      case ir::Operation::CallNative: {
         const auto native = static_cast<Native>(instruction.first);
         if (const auto clock = clockReadBy(native)) read(linked_.clocks[static_cast<size_t>(*clock)], false);
         if (native == Native::playerSees) readVisibility();
@@ -164,8 +166,8 @@ class ReadSet {
   }
 
   /// The subject's column that the instruction reads, or `kNone`.
-  ColumnId ownColumnRead(const Instruction& instruction) const {
-    if (instruction.opcode != Opcode::LoadAttribute ||
+  ColumnId ownColumnRead(const ir::Instruction& instruction) const {
+    if (!instruction.is(ir::Operation::LoadAttribute) ||
         !linked_.program.isA(type_, linked_.program.members[instruction.first].receiver))
       return kNone;
     return columnAsRead(linked_.members[instruction.first].columnOf(type_));
@@ -177,8 +179,8 @@ class ReadSet {
   }
 
   /// Notes the read of a plain attribute of the object that the subject's `reference` refers to, if it is one.
-  bool readThrough(ColumnId reference, const Instruction& instruction) {
-    bool plain = instruction.opcode == Opcode::LoadAttribute;
+  bool readThrough(ColumnId reference, const ir::Instruction& instruction) {
+    bool plain = instruction.is(ir::Operation::LoadAttribute);
     if (plain)
       linked_.forEachColumn(instruction.first,
                             [&](ColumnId column) { plain = plain && !linked_.columns[column].feelsEffects(); });
@@ -188,22 +190,35 @@ class ReadSet {
     return true;
   }
 
-  void scan(const Function& function, Subjects subjects) {
-    const std::vector<bool> targets = jumpTargets(function);
-    // What the instruction before has left on top of the stack: the subject, or one of its attributes.
-    bool subjectOnTop = false;
-    ColumnId attributeOnTop = kNone;
-    for (size_t at = 0; at < function.code.size(); ++at) {
-      const Instruction& instruction = function.code[at];
-      const bool own = subjectOnTop && !targets[at];
-      if (attributeOnTop == kNone || targets[at] || !readThrough(attributeOnTop, instruction)) note(instruction, own);
-      attributeOnTop = own ? ownColumnRead(instruction) : kNone;
-      subjectOnTop = instruction.opcode == Opcode::LoadLocal && instruction.first < 2 &&
-                     ((subjects >> instruction.first) & 1) != 0;
+  const ir::Code& codeOf(FunctionId function) {
+    auto found = cache_.find(function);
+    if (found == cache_.end())
+      found = cache_.emplace(function, ir::build(linked_.program, linked_.program.functions[function])).first;
+    return found->second;
+  }
+
+  void scan(const ir::Code& code, Subjects subjects) {
+    // By slot: whether it holds the subject, and which of the subject's attributes it holds.
+    std::vector<bool> isSubject(code.slots.size());
+    std::vector<ColumnId> attributes(code.slots.size(), kNone);
+    for (ir::SlotId local = 0; local < std::min(code.source->parameterCount, 2U); ++local)
+      isSubject[local] = ((subjects >> local) & 1U) != 0;
+    for (const ir::Block& block : code.blocks) {
+      for (const ir::Instruction& instruction : block.instructions) {
+        const ir::SlotId input = instruction.inputs.empty() ? kNone : instruction.inputs.front().slot;
+        const bool own = input != kNone && isSubject[input];
+        if (input == kNone || attributes[input] == kNone || !readThrough(attributes[input], instruction))
+          note(instruction, own);
+        const ir::SlotId result = instruction.result;
+        if (!own || result == kNone || !code.isTemporary(result) || code.slots[result].isJoin) continue;
+        isSubject[result] = instruction.is(ir::Operation::Copy);
+        attributes[result] = ownColumnRead(instruction);
+      }
     }
   }
 
   const Linked& linked_;
+  CodeCache& cache_;
   ClassId type_;
   std::map<ColumnId, Rows> columns_;
   std::set<ColumnId> references_;
@@ -214,8 +229,9 @@ class ReadSet {
 }  // namespace
 
 void planWatchers(Linked& linked) {
+  CodeCache cache;
   for (uint32_t condition = 0; condition < linked.conditions.size(); ++condition) {
-    const ReadSet reads(linked, linked.conditions[condition]);
+    const ReadSet reads(linked, linked.conditions[condition], cache);
     for (const auto& [column, rows] : reads.columns()) linked.columns[column].watchers.push_back({condition, rows});
     linked.conditions[condition].references.assign(reads.references().begin(), reads.references().end());
     linked.conditions[condition].readsPlaceInTurn = std::ranges::any_of(

@@ -54,8 +54,7 @@ void noteColumnUse(Linked& linked, const Instruction& instruction) {
 }
 
 Reach reachOf(const Instruction& instruction) {
-  if (instruction.opcode == Opcode::New || instruction.opcode == Opcode::StoreAttribute)
-    return {instruction.span, true};
+  if (info(instruction.opcode).effect == OpcodeEffect::ChangesAtOnce) return {instruction.span, true};
   if (instruction.opcode != Opcode::CallNative) return {};
   const Conduct conduct = kNatives[instruction.first].conduct;
   return {{}, false, conduct == Conduct::Draws, conduct == Conduct::DrivesGame};

@@ -48,8 +48,7 @@ struct Operand {
   }
 };
 
-/// A superinstruction: one stack instruction, fused with the pushes before it and the store or branch after it.
-/// The stack's depth is known at every instruction, so its places are slots of the frame, after the locals.
+/// What the interpreter runs for one instruction of the IR. make_op.hpp says which field holds what.
 struct Op {
   OpHandler run = nullptr;
   /// Usually the slot that takes the result.
@@ -63,7 +62,7 @@ struct Op {
 /// Where an op's failures point: its own, and those of fetching `a` and `b`.
 using OpSpans = std::array<Span, 3>;
 
-/// A stack slot holds a count on a cell while the ops from `begin` up to `end` run.
+/// A slot of the frame holds a count on a cell while the ops from `begin` up to `end` run.
 struct Hold {
   uint32_t slot = 0;
   uint32_t begin = 0;
@@ -83,12 +82,6 @@ struct Reach {
 struct Routine {
   const Op* entry = nullptr;
   uint32_t frameSize = 0;
-  /// The locals that hold a count, and those that must be emptied before anything else runs.
-  std::vector<uint32_t> cellLocals;
-  std::vector<uint32_t> localsToEmpty;
-  /// Of a routine that drives a test's game: the locals in which destroyed objects become null.
-  std::vector<uint32_t> localsToScrub;
-
   FunctionId id = kNone;
   const Function* source = nullptr;
   Reach reach;

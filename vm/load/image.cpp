@@ -1,6 +1,8 @@
 #include "vm/link/image.hpp"
 
-#include "vm/load/translator.hpp"
+#include "vm/interp/make_op.hpp"
+#include "vm/load/select.hpp"
+#include "vm/passes/passes.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::vm {
@@ -58,17 +60,14 @@ class Loader {
       Routine& routine = linked_.routines[waiting.back()];
       waiting.pop_back();
       if (routine.entry != nullptr) continue;
-      Translator(linked_, routine).translate();
+      selectOps(linked_, prepareCode(linked_, routine.id), routine);
       threaded.push_back(&routine);
       for (const Instruction& instruction : routine.source->code) {
         linked_.forEachCallee(instruction, [&](FunctionId callee) { waiting.push_back(callee); });
       }
     }
     for (Routine* routine : threaded) {
-      for (const size_t call : routine->directCalls) {
-        Op& op = routine->ops[call];
-        op.b = Operand::ofPointer(op.a.pointee<Routine>().entry);
-      }
+      for (const size_t call : routine->directCalls) make::bindCallee(routine->ops[call]);
     }
   }
 

@@ -29,6 +29,7 @@ uint32_t Body::declareLocal(const ast::Name& name, TypeId type, SymbolKind kind)
   const SymbolId symbol = model_.symbols.add(
       {.kind = kind, .name = name.text, .span = name.span, .type = type, .index = local, .reach = blockSpan_});
   localSymbols_[local] = symbol;
+  routine_.localNames[local] = {std::string(name.text), {name.span.file, name.span.begin, blockSpan_.end}};
   const auto [entry, isNew] = names_.try_emplace(name.text, symbol);
   if (isNew) {
     inScope_.push_back(symbol);
@@ -44,6 +45,7 @@ uint32_t Body::declareLocal(const ast::Name& name, TypeId type, SymbolKind kind)
 
 uint32_t Body::temporary(TypeId type) {
   routine_.locals.push_back(type);
+  routine_.localNames.emplace_back();
   localSymbols_.push_back(kNone);
   return static_cast<uint32_t>(routine_.locals.size() - 1);
 }

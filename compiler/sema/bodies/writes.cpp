@@ -52,12 +52,6 @@ const Node* storeInto(Body& body, const Node* read, const Node* value, Span span
   return body.operation(Opcode::StorePart, kVoidType, span, std::move(target.keys), {placeOf(body, target)});
 }
 
-/// `counts[key] += n`, which is most of what local maps are used for, and needs only one look-up.
-bool addsToLocalMap(ast::BinaryOp op, const Node& read, const Node& operand) {
-  return op == ast::BinaryOp::Add && read.is(Opcode::MapValue) && read.children[0]->is(Opcode::LoadLocal) &&
-         read.type == kIntType && operand.type == kIntType;
-}
-
 bool requireAttribute(Body& body, const ast::Write& write, const Node& read, Span span) {
   if (read.failed()) return false;
   const Node& root = *splitTarget(&read).root;
@@ -104,10 +98,6 @@ const Node* checkStatement(Body& body, const ast::Assign& assignment, Span span)
   if (!assignment.op) return storeInto(body, read, checkAs(body, *assignment.value, read->type), span);
 
   const Node* operand = checkValue(body, *assignment.value, read->type);
-  if (addsToLocalMap(*assignment.op, *read, *operand)) {
-    return body.operation(Opcode::AddToMapValue, kVoidType, span, {read->children[1], operand},
-                          {read->children[0]->first});
-  }
   NodeList steps;
   read = pinTarget(body, read, steps);
   const Node* value = applyOperator(body, *assignment.op, read, operand, {span, read->type});

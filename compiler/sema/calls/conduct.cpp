@@ -10,24 +10,21 @@ bool callsNative(const Node& node, Conduct conduct) {
   return node.is(Opcode::CallNative) && kNatives.at(node.first).conduct == conduct;
 }
 
-bool isAnyOf(const Node& node, std::initializer_list<Opcode> opcodes) {
-  return node.kind == NodeKind::Operation && std::find(opcodes.begin(), opcodes.end(), node.opcode) != opcodes.end();
+bool hasEffect(const Node& node, OpcodeEffect effect) {
+  return node.kind == NodeKind::Operation && info(node.opcode).effect == effect;
 }
 
 }  // namespace
 
 bool changesWorld(const Node& node) {
-  return isAnyOf(node, {Opcode::Write, Opcode::StoreAttribute, Opcode::Goto, Opcode::New, Opcode::Destroy, Opcode::Emit,
-                        Opcode::Vote, Opcode::Pending}) ||
+  return hasEffect(node, OpcodeEffect::UsesJournal) || hasEffect(node, OpcodeEffect::ChangesAtOnce) ||
          callsNative(node, Conduct::Changes) || drivesGame(node);
 }
 
 bool drawsRandom(const Node& node) { return callsNative(node, Conduct::Draws); }
 
 bool readsWorld(const Node& node) {
-  return isAnyOf(node, {Opcode::World, Opcode::LoadAttribute, Opcode::LoadBase, Opcode::LoadId, Opcode::All,
-                        Opcode::Children, Opcode::Has, Opcode::Enclosing, Opcode::Effects, Opcode::CallMethod}) ||
-         callsNative(node, Conduct::ReadsGame);
+  return hasEffect(node, OpcodeEffect::ReadsWorld) || callsNative(node, Conduct::ReadsGame);
 }
 
 bool drivesGame(const Node& node) { return callsNative(node, Conduct::DrivesGame); }

@@ -79,6 +79,7 @@ struct Routine {
   // What checking its body gives. An initializer that turns out to be a literal has no tree.
   const Node* tree = nullptr;
   std::vector<TypeId> locals = {};
+  std::vector<LocalName> localNames = {};
   bool hasErrors = false;
 
   bool hasSelf() const {

@@ -49,10 +49,7 @@ struct Node {
 
 using NodeList = std::vector<const Node*>;
 
-inline bool endsFunction(Opcode opcode) {
-  return opcode == Opcode::Return || opcode == Opcode::ReturnValue || opcode == Opcode::FailAssert ||
-         opcode == Opcode::FailRequire;
-}
+inline bool endsFunction(Opcode opcode) { return info(opcode).effect == OpcodeEffect::Ends; }
 
 /// Calls `visit` on every node of a tree, children first, which is the order of evaluation.
 template <typename Visit>
