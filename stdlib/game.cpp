@@ -44,6 +44,12 @@ Slot gameActivePlayer(const NativeCall& call) { return progressOf(call).activePl
 Slot gamePriorityPlayer(const NativeCall& call) { return progressOf(call).priorityHolder; }
 Slot gameOrderLine(const NativeCall& call) { return call.machine.orderLine; }
 
+Slot gameQuestion(const NativeCall& call) {
+  const vm::Question* question = call.machine.state.openQuestion(playerArgument(call, "Game::question"));
+  // An answer's trial must not find what its real run would not.
+  return vm::makeString(question == nullptr || call.machine.order != nullptr ? "" : question->command->name);
+}
+
 Slot gamePhase(const NativeCall& call) {
   const StepId step = progressOf(call).step;
   return step == kNone ? 0 : call.machine.linked.stepNames[step].second;

@@ -9,8 +9,10 @@
 #include "vm/interp/visibility.hpp"
 #include "vm/rules/requests.hpp"
 #include "vm/schedule/seating.hpp"
+#include "vm/schedule/trials.hpp"
 #include "vm/schedule/turn.hpp"
 #include "vm/value/string.hpp"
+#include "vm/world/scrubber.hpp"
 
 namespace pbml::vm {
 
@@ -24,7 +26,9 @@ struct Game::Parts {
         wave(state, threads, votes, profiled()),
         settler(state, threads, votes, wave, profiled()),
         orders(state, wave, profiled()),
-        turn(state, votes, wave, settler, orders) {}
+        asker(loaded, state, wave, settler, orders),
+        trials(state, wave, settler),
+        turn(state, votes, wave, settler, orders, asker) {}
 
   Profile* profiled() { return state.options.profile ? &profile : nullptr; }
 
@@ -46,6 +50,7 @@ struct Game::Parts {
 
   std::string when() const {
     const Progress& now = state.progress;
+    if (now.step == kNone && turn.isOpen()) return fmt::format("at the start of turn {}", now.turn);
     if (now.step == kNone) return now.turn == 0 ? "in set-up" : fmt::format("after turn {}", now.turn);
     return fmt::format("in turn {}, step {}, round {}", now.turn, state.program.steps[now.step].name, now.round);
   }
@@ -75,6 +80,8 @@ struct Game::Parts {
   NotCopied<Wave> wave;
   Settler settler;
   NotCopied<OrderRunner> orders;
+  NotCopied<Asker> asker;
+  NotCopied<Trials> trials;
   Turn turn;
 };
 
@@ -157,20 +164,21 @@ void Game::removePlayer(Ref player) {
   reconcile();
 }
 
-void Game::preview(Ref player, std::span<Order* const> orders) {
+Trials& Game::trials() { return parts_->trials; }
+
+Moment Game::comingMoment() const {
+  const Progress& now = progress();
+  if (parts_->turn.isOpen()) return {now.turn, now.step, now.round, now.activePlayer, now.priorityHolder};
+  return {now.turn + 1, kNone, 0, nextActivePlayer(parts_->state)};
+}
+
+const Question* Game::questionFor(Ref player) const { return parts_->state.openQuestion(player); }
+
+std::vector<Ref> Game::objectsOfferedTo(Ref player) {
   const auto charged = chargeMemory();
-  OrderRunner& runner = parts_->orders;
-  // The orders are for the next turn, unless the game waits in this one.
-  Progress& now = parts_->state.progress;
-  const int64_t turn = std::exchange(now.turn, now.waiting() ? now.turn : now.turn + 1);
-  runner.renewBudgets();
-  runner.beginWave(OrderRunner::kAnyStep);
-  runner.add(player, orders);
-  parts_->wave.begin();
-  runner.run();
-  parts_->wave.end();
-  runner.undoWave();
-  now.turn = turn;
+  const Question* question = questionFor(player);
+  return question == nullptr || !world().isLive(question->subject) ? std::vector<Ref>()
+                                                                   : parts_->asker.objectsOffered(*question);
 }
 
 const Program& Game::program() const { return parts_->state.program; }
@@ -189,11 +197,17 @@ Slot Game::read(Ref object, FieldId field) {
   return machine.withCalls([&] { return readField(machine, parts_->columnOf(object, field), object); });
 }
 
-std::vector<FeltEffect> Game::effectsOn(Ref object, FieldId stat) {
+Slot Game::readKey(Ref object, FieldId stat, Slot key) {
+  const auto charged = chargeMemory();
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return readStatValue(machine, parts_->columnOf(object, stat), object, key); });
+}
+
+std::vector<FeltEffect> Game::effectsOn(Ref object, FieldId stat, std::optional<Slot> key) {
   const auto charged = chargeMemory();
   Machine& machine = parts_->wave.machine();
   std::vector<FeltEffect> effects;
-  machine.withCalls([&] { listEffects(machine, parts_->columnOf(object, stat), object, effects); });
+  machine.withCalls([&] { listEffects(machine, parts_->columnOf(object, stat), object, key, effects); });
   sortEffects(effects);
   return effects;
 }
@@ -227,7 +241,15 @@ Value Game::call(Ref object, const Method& method, std::span<const Value> argume
 
 Checkpoint Game::checkpoint() const {
   const GameState& state = parts_->state;
-  return {state.progress, state.world.nextId, parts_->votes.save(), state.effects.save()};
+  Checkpoint checkpoint{state.progress, state.world.nextId, parts_->votes.save(), state.effects.save(), {}};
+  const auto charged = chargeMemory();
+  for (const auto& [player, questions] : state.questions.byPlayer()) {
+    for (const Question& question : questions) {
+      if (state.world.isLive(question.subject))
+        scrubArguments(state.linked, state.world, checkpoint.questions.emplace_back(question));
+    }
+  }
+  return checkpoint;
 }
 
 World& Game::worldToRestore() { return parts_->state.world; }
@@ -247,6 +269,8 @@ void Game::restore(Checkpoint checkpoint) {
   state.progress.leaving = std::move(leaving);
   parts_->settler.resume();
   state.effects.restore(checkpoint.effects);
+  parts_->settler.expandEffects();
+  for (Question& question : checkpoint.questions) state.questions.add(std::move(question));
   state.effects.observe(state.options.observer);
   parts_->votes.restore(checkpoint.votes);
 }

@@ -17,12 +17,17 @@
 
 namespace pbml::vm {
 
+class Trials;
+struct Moment;
+
 /// All that a game must keep besides its objects and their fields. Lists are in an order that equal games share.
 struct Checkpoint {
   Progress progress;
   int64_t nextId = 0;
   std::vector<SavedVote> votes;
   EffectRecords effects;
+  /// By player, and then oldest first.
+  std::vector<Question> questions;
 };
 
 /// A game in memory. Whatever runs code throws `Fault` on a run-time error; unless the code was pure, the game is then
@@ -53,15 +58,22 @@ class Game {
 
   /// Creates the world and the players, and settles.
   void setUp(std::span<const std::string> playerNames);
-  /// Runs the next turn, or goes on with one that waits. False if it waits, for `progress().priorityHolder`.
+  /// Runs the next turn, or goes on with one that waits. False if it waits, for `progress().awaited()`.
   bool runTurn(OrderSource& orderSource);
   /// Between turns: creates a late player, and settles.
   Ref join(std::string_view name);
   /// Puts a player out of the game, as `Game::removePlayer` in the rules does, and settles.
   void removePlayer(Ref player);
 
-  /// Runs orders as one actor, each in whatever step it has, sets their verdicts, and keeps nothing else.
-  void preview(Ref player, std::span<Order* const> orders);
+  // Trying orders.
+
+  Trials& trials();
+  /// Where the game stands, or if it is between turns, where the next begins.
+  Moment comingMoment() const;
+  /// Null unless the player is being asked one.
+  const Question* questionFor(Ref player) const;
+  /// The objects in that question's domains, seen or not. Ascending.
+  std::vector<Ref> objectsOfferedTo(Ref player);
 
   // Reading.
 
@@ -78,8 +90,11 @@ class Game {
   std::span<const Ref> players() const;
   /// As code reads it: a stat as modified, `owner` as inherited. A cell is borrowed until the game next changes.
   Slot read(Ref object, FieldId field);
-  /// Every effect that reaches the stat, also those whose condition fails, by source id and then declaration.
-  std::vector<FeltEffect> effectsOn(Ref object, FieldId stat);
+  /// One key of a stat that is a map.
+  Slot readKey(Ref object, FieldId stat, Slot key);
+  /// Every effect that reaches the stat or that key of it, also those whose condition fails, by source id and then
+  /// declaration.
+  std::vector<FeltEffect> effectsOn(Ref object, FieldId stat, std::optional<Slot> key = std::nullopt);
   bool sees(Ref player, Ref object);
   /// Of an object that the player sees.
   bool seesField(Ref player, Ref object, FieldId field);

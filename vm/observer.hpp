@@ -67,9 +67,17 @@ class Observer {
   virtual void emitted(EventId /*event*/, std::span<const Slot> /*arguments*/, Span /*span*/) {}
   virtual void delivered(EventId /*event*/, std::span<const Slot> /*arguments*/, Ref /*listener*/,
                          FunctionId /*code*/) {}
+  /// An `instead` listener is about to run in place of the event's delivery.
+  virtual void replaced(EventId /*event*/, std::span<const Slot> /*arguments*/, Ref /*listener*/, FunctionId /*code*/) {
+  }
+  /// `subject` is the object whose command it is. A question that `lapses` is never answered.
+  virtual void questionPut(Ref /*player*/, Ref /*subject*/, const Command& /*question*/, bool /*lapses*/) {}
   virtual void stateChanged(Ref /*object*/, StateId /*state*/, bool /*active*/) {}
   /// `anchor` is the object or player whose range the effect now fills or has left.
   virtual void effectChanged(Ref /*source*/, const Effect& /*effect*/, Ref /*anchor*/, bool /*added*/) {}
+  /// The list of an effect's `for` has been found to be another.
+  virtual void effectItemsChanged(Ref /*source*/, const Effect& /*effect*/, TypeId /*itemType*/,
+                                  std::span<const Slot> /*items*/) {}
 };
 
 }  // namespace pbml::vm

@@ -88,7 +88,7 @@ class AuditCommand : public Command {
   ExitStatus auditTurns(host::Auditor& auditor, host::Session& session,
                         const std::function<Sheets(int64_t)>& ordersFor) const {
     int64_t tried = 0;
-    while (tried < turns_ && !session.isOver() && (tried == 0 || !session.waitingFor())) {
+    while (tried < turns_ && !session.isOver() && (tried == 0 || !session.isWaiting())) {
       auditTurn(auditor, session, ordersFor(tried++));
     }
     const std::vector<host::Race> findings = auditor.findings();

@@ -16,6 +16,7 @@ std::unique_ptr<Command> simCommand();
 std::unique_ptr<Command> newCommand();
 std::unique_ptr<Command> submitCommand();
 std::unique_ptr<Command> reportCommand();
+std::unique_ptr<Command> ordersCommand();
 std::unique_ptr<Command> statusCommand();
 std::unique_ptr<Command> joinCommand();
 std::unique_ptr<Command> dumpCommand();

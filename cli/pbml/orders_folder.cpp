@@ -59,7 +59,7 @@ std::map<host::SeatId, host::OrderSheet> OrdersFolder::read(const host::Session&
   if (folder == turns_.end()) return sheets;
   for (const fs::path& file : entriesInOrder(folder->second)) {
     const std::optional<host::SeatId> seat = host::findSeat(session.seats(), file.stem().string());
-    if (!seat || !host::hasKey(file.extension().string(), ".txt")) {
+    if (!seat || !hasKey(file.extension().string(), ".txt")) {
       warnOfUnread(file, "it is not <player>.txt for any player");
     } else if (!files_.emplace(*seat, file).second) {
       warnOfUnread(file, "another file is for the same player");

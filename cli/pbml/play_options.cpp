@@ -41,7 +41,7 @@ int availableCores() {
 size_t parseMemorySize(const std::string& text) {
   const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const std::optional<int64_t> count = host::parseCount(std::string_view(text).substr(0, digits));
-  const std::string unit = host::keyOf(text.substr(digits));
+  const std::string unit = keyOf(text.substr(digits));
   const size_t scale = std::string_view("kmgt").find(unit.empty() ? 'm' : unit.front());
   const bool wellFormed =
       scale != std::string_view::npos && (unit.size() < 2 || unit.substr(1) == "b" || unit.substr(1) == "ib");

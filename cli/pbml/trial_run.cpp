@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 void playTurns(host::Session& session, int64_t turns, OrdersFolder& folder) {
   ProgressBar progress("turns", static_cast<uint64_t>(turns));
-  for (int64_t turn = 0; turn < turns && !session.isOver() && !session.waitingFor(); ++turn) {
+  for (int64_t turn = 0; turn < turns && !session.isOver() && !session.isWaiting(); ++turn) {
     folder.handIn(session);
     session.runTurn();
     listRefusals(session, folder);
@@ -33,9 +33,12 @@ void playTurns(host::Session& session, int64_t turns, OrdersFolder& folder) {
 
 void tellHowItStands(const host::Session& session) {
   const vm::Progress& progress = session.game().progress();
-  if (const std::optional<host::SeatId> holder = session.waitingFor()) {
+  if (progress.asking) {
+    writeMessage(fmt::format("Turn {} waits for {} to answer a question in {}.\n", progress.turn,
+                             host::listInWords(session.namesOf(session.waitingFor()), "and"), session.waitingStep()));
+  } else if (progress.waiting()) {
     writeMessage(fmt::format("Turn {} waits for {}, who holds priority in {} and has no order left.\n", progress.turn,
-                             session.seats()[*holder].name, session.rules().program().steps[progress.step].name));
+                             session.namesOf(session.waitingFor()).front(), session.waitingStep()));
   } else if (session.isOver()) {
     std::vector<std::string> winners;
     for (const vm::Ref winner : progress.winners) winners.push_back(session.seats()[session.seatOf(winner)].name);
@@ -47,9 +50,9 @@ void tellHowItStands(const host::Session& session) {
 std::optional<host::SeatId> seatToReportOn(const TrialOptions& trial, std::span<const host::Entrant> entrants) {
   if (trial.format && !trial.report) throw UsageError("--format is the format of a report; add --report NAME");
   if (!trial.report) return std::nullopt;
-  const std::string key = host::keyOf(*trial.report);
+  const std::string key = keyOf(*trial.report);
   const auto found =
-      std::ranges::find_if(entrants, [&](const host::Entrant& entrant) { return host::hasKey(entrant.name, key); });
+      std::ranges::find_if(entrants, [&](const host::Entrant& entrant) { return hasKey(entrant.name, key); });
   if (found == entrants.end()) {
     throw UsageError(fmt::format("--report {0}: there is no such player; seat one with --player {0}", *trial.report));
   }

@@ -15,8 +15,9 @@ using NameSet = std::unordered_set<std::string_view>;
 
 class ClassLowerer {
  public:
-  ClassLowerer(const sema::Model& model, const FunctionIds& functions, const sema::ObjectInfo& object)
-      : model_(model), functions_(functions), object_(object) {}
+  ClassLowerer(const sema::Model& model, const FunctionIds& functions, const sema::ObjectInfo& object,
+               std::vector<Field>& worldFields)
+      : model_(model), functions_(functions), object_(object), worldFields_(worldFields) {}
 
   /// `called` holds the names that code calls methods by.
   Class run(const NameSet& called) && {
@@ -39,9 +40,11 @@ class ClassLowerer {
 
   std::string fieldName(const sema::Attribute& attribute) {
     if (attribute.kind != FieldKind::Trigger) return std::string(attribute.name);
-    const std::string name =
-        fmt::format("when({})", withoutLayout(model_.source(model_.routines[attribute.condition].span)));
-    const int namesakes = ++triggerCounts_[name];
+    return uniqueName(fmt::format("when({})", withoutLayout(model_.source(model_.routines[attribute.condition].span))));
+  }
+
+  std::string uniqueName(const std::string& name) {
+    const int namesakes = ++madeUpNames_[name];
     return namesakes == 1 ? name : fmt::format("{}#{}", name, namesakes);
   }
 
@@ -70,6 +73,14 @@ class ClassLowerer {
     }
   }
 
+  void lowerTerms(Command& command) const {
+    for (FunctionId* term : {&command.guard, &command.guardReason}) *term = functions_[*term];
+    for (Parameter& parameter : command.parameters) {
+      for (FunctionId* term : {&parameter.domain, &parameter.domainEnd, &parameter.leastCount, &parameter.mostCount})
+        *term = functions_[*term];
+    }
+  }
+
   void addMethod(const sema::MergedMethod& merged, const NameSet& called) {
     const sema::Routine& routine = model_.routines[merged.routine];
     const sema::Symbol& symbol = model_.symbols[routine.symbol];
@@ -77,8 +88,14 @@ class ClassLowerer {
     const StateId state = stateOf(merged.routine);
     const std::string doc(symbol.doc.empty() ? model_.symbols[model_.symbols.family(routine.symbol)].doc : symbol.doc);
     if (routine.kind == sema::RoutineKind::Command) {
-      class_.commands.push_back({std::string(symbol.name), function, routine.orderParameters, routine.step, state,
-                                 routine.declaration->isPreview, doc});
+      Command& command =
+          (routine.command.isQuestion() ? class_.questions : class_.commands).emplace_back(routine.command);
+      command.name = symbol.name;
+      command.function = function;
+      command.step = routine.step;
+      command.state = state;
+      command.doc = doc;
+      lowerTerms(command);
       return;
     }
     Method method{std::string(merged.key), function, {}, merged.shown && state == kNone, doc, merged.hook};
@@ -90,21 +107,33 @@ class ClassLowerer {
     class_.handlers.push_back({std::move(method), routine.step, state});
   }
 
+  /// The field's name says whose it is, so that it outlasts an upgrade.
+  void addSurvivingItems(Effect& effect, TypeId type) {
+    effect.survivingItems = static_cast<FieldId>(model_.objects[kWorldClass].attributes.size() + worldFields_.size());
+    Field& field = worldFields_.emplace_back();
+    field.name = uniqueName(fmt::format("for({}.{})", object_.name, model_.program.members[effect.stat].name));
+    field.type = type;
+    field.visibility = Visibility::Hidden;
+    field.span = effect.span;
+  }
+
   void addRules(const sema::OwnMembers& own) {
     for (const sema::EnterOrExit& block : own.entersAndExits) {
       const StateId state = block.trigger == kNone ? stateOf(block.routine) : triggersByCondition_.at(block.trigger);
       (block.isExit ? class_.exits : class_.enters).push_back({functions_[block.routine], state});
     }
     for (const sema::EventListener& listener : own.listeners) {
-      class_.listeners.push_back({listener.event, functions_[listener.routine], stateOf(listener.routine)});
+      class_.listeners.push_back({listener.event, functions_[listener.routine], stateOf(listener.routine),
+                                  listener.instead, listener.survives, functions_[listener.condition]});
     }
     for (const uint32_t index : own.effects) {
       const sema::DeclaredEffect& declared = model_.effects[index];
       Effect& effect = class_.effects.emplace_back(declared.effect);
-      effect.amount = functions_[effect.amount];
-      effect.condition = functions_[effect.condition];
+      for (FunctionId* term : {&effect.amount, &effect.condition, &effect.key, &effect.items})
+        *term = functions_[*term];
       effect.state = stateNamed(declared.home.state);
       if (effect.survives) effect.wording = withoutLayout(model_.source(effect.span));
+      if (declared.survivingItemsType != kNone) addSurvivingItems(effect, declared.survivingItemsType);
       if (declared.syntax->to) effect.toField = object_.attributeIndex.at(declared.syntax->to->text);
     }
   }
@@ -112,10 +141,12 @@ class ClassLowerer {
   const sema::Model& model_;
   const FunctionIds& functions_;
   const sema::ObjectInfo& object_;
+  /// Those that the world must have besides its own.
+  std::vector<Field>& worldFields_;
   Class class_;
   std::unordered_map<std::string_view, StateId> statesByName_;
   std::unordered_map<sema::RoutineId, StateId> triggersByCondition_;
-  std::unordered_map<std::string, int> triggerCounts_;
+  std::unordered_map<std::string, int> madeUpNames_;
 };
 
 }  // namespace
@@ -124,9 +155,11 @@ std::vector<Class> lowerClasses(const sema::Model& model, const FunctionIds& fun
   NameSet called;
   for (const MemberRef& member : model.program.members) called.insert(member.name);
   std::vector<Class> classes;
+  std::vector<Field> worldFields;
   for (const sema::ObjectInfo& object : model.objects) {
-    if (object.isClass) classes.push_back(ClassLowerer(model, functions, object).run(called));
+    if (object.isClass) classes.push_back(ClassLowerer(model, functions, object, worldFields).run(called));
   }
+  std::ranges::move(worldFields, std::back_inserter(classes[kWorldClass].fields));
   return classes;
 }
 

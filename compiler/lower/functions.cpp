@@ -49,6 +49,11 @@ class TreeLowerer {
   }
 
   void lowerOperation(const Node& node) {
+    if (sema::readsKeyOfStat(model_, node)) {
+      lowerChildren(*node.children[0]);
+      lower(*node.children[1]);
+      return code_.emit({Opcode::LoadStatValue, node.children[0]->first, node.type, node.span});
+    }
     lowerChildren(node);
     code_.emit(
         {node.opcode, node.opcode == Opcode::Call ? functions_[node.first] : node.first, node.second, node.span});

@@ -16,6 +16,8 @@ void declareAll(Model& model, WorldFiles& files, const ParsedWorld& parsed) {
   model.files = parsed.files;
   model.incomplete =
       std::any_of(model.files.begin(), model.files.end(), [](const auto& file) { return file->incomplete; });
+  model.hasPhaseCalledQuestion =
+      std::ranges::any_of(parsed.phases.lines, [](const PhasesLine& line) { return line.phase == "question"; });
   loadStandardFiles(model);
   declareObjectTypes(model);
   declareBuiltins(model);
@@ -52,7 +54,9 @@ std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& pa
   declareAll(*model, files, parsed);
   mergeAll(*model);
   checkBodies(*model, files);
+  checkCommands(*model);
   const CallGraph calls(*model);
+  markForeseeableCommands(*model, calls);
   checkPurity(*model, calls);
   checkConstantCycles(*model, calls);
   lintAll(*model, calls, model->report.errorCount() > 0 || !parsed.diagnostics().empty());

@@ -83,9 +83,13 @@ struct Handler {
 
 struct Listener {
   EventId event = kNone;
-  /// `(self, the event's arguments)`; it tests its own `when`.
+  /// `(self, the event's arguments)`. It tests its own `when`, unless it is an `instead` listener.
   FunctionId function = kNone;
   StateId state = kNone;
+  bool instead = false;
+  bool survives = false;
+  /// The `when` of an `instead` listener, with the same parameters.
+  FunctionId condition = kNone;
 };
 
 struct Parameter {
@@ -95,6 +99,15 @@ struct Parameter {
   ConstantId lowest = kNone;
   ConstantId highest = kNone;
   ConstantId fallback = kNone;
+  // Each `(self, the earlier parameters)`, or `kNone` if not given.
+  /// Gives a list, or the start of a range if there is a `domainEnd`.
+  FunctionId domain = kNone;
+  FunctionId domainEnd = kNone;
+  FunctionId leastCount = kNone;
+  /// `kNone` in `count 2`.
+  FunctionId mostCount = kNone;
+
+  bool isRestricted() const { return domain != kNone || leastCount != kNone; }
 };
 
 struct Command {
@@ -107,6 +120,23 @@ struct Command {
   StateId state = kNone;
   bool preview = false;
   std::string doc;
+  // Both take the command's parameters, but read none that the player gives.
+  FunctionId guard = kNone;
+  FunctionId guardReason = kNone;
+  /// Whether it has a guard, a domain or a count.
+  bool restricted = false;
+  /// Whether its body draws no dice and reads only what its player knows, and a guard or domain might feel its
+  /// writes. A preview then runs it for the sake of later orders.
+  bool foreseeable = false;
+  /// Of a question: how many parameters `ask` fills. The first of them is `asked`.
+  uint32_t filled = 0;
+  /// Of a question: what `ask` emits to put it. `kNone` if nothing asks it.
+  EventId event = kNone;
+
+  /// From `was`.
+  std::string formerName;
+
+  bool isQuestion() const { return filled != 0; }
 };
 
 enum class EffectOp : uint8_t { Assign, Add, Percent };
@@ -121,8 +151,17 @@ struct Effect {
   /// Of range `To`.
   FieldId toField = kNone;
   // Both `(self, target)`. An effect that survives takes `(owner, target)` instead, and has no `self`.
+  // These and the key take the item last, if there is a `for`.
   FunctionId amount = kNone;
   FunctionId condition = kNone;
+  /// `(self)` or `(owner)`.
+  FunctionId key = kNone;
+  /// `(self)`: the list of its `for`.
+  FunctionId items = kNone;
+  /// Of one with a `for` that survives: the world's hidden field that keeps the lists of destroyed sources, by id.
+  FieldId survivingItems = kNone;
+  /// An int, or `kNone` for layer 0.
+  ConstantId layer = kNone;
   /// The condition's source, for `pbml why`.
   Span conditionSpan;
   bool survives = false;
@@ -152,6 +191,8 @@ struct Class {
   std::vector<Handler> handlers;
   std::vector<Listener> listeners;
   std::vector<Command> commands;
+  /// The commands that handle `question`.
+  std::vector<Command> questions;
   std::vector<Effect> effects;
   std::vector<Block> enters;
   std::vector<Block> exits;

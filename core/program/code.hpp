@@ -172,7 +172,10 @@ struct Range {
   /// Of `Enclosing`.
   ObjectTypeId type = kNone;
 
-  bool operator==(const Range&) const = default;
+  /// Of an `emit` that names no reach. In place of the same event, it keeps that one's.
+  bool implied = false;
+
+  bool operator==(const Range& other) const { return kind == other.kind && type == other.type; }
 };
 
 /// `effects(x.stat, World | Island)`.

@@ -60,6 +60,15 @@ TypeId Program::partType(TypeId type, uint32_t step) const {
   return whole.kind == TypeKind::Struct ? structs[whole.declaration].fields[step].type : whole.element;
 }
 
+bool Program::canList(const Parameter& parameter) const {
+  if (parameter.domain != kNone) return true;
+  const bool isList = types[parameter.type].kind == TypeKind::List;
+  if (isList && parameter.leastCount == kNone) return false;
+  const TypeKind kind = types[isList ? types[parameter.type].element : parameter.type].kind;
+  if (kind == TypeKind::Int) return parameter.lowest != kNone;
+  return kind == TypeKind::Boolean || kind == TypeKind::Enum || kind == TypeKind::Object;
+}
+
 bool Program::isA(ClassId type, ObjectTypeId wanted) const {
   const std::vector<ClassId>& fitting = objectTypes[wanted].classes;
   return std::binary_search(fitting.begin(), fitting.end(), type);

@@ -24,6 +24,9 @@ struct Constant {
 struct Event {
   std::string name;
   std::vector<TypeId> parameters;
+  /// An `ask` is compiled to an event of this kind, which is sent to the question's object and has no listeners. Its
+  /// parameters are those that `ask` fills.
+  bool isQuestion = false;
 };
 
 struct Step {
@@ -76,6 +79,8 @@ struct Program {
   std::string rangeName(const Range& range) const;
   /// The type of the part of a `type` that one step of a `Place` leads to.
   TypeId partType(TypeId type, uint32_t step) const;
+  /// Whether the values that a player may give for it can be listed.
+  bool canList(const Parameter& parameter) const;
   bool isA(ClassId type, ObjectTypeId wanted) const;
   /// `kNone` if there is none.
   PhaseId findPhase(std::string_view name) const;

@@ -37,6 +37,8 @@ struct Entry {
   int64_t time = 0;
   /// An earlier release may have had faults that this one has corrected, so its turns may come out otherwise.
   bool byEarlierRelease = false;
+  /// Whether it waits for answers, and not for the holder of priority.
+  bool asking = false;
 
   /// An id alone may come to mean another entry, when a backup takes the place of the database.
   bool isSame(const Entry& other) const { return id == other.id && time == other.time; }
@@ -48,7 +50,7 @@ struct SeatRow {
   std::string name;
   bool bot = false;
   bool playing = true;
-  /// While a turn waits, true only of the player whom it waits for.
+  /// While a turn waits, true only of the players whom it waits for.
   bool mustOrder = true;
   bool winner = false;
   /// For each seat, whether this player knows of that one. Empty in an entry that was migrated from format 1.

@@ -30,11 +30,11 @@ void Database::addEntry(Entry& entry, const std::vector<SeatRow>& seats, std::st
   entry.time = now();
   sql_.execute(
       "INSERT INTO history (kind, argument, rules, turn, turn_name, waiting_step, game_over, max_depth, max_rounds, "
-      "max_waves, max_priority_orders, max_steps, time, pbml_release) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?)",
+      "max_waves, max_priority_orders, max_steps, time, pbml_release, asking) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       nameOf(entry.kind), fmt::format("{}", fmt::join(entry.arguments, "\n")), entry.rules, entry.turn, entry.turnName,
       entry.waitingStep, entry.over, limits.callDepth, limits.rounds, limits.waves, limits.priorityOrders, limits.steps,
-      entry.time, kVersion);
+      entry.time, kVersion, entry.asking);
   entry.id = sql_.lastRowId();
   int64_t number = 0;
   for (const SeatRow& seat : seats) {
@@ -55,7 +55,8 @@ int64_t Database::liveEntryBefore(int64_t entry) const {
 std::vector<Entry> Database::entriesWhere(std::string_view condition, int64_t parameter) const {
   const std::string query = fmt::format(
       "SELECT entry, kind, argument, rules, turn, turn_name, waiting_step, game_over, max_depth, max_rounds, "
-      "max_waves, max_priority_orders, max_steps, time, format, pbml_release FROM history WHERE NOT undone AND {}",
+      "max_waves, max_priority_orders, max_steps, time, format, pbml_release, asking FROM history WHERE NOT undone AND "
+      "{}",
       condition);
   std::vector<Entry> entries;
   for (Statement row = sql_.query(query, parameter); row.next();) {
@@ -67,7 +68,8 @@ std::vector<Entry> Database::entriesWhere(std::string_view condition, int64_t pa
     }
     entries.push_back({row.integer(0), static_cast<EntryKind>(kind - kEntryKindNames.begin()),
                        linesOfArgument(row.text(2)), row.integer(3), turn, row.text(5), row.text(6), row.boolean(7),
-                       limits, row.integer(13), row.integer(14) < kDatabaseFormat || row.view(15) != kVersion});
+                       limits, row.integer(13), row.integer(14) < kDatabaseFormat || row.view(15) != kVersion,
+                       row.boolean(16)});
   }
   return entries;
 }

@@ -15,13 +15,14 @@ namespace {
 constexpr std::string_view kSightFormat = "sight";
 
 std::vector<SeatRow> seatRowsOf(host::Session& session) {
-  const std::optional<host::SeatId> holder = session.waitingFor();
+  const std::vector<host::SeatId> awaited = session.waitingFor();
   const vm::Progress& progress = session.game().progress();
   std::vector<SeatRow> rows;
   for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
     // A player who is removed in the middle of a phase leaves at its end, but gives no more orders.
     const bool playing = session.isPlaying(seat) && !std::ranges::binary_search(progress.leaving, session.player(seat));
-    const bool mustOrder = playing && !session.isOver() && (holder ? *holder == seat : session.mustOrder(seat));
+    const bool mustOrder = playing && !session.isOver() &&
+                           (session.isWaiting() ? std::ranges::binary_search(awaited, seat) : session.mustOrder(seat));
     const bool winner = session.isOver() && std::ranges::binary_search(progress.winners, session.player(seat));
     rows.push_back({session.seats()[seat].name, session.seats()[seat].bot, playing, mustOrder, winner,
                     seatsSeenBy(session, seat)});
@@ -91,7 +92,8 @@ Entry record(Database& database, History& history, Entry cause, Position& positi
     const vm::Progress& progress = session.game().progress();
     entry.turn = progress.turn;
     entry.turnName = session.turnName();
-    entry.waitingStep = progress.waiting() ? session.rules().program().steps[progress.step].name : "";
+    entry.waitingStep = session.waitingStep();
+    entry.asking = progress.asking;
     entry.over = session.isOver();
     entry.limits = position.limits();
     database.addEntry(entry, seatRowsOf(session), snapshot::save(session));

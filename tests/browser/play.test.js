@@ -101,7 +101,7 @@ test("two players play two turns of galaxy, and neither is sent a secret of the 
     const rowOf = ({ homeId }) => new RegExp(`<td>${homeId}</td>(.*?)</tr>`, "g");
     const rows = [...everything.matchAll(rowOf(rival))];
     assert.ok(rows.length >= 3);
-    for (const [, cells] of rows) assert.equal(cells.match(/<td>[^<]/g).length, 2, `more than x and y: ${cells}`);
+    for (const [, cells] of rows) assert.equal(cells.match(/<td>[^<?]/g).length, 2, `more than x and y: ${cells}`);
     assert.ok(everything.includes(`${reader.home}, of ${reader.name}`));
     assert.ok(!everything.includes(`${rival.home}, of`));
 

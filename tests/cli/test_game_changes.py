@@ -134,7 +134,8 @@ class ReplayTest(GameTest):
         self.write("g/game.db", (ROOT / "tests/stored/format-1/game.db").read_bytes())
         self.sql("DELETE FROM orders")
         result = self.pbml("replay", "g")
-        self.assertRegex(result.stdout, r"^turn 1, run: an earlier release ran it, and today the state differs\n  stored:")
+        self.assertRegex(result.stdout,
+                         r"^turn 1, run: an earlier release ran it, and today the state differs\n  stored:")
         self.assertIn("no damage", result.stderr)
 
     def test_uses_the_limits_that_each_turn_had(self):

@@ -134,7 +134,8 @@ class RunTest(GameTest):
         self.pbml("config", "g", "--report-files", "pdf", status=2)
         self.pbml("config", "g", "--report-files", "JSON")
         self.pbml("run", "g")
-        self.assertEqual(sorted(path.name for path in (self.folder / "g/reports/1").iterdir()), ["alice.json", "bob.json"])
+        self.assertEqual(sorted(path.name for path in (self.folder / "g/reports/1").iterdir()),
+                         ["alice.json", "bob.json"])
         self.assertIn("Report for bob", self.pbml("report", "g", "bob").stdout)
 
     def test_a_small_change_takes_little_room(self):

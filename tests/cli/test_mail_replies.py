@@ -74,7 +74,8 @@ class ReplyTest(MailGameTest):
         self.assertEqual(self.outcome(), 3)
 
     def test_charsets_as_windows_extends_them(self):
-        for label, codec, words in [("shift_jis", "cp932", "日本 ①"), ("ks_c_5601-1987", "cp949", "똠"), ("gb2312", "gbk", "镕")]:
+        charsets = [("shift_jis", "cp932", "日本 ①"), ("ks_c_5601-1987", "cp949", "똠"), ("gb2312", "gbk", "镕")]
+        for label, codec, words in charsets:
             body = base64.encodebytes(f"{self.header}\nsay {words}".encode(codec)).decode()
             self.mail(body, f"Content-Type: text/plain; charset={label}\nContent-Transfer-Encoding: base64\n")
             self.assertEqual(self.outcome("words"), words)

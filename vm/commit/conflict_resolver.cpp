@@ -54,7 +54,7 @@ Slot ConflictResolver::choose(const Target& target, TypeId type, std::vector<Com
              sets.end());
   if (sets.size() == 1) return sets.front().value;
 
-  const bool drawn = kind == TypeKind::Object || kind > TypeKind::String;
+  const bool drawn = conflictIsDrawn(kind);
   if (drawn) {
     const std::string name = "=" + nameWithinObject(state_, target);
     RandomStream lots(state_.options.seed, program, state_.progress, {state_.world.idOf(target.object), name});

@@ -23,6 +23,9 @@ struct Target {
 /// `Ship#7.cargo[2]`.
 std::string describe(const GameState& state, const Target& target);
 
+/// Whether a lot decides between different values of this kind. Otherwise the greatest wins.
+constexpr bool conflictIsDrawn(TypeKind kind) { return kind == TypeKind::Object || kind > TypeKind::String; }
+
 /// Decides between actors that set one thing to different values, in a way that does not depend on their order.
 /// It keeps its warnings to itself, so that several can work at once.
 class ConflictResolver {

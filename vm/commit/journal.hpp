@@ -5,6 +5,7 @@
 
 #include "vm/link/linked.hpp"
 #include "vm/value/buffer.hpp"
+#include "vm/world/origin.hpp"
 #include "vm/world/progress.hpp"
 
 namespace pbml::vm {
@@ -71,6 +72,8 @@ struct Emission {
   const Range* range;
   /// The addressee, the city or the owner.
   Ref anchor;
+  /// The replacement that it comes from, or null.
+  const Origin* origin;
 };
 
 /// A call of one of the library's `Game` writes.

@@ -34,10 +34,10 @@ std::optional<CommitFailure> Merge::run(Journals journals, bool undoable) {
   return failure;
 }
 
-bool Merge::wouldFail(Journals journals) {
-  const bool fails = mergeAll(journals, true).has_value();
+std::optional<CommitFailure> Merge::tryAndUndo(Journals journals) {
+  std::optional<CommitFailure> failure = mergeAll(journals, true);
   undo();
-  return fails;
+  return failure;
 }
 
 std::optional<CommitFailure> Merge::mergeAll(Journals journals, bool undoable) {

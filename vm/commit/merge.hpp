@@ -19,7 +19,7 @@ class Merge {
   std::optional<CommitFailure> run(Journals journals, bool undoable);
 
   /// Leaves the world as it was.
-  bool wouldFail(Journals journals);
+  std::optional<CommitFailure> tryAndUndo(Journals journals);
 
   /// What the latest merge changed in tracked columns, and every state that it wrote to. For cells, `old` means
   /// nothing.

@@ -45,6 +45,9 @@ class NumberMerge {
     return value;
   }
 
+  std::optional<Slot> floor() const { return floored_ ? std::optional(floor_) : std::nullopt; }
+  std::optional<Slot> ceiling() const { return capped_ ? std::optional(ceiling_) : std::nullopt; }
+
  private:
   bool less(Slot a, Slot b) const { return isFloat_ ? asFloat(a) < asFloat(b) : a < b; }
 

@@ -35,11 +35,12 @@ Slot Machine::evaluate(const Routine& routine, std::span<const Slot> values, Ste
   return *arguments();
 }
 
-Slot Machine::call(const Routine& routine, std::initializer_list<Slot> values) {
+Slot Machine::call(const Routine& routine, std::initializer_list<Slot> values, bool countsLast) {
   if (--budget < 0) throw outOfSteps();
   if (depthLeft == 0) throw tooDeep();
   Slot* const frame = top;
   for (Slot* parameter = frame; const Slot value : values) *parameter++ = value;
+  if (countsLast) retain(*std::prev(values.end()));
   --depthLeft;
   budget = execute(routine.entry, frame, budget);
   ++depthLeft;

@@ -7,6 +7,7 @@
 #include "vm/commit/journal.hpp"
 #include "vm/commit/write_tree.hpp"
 #include "vm/interp/stack.hpp"
+#include "vm/interp/stat_reads.hpp"
 #include "vm/step_budget.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/game_state.hpp"
@@ -71,6 +72,23 @@ class alignas(kCacheLine) Machine {
     }
   }
 
+  /// The same on a budget that other runs share, and as part of the present actor. Gives the fault, if any.
+  template <typename Work>
+  std::optional<Fault> tryWithCalls(StepBudget& shared, Work work) {
+    top = stack_.begin();
+    const int64_t allowance = budget = shared.allowance();
+    std::optional<Fault> fault;
+    try {
+      work();
+    } catch (const NestedFailure&) {
+      budget = budgetAtFailure_;
+      fault = takeFault();
+    } catch (Fault& thrown) {
+      fault = std::move(thrown);
+    }
+    shared.spend(allowance - std::max<int64_t>(budget, 0));
+    return fault;
+  }
   /// After a failure: the fault, with its stack trace.
   Fault takeFault();
   /// After a failure: the message of the `require` that it was, if it was one. Either this or `takeFault` ends it.
@@ -93,8 +111,9 @@ class alignas(kCacheLine) Machine {
     return allowance;
 #endif
   }
-  /// Calls back into pure PbML above `top`. Cells among the arguments must be frozen. Throws `NestedFailure`.
-  Slot call(const Routine& routine, std::initializer_list<Slot> values);
+  /// Calls back into pure PbML above `top`. Cells among the arguments must be frozen, or else the last must be one and
+  /// `countsLast`. Throws `NestedFailure`.
+  Slot call(const Routine& routine, std::initializer_list<Slot> values, bool countsLast = false);
   RandomStream& random();
   WriteTree& pendingWrites();
 
@@ -123,8 +142,9 @@ class alignas(kCacheLine) Machine {
   /// The running order and its line, or null and 0.
   const Order* order = nullptr;
   int64_t orderLine = 0;
-  /// The stats whose effects are being computed, outermost first: each a column and an object.
-  Buffer<std::array<Slot, 2>> statsInProgress;
+  /// The replacement that the running actor's events come from, or null.
+  const Origin* origin = nullptr;
+  StatReads statReads;
   /// Where a compiler has no guaranteed tail calls, each op leaves the next here.
   struct {
     const Op* op = nullptr;

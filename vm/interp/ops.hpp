@@ -107,6 +107,7 @@ PBML_OP(loadOwner);
 void loadAssignedCell(const Op& op, Slot* frame, Machine& machine);
 /// The same; `extra` is the first free slot.
 void loadStat(const Op& op, Slot* frame, Machine& machine);
+void loadStatValue(const Op& op, Slot* frame, Machine& machine);
 void noteRead(const Op& op, Slot* frame, Machine& machine);
 void loadId(const Op& op, Slot* frame, Machine& machine);
 PBML_OP(round);
@@ -118,6 +119,7 @@ void enclosing(const Op& op, Slot* frame, Machine& machine);
 PBML_OP(cast);
 /// `b` is the query, and `extra` the first free slot.
 void effects(const Op& op, Slot* frame, Machine& machine);
+void effectsOnKey(const Op& op, Slot* frame, Machine& machine);
 /// Makes destroyed objects null in the local `slot`, whose type is `extra`.
 void scrub(const Op& op, Slot* frame, Machine& machine);
 

@@ -25,10 +25,30 @@ ColumnId columnRead(const Op& op, Ref object, const Machine& machine) {
 /// An `Effect` of the library.
 Slot effectRecord(const Program& program, const FeltEffect& felt) {
   const Effect& effect = *felt.effect;
-  const Local stat(makeString(program.members[effect.stat].name));
+  const std::string& name = program.members[effect.stat].name;
+  const Local stat(makeString(felt.key ? fmt::format("{}[{}]", name, *felt.key) : name));
   const Local range(makeString(program.rangeName(effect.range)));
   const Local symbol(makeString(effect.op == EffectOp::Assign ? "=" : effect.op == EffectOp::Add ? "+" : "%"));
   return vm::makeStruct(program, program.structs.front(), std::array{felt.source, *stat, *range, *symbol, felt.amount});
+}
+
+Slot effectRecords(Machine& machine, const EffectQuery& query, Ref object, std::optional<Slot> key) {
+  requireObject(object, "list", "effects");
+  const ClassId type = machine.world.classOf(object);
+  std::vector<FeltEffect> felt;
+  if (query.stat != kNone) {
+    listEffects(machine, machine.linked.members[query.stat].columnOf(type), object, key, felt);
+  } else {
+    for (const ColumnId column : machine.linked.layout[type].columns) listEffects(machine, column, object, key, felt);
+  }
+  sortEffects(felt);
+  Local records;
+  for (const FeltEffect& effect : felt) {
+    const bool wanted =
+        query.ranges.empty() || std::ranges::find(query.ranges, effect.effect->range) != query.ranges.end();
+    if (effect.active && wanted) vm::pushItem(*records, *Local(effectRecord(machine.state.program, effect)), true);
+  }
+  return records.take();
 }
 
 }  // namespace
@@ -58,6 +78,13 @@ void loadStat(const Op& op, Slot* frame, Machine& machine) {
   const Ref object = readFrom(op, frame, machine);
   machine.top = frame + op.extra;
   frame[op.slot] = readStat(machine, columnRead(op, object, machine), object);
+}
+
+void loadStatValue(const Op& op, Slot* frame, Machine& machine) {
+  const Ref object = frame[op.extra];
+  requireObject(object, "read", machine.state.program.members[op.b.first].name);
+  machine.top = frame + op.extra + 2;
+  frame[op.slot] = readStatValue(machine, columnRead(op, object, machine), object, frame[op.extra + 1]);
 }
 
 void noteRead(const Op& op, Slot* frame, Machine& machine) {
@@ -111,25 +138,13 @@ PBML_OP(cast) {
 }
 
 void effects(const Op& op, Slot* frame, Machine& machine) {
-  const Ref object = frame[op.a.first];
-  requireObject(object, "list", "effects");
-  const auto& query = op.b.pointee<EffectQuery>();
-  const ClassId type = machine.world.classOf(object);
   machine.top = frame + op.extra;
-  std::vector<FeltEffect> felt;
-  if (query.stat != kNone) {
-    listEffects(machine, machine.linked.members[query.stat].columnOf(type), object, felt);
-  } else {
-    for (const ColumnId column : machine.linked.layout[type].columns) listEffects(machine, column, object, felt);
-  }
-  sortEffects(felt);
-  Local records;
-  for (const FeltEffect& effect : felt) {
-    const bool wanted = query.ranges.empty() ||
-                        std::find(query.ranges.begin(), query.ranges.end(), effect.effect->range) != query.ranges.end();
-    if (effect.active && wanted) vm::pushItem(*records, *Local(effectRecord(machine.state.program, effect)), true);
-  }
-  frame[op.slot] = records.take();
+  frame[op.slot] = effectRecords(machine, op.b.pointee<EffectQuery>(), frame[op.a.first], std::nullopt);
+}
+
+void effectsOnKey(const Op& op, Slot* frame, Machine& machine) {
+  machine.top = frame + op.extra + 2;
+  frame[op.slot] = effectRecords(machine, op.b.pointee<EffectQuery>(), frame[op.extra], frame[op.extra + 1]);
 }
 
 void scrub(const Op& op, Slot* frame, Machine& machine) {

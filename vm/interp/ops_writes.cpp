@@ -208,6 +208,10 @@ void emit(const Op& op, Slot* frame, Machine& machine) {
   const std::span<const Slot> arguments(frame + op.extra, parameters.size());
   const auto& range = op.b.pointee<Range>();
   Ref anchor = frame[op.extra + parameters.size()];
+  if (const Event& event = program.events[op.a.first]; event.isQuestion) {
+    requireObject(arguments.front(), "ask", event.name);
+    requireObject(anchor, "ask", event.name);
+  }
   if (range.kind == RangeKind::World) anchor = machine.linked.layout.worldRef();
   if (range.kind == RangeKind::Enclosing) anchor = machine.world.enclosing(anchor, range.type);
   if (range.kind == RangeKind::Player && anchor != kNull) anchor = machine.world.ownerOf(anchor);
@@ -216,7 +220,7 @@ void emit(const Op& op, Slot* frame, Machine& machine) {
   if (anchor == kNull) return;
 
   Journal& journal = *machine.journal;
-  journal.emissions.push({op.a.first, static_cast<uint32_t>(journal.operands.size()), &range, anchor});
+  journal.emissions.push({op.a.first, static_cast<uint32_t>(journal.operands.size()), &range, anchor, machine.origin});
   for (size_t i = 0; i < parameters.size(); ++i) {
     journal.operands.push(program.types[parameters[i]].onHeap() ? journal.hold(arguments[i]) : arguments[i]);
   }

@@ -1,141 +1,181 @@
 #include "vm/interp/stats.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <functional>
+#include <tuple>
+
+#include "vm/interp/reaching_effects.hpp"
+#include "vm/interp/stat_reading.hpp"
+#include "vm/value/compare.hpp"
+#include "vm/value/map.hpp"
+#include "vm/world/text.hpp"
 
 namespace pbml::vm {
 namespace {
 
-/// One computation of a stat. It is listed as in progress from when it first runs code, since only code can need the
-/// stat again.
-class StatReading {
- public:
-  StatReading(Machine& machine, ColumnId column, Ref object) : machine_(machine), column_(column), object_(object) {}
-  StatReading(const StatReading&) = delete;
-  StatReading& operator=(const StatReading&) = delete;
-  ~StatReading() {
-    if (listed_) machine_.statsInProgress.pop();
-  }
+using Effects = std::span<ReachingEffect>;
 
-  bool holds(const EffectPlan& plan, Slot source) {
-    return plan.condition == nullptr || run(*plan.condition, plan, source) != 0;
-  }
+const Type& typeOfStat(const Machine& machine, ColumnId column) {
+  return machine.state.program.types[machine.linked.layout.columns()[column].type];
+}
 
-  Wide amount(const EffectPlan& plan, Slot source) {
-    const Wide given = plan.amount->constantResult ? *plan.amount->constantResult : run(*plan.amount, plan, source);
-    return plan.effect->negated ? -given : given;
-  }
+StatAddress addressOf(const Machine& machine, ColumnId column, Ref object, std::optional<Slot> key) {
+  return {column, machine.statReads.layerLimit, object, key, key && typeOfStat(machine, column).key == kStringType};
+}
 
-  Slot checked(Wide value) const {
-    if (!fitsInt(value)) throwTooLarge();
-    return static_cast<Slot>(value);
+/// Calls `visit` with each run of neighbours that `alike` puts together.
+template <typename Alike, typename Visit>
+void forEachRun(Effects effects, Alike alike, Visit visit) {
+  for (auto first = effects.begin(); first != effects.end();) {
+    const auto last = std::find_if_not(first, effects.end(), [&](const auto& other) { return alike(*first, other); });
+    visit(Effects(std::exchange(first, last), last));
   }
+}
 
- private:
-  [[noreturn]] void throwTooLarge() const {
-    throw Fault(Code::Overflow, fmt::format("the effects on `{}` make it too large for an int",
-                                            describe(machine_.state, {column_, object_})));
-  }
-
-  Slot run(const Routine& routine, const EffectPlan& plan, Slot source) {
-    if (!listed_) list(plan);
-    if (plan.effect->survives)
-      source = source < 0 ? machine_.state.effects.homeless(source).owner : machine_.world.ownerOf(source);
-    return machine_.call(routine, {source, object_});
-  }
-
-  void list(const EffectPlan& plan) {
-    // A cycle never ends, so looking for it now and then is enough, and keeps a long honest chain linear.
-    constexpr size_t kStride = 64;
-    const size_t depth = machine_.statsInProgress.size();
-    if (depth != 0 && (depth < kStride || depth % kStride == 0 || machine_.depthLeft == 0)) checkForCycle(plan);
-    machine_.statsInProgress.push({column_, object_});
-    listed_ = true;
-  }
-
-  [[gnu::noinline]] void checkForCycle(const EffectPlan& plan) const {
-    constexpr size_t kLinksShown = 12;
-    const Buffer<std::array<Slot, 2>>& stats = machine_.statsInProgress;
-    size_t start = stats.size();
-    while (start > 0 && stats[start - 1] != std::array<Slot, 2>{column_, object_}) --start;
-    if (start == 0) return;
-    const std::string name = describe(machine_.state, {column_, object_});
-    std::string loop = name;
-    for (size_t link = start; link < std::min(stats.size(), start + kLinksShown); ++link) {
-      loop += " → " + describe(machine_.state, {static_cast<ColumnId>(stats[link][0]), stats[link][1]});
+/// Calls `apply` with the sum of each layer that has an active effect, lowest first.
+template <typename Apply>
+void forEachLayer(StatReading& reading, Effects effects, Apply apply) {
+  const auto isLower = [](const ReachingEffect& a, const ReachingEffect& b) {
+    return a.plan->layerRank < b.plan->layerRank;
+  };
+  if (!std::is_sorted(effects.begin(), effects.end(), isLower))
+    std::stable_sort(effects.begin(), effects.end(), isLower);
+  forEachRun(effects, std::not_fn(isLower), [&](Effects layer) {
+    LayerSum sum(reading);
+    bool anyActive = false;
+    for (const ReachingEffect& effect : layer) {
+      if (!reading.holds(effect)) continue;
+      anyActive = true;
+      sum.add(effect);
     }
-    if (stats.size() > start + kLinksShown) loop += " → …";
-    throw Fault({Code::EffectCycle,
-                 plan.effect->span,
-                 fmt::format("`{}` needs its own value: {} → {}", name, loop, name),
-                 {},
-                 Fix{"read the stored value with `base(…)` somewhere in the loop"}});
+    if (anyActive) apply(sum);
+  });
+}
+
+/// Says whether any of the effects was active.
+bool applyLayers(StatReading& reading, Effects effects, Slot& value) {
+  bool anyActive = false;
+  forEachLayer(reading, effects, [&](const LayerSum& sum) {
+    anyActive = true;
+    value = sum.applyTo(value);
+  });
+  return anyActive;
+}
+
+Slot modifiedString(StatReading& reading, Effects effects, Slot stored) {
+  Local value(retain(stored));
+  forEachLayer(reading, effects, [&](const LayerSum& sum) { value = Local(reading.amount(sum.newest())); });
+  return value.take();
+}
+
+Slot storedValue(Slot map, Slot key) {
+  const auto* entry = findEntry(map, key);
+  return entry == nullptr ? 0 : entry->value;
+}
+
+Slot modifiedMap(StatReading& reading, Effects effects, TypeId type, Slot stored) {
+  const Program& program = reading.machine().state.program;
+  Local map(retain(stored));
+  withOrdering(program, program.types[type].key, [&](auto less) {
+    const auto hasLowerKey = [&](const ReachingEffect& a, const ReachingEffect& b) { return less(a.key, b.key); };
+    std::stable_sort(effects.begin(), effects.end(), hasLowerKey);
+    forEachRun(effects, std::not_fn(hasLowerKey), [&](Effects onKey) {
+      const Slot key = onKey.front().key;
+      Slot value = storedValue(stored, key);
+      if (applyLayers(reading, onKey, value)) putEntry(*map, MapShape::of(program, type), key, value);
+    });
+  });
+  return map.take();
+}
+
+/// The way for any stat and any effects.
+[[gnu::noinline]] Slot readAnyStat(Machine& machine, const StatAddress& address) {
+  const TypeId type = machine.linked.layout.columns()[address.column].type;
+  Slot value = machine.world.at(address.column, address.object);
+  StatReading reading(machine, address);
+  ReachingEffects effects(reading);
+  if (address.key) {
+    value = storedValue(value, *address.key);
+  } else if (type == kStringType) {
+    return reading.finish(modifiedString(reading, effects.all(), value), true);
+  } else if (machine.state.program.types[type].kind == TypeKind::Map) {
+    return reading.finish(modifiedMap(reading, effects.all(), type, value), true);
   }
+  applyLayers(reading, effects.all(), value);
+  return reading.finish(value, false);
+}
 
-  Machine& machine_;
-  ColumnId column_;
-  Ref object_;
-  bool listed_ = false;
-};
+/// The way for most stats, which need no list of their effects: see `ColumnPlan::hasOnlyPlainEffects`.
+Slot readPlainStat(Machine& machine, const StatAddress& address) {
+  StatReading reading(machine, address);
+  LayerSum sum(reading);
+  machine.state.effects.forEachReaching(address.column, address.object, [&](const EffectPlan& plan, Slot source) {
+    if (plan.plainAddition) return sum.addPlain(*plan.plainAddition);
+    if (const ReachingEffect effect{&plan, source}; reading.holds(effect)) sum.add(effect);
+  });
+  return reading.finish(sum.applyTo(machine.world.at(address.column, address.object)), false);
+}
 
-/// The `=` effect that wins so far.
-struct NewestEffect {
-  const EffectPlan* plan = nullptr;
-  Slot source = 0;
-
-  void offer(const EffectIndex& index, const EffectPlan& other, Slot from) {
-    const auto rank = [&](const EffectPlan& effect, Slot of) {
-      return std::tuple(index.moment(effect, of), index.sourceId(of), effect.index);
-    };
-    if (plan == nullptr || rank(*plan, source) < rank(other, from)) *this = {&other, from};
-  }
-};
+FeltEffect describeEffect(StatReading& reading, const ReachingEffect& effect) {
+  const GameState& state = reading.machine().state;
+  const EffectPlan& plan = *effect.plan;
+  const Type& stat = typeOfStat(reading.machine(), reading.address().column);
+  const auto textOf = [&](TypeId type, Slot value) {
+    return valueText(state.program, state.linked.layout, type, value);
+  };
+  FeltEffect felt{.effect = plan.effect,
+                  .source = effect.source < 0 ? kNull : effect.source,
+                  .sourceId = state.effects.sourceId(effect.source),
+                  .moment = plan.moment == kNone ? 0 : state.effects.moment(plan, effect.source),
+                  .layer = plan.layer,
+                  .position = effect.position,
+                  .active = reading.holds(effect)};
+  if (plan.key != nullptr) felt.key = textOf(stat.key, effect.key);
+  if (plan.items != nullptr) felt.item = effectItemText(state.world, plan.itemType, effect.item);
+  if (!felt.active) return felt;
+  const TypeId type = plan.amount->source->result;
+  const Slot amount = type == kIntType ? reading.checked(reading.signedAmount(effect)) : reading.amount(effect);
+  const Local held(type == kStringType ? amount : 0);
+  felt.amount = type == kIntType || type == kBooleanType ? amount : 0;
+  felt.amountText = textOf(type, amount);
+  return felt;
+}
 
 }  // namespace
 
 Slot readField(Machine& machine, ColumnId column, Ref object) {
-  if (machine.linked.layout.columns()[column].field == kOwnerField) return machine.world.ownerOf(object);
-  return machine.linked.columns[column].feelsEffects() ? readStat(machine, column, object)
-                                                       : machine.world.at(column, object);
+  const ColumnInfo& info = machine.linked.layout.columns()[column];
+  if (info.field == kOwnerField) return machine.world.ownerOf(object);
+  if (!machine.linked.columns[column].feelsEffects()) return machine.world.at(column, object);
+  const Slot value = readStat(machine, column, object);
+  if (info.onHeap) machine.world.retire(freeze(value));
+  return value;
 }
 
 Slot readStat(Machine& machine, ColumnId column, Ref object) {
-  const EffectIndex& index = machine.state.effects;
-  StatReading reading(machine, column, object);
-  NewestEffect newest;
-  Wide added = 0;
-  Wide percent = 0;
-  const auto apply = [&](const EffectPlan& plan, Slot source) {
-    if (!reading.holds(plan, source)) return;
-    if (plan.effect->op == EffectOp::Assign) return newest.offer(index, plan, source);
-    (plan.effect->op == EffectOp::Add ? added : percent) += reading.amount(plan, source);
-  };
-  Wide plain = 0;
-  index.forEachReaching(column, object, [&](const EffectPlan& plan, Slot source) {
-    if (!plan.plainAddition) return apply(plan, source);
-    plain += *plan.plainAddition;
-  });
-  const Wide start =
-      newest.plan == nullptr ? machine.world.at(column, object) : reading.amount(*newest.plan, newest.source);
-  const Slot value = reading.checked(start + added + plain);
-  return percent == 0 ? value : reading.checked(Wide{value} * reading.checked(100 + percent) / 100);
+  const StatAddress address{column, machine.statReads.layerLimit, object};
+  if (const std::optional<Slot> known = machine.statReads.recall(address)) return *known;
+  const bool isPlain = machine.linked.columns[column].hasOnlyPlainEffects && address.layerLimit == kAllLayers;
+  return isPlain ? readPlainStat(machine, address) : readAnyStat(machine, address);
 }
 
-void listEffects(Machine& machine, ColumnId column, Ref object, std::vector<FeltEffect>& found) {
-  const EffectIndex& index = machine.state.effects;
-  StatReading reading(machine, column, object);
-  index.forEachReaching(column, object, [&](const EffectPlan& plan, Slot source) {
-    const bool active = reading.holds(plan, source);
-    found.push_back({plan.effect, source < 0 ? kNull : source, index.sourceId(source),
-                     plan.moment == kNone ? 0 : index.moment(plan, source), active,
-                     active ? reading.checked(reading.amount(plan, source)) : 0});
-  });
+Slot readStatValue(Machine& machine, ColumnId column, Ref object, Slot key) {
+  const StatAddress address = addressOf(machine, column, object, key);
+  if (const std::optional<Slot> known = machine.statReads.recall(address)) return *known;
+  return readAnyStat(machine, address);
+}
+
+void listEffects(Machine& machine, ColumnId column, Ref object, std::optional<Slot> key,
+                 std::vector<FeltEffect>& found) {
+  if (!machine.linked.columns[column].feelsEffects()) return;
+  StatReading reading(machine, addressOf(machine, column, object, key));
+  ReachingEffects effects(reading);
+  for (const ReachingEffect& effect : effects.all()) found.push_back(describeEffect(reading, effect));
 }
 
 void sortEffects(std::vector<FeltEffect>& effects) {
   std::sort(effects.begin(), effects.end(), [](const FeltEffect& a, const FeltEffect& b) {
-    return std::tie(a.sourceId, a.effect) < std::tie(b.sourceId, b.effect);
+    return std::tie(a.sourceId, a.effect, a.position) < std::tie(b.sourceId, b.effect, b.position);
   });
 }
 

@@ -54,6 +54,8 @@ Placement placementOf(const Instruction& instruction, size_t input) {
     case Operation::AppendText:
     case Operation::AppendList: return input == 0 ? Placement::Home : Placement::AnySlot;
     case Operation::SortByKeys:
+    case Operation::LoadStatValue:
+    case Operation::EffectsOnKey:
     case Operation::StoreAttribute:
     case Operation::AssignJoined:
     case Operation::Goto:

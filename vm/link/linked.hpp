@@ -39,9 +39,15 @@ struct Linked {
   std::vector<ClassPlan> classes;
   std::vector<StepPlan> steps;
   std::vector<LanePlan> lanes;
+  /// Those of derived states, and from `firstExpansion` on those that stand for effects.
   std::vector<ConditionPlan> conditions;
+  uint32_t firstExpansion = 0;
+  std::vector<const EffectPlan*> effectsWithSurvivingItems;
   /// By event, in canonical order.
   std::vector<std::vector<const ListenerPlan*>> listenersByEvent;
+  /// Likewise the `instead` listeners, which are not among those.
+  std::vector<std::vector<const ListenerPlan*>> replacersByEvent;
+  bool hasReplacers = false;
   uint32_t directoryCount = 0;
   std::array<ColumnId, kClocks> clocks{};
   /// By type: the object types that its values can refer to.
@@ -87,5 +93,7 @@ void planEffects(Linked& linked);
 void planWrites(Linked& linked);
 /// Finds from the code what each derived state's condition may read.
 void planWatchers(Linked& linked);
+/// This one needs the constants. Throws `Fault` if a `layer` is 0.
+void rankLayers(Linked& linked);
 
 }  // namespace pbml::vm

@@ -121,8 +121,14 @@ void planActors(Linked& linked, ClassId type) {
     plan.scope(handler.state).listed = true;
   }
   for (const Listener& listener : declaration.listeners) {
-    linked.listeners.push_back({type, listener.state, listener.event, &linked.routines[listener.function], {}});
-    linked.listenersByEvent[listener.event].push_back(&linked.listeners.back());
+    linked.listeners.push_back({static_cast<uint32_t>(linked.listeners.size()), type,
+                                static_cast<uint32_t>(&listener - declaration.listeners.data()), listener.state,
+                                listener.event, &linked.routines[listener.function], listener.instead,
+                                listener.survives,
+                                listener.condition == kNone ? nullptr : &linked.routines[listener.condition]});
+    (listener.instead ? linked.replacersByEvent : linked.listenersByEvent)[listener.event].push_back(
+        &linked.listeners.back());
+    linked.hasReplacers = linked.hasReplacers || listener.instead;
     plan.scope(listener.state).listeners.push_back(&linked.listeners.back());
     plan.scope(listener.state).listed = true;
   }
@@ -162,6 +168,7 @@ void planClasses(Linked& linked) {
   linked.classes.resize(program.classes.size());
   linked.steps.resize(program.steps.size());
   linked.listenersByEvent.resize(program.events.size());
+  linked.replacersByEvent.resize(program.events.size());
   for (ClassId type = 0; type < program.classes.size(); ++type) {
     planStates(linked, type);
     planActors(linked, type);

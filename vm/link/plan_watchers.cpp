@@ -32,7 +32,11 @@ class ReadSet {
  public:
   ReadSet(const Linked& linked, const ConditionPlan& condition, CodeCache& cache)
       : linked_(linked), cache_(cache), type_(condition.type) {
-    visit(condition.routine->id, kSelfIsSubject);
+    if (condition.expands == nullptr) {
+      visit(condition.routine->id, kSelfIsSubject);
+    } else {
+      visitExpansion(*condition.expands, kSelfIsSubject);
+    }
     while (!waiting_.empty()) {
       const auto [function, subjects] = waiting_.back();
       waiting_.pop_back();
@@ -42,6 +46,15 @@ class ReadSet {
 
   const std::map<ColumnId, Rows>& columns() const { return columns_; }
   const std::set<ColumnId>& references() const { return references_; }
+  /// Whether what it reads can change between two commits.
+  bool isVolatile() const {
+    return readsGame_ || std::ranges::any_of(columns_, [&](const auto& read) {
+             return linked_.columns[read.first].assignedImmediately;
+           });
+  }
+  bool readsStats() const {
+    return std::ranges::any_of(columns_, [&](const auto& read) { return linked_.columns[read.first].feelsEffects(); });
+  }
 
  private:
   void visit(FunctionId function, Subjects subjects) {
@@ -69,16 +82,24 @@ class ReadSet {
     readOfEveryClass(&ClassLayout::firstField);
   }
 
+  void visitExpansion(const EffectPlan& plan, Subjects source) {
+    const Effect& effect = *plan.effect;
+    visit(effect.items, source);
+    visit(effect.key, effect.survives ? 0 : source);
+    if (effect.survives) read(linked_.layout[plan.source].effectiveOwner, source != 0);
+  }
+
   void visitEffect(const EffectPlan& effect, bool own) {
     const bool selfIsTarget = effect.channel == kNone && !effect.effect->survives;
     const Subjects subjects = own ? kTargetIsSubject | (selfIsTarget ? kSelfIsSubject : 0) : 0;
     visit(effect.effect->amount, subjects);
     visit(effect.effect->condition, subjects);
-    if (effect.effect->survives) read(linked_.layout[effect.source].effectiveOwner, false);
+    visitExpansion(effect, subjects & kSelfIsSubject);
+    read(effect.survivingItems, false);
   }
 
   void readChannel(const Channel& channel, ClassId type, bool own) {
-    if (channel.range.kind == RangeKind::To) {
+    if (channel.range.kind == RangeKind::To || channel.range.kind == RangeKind::Local) {
       read(channel.lists[type], own);
     } else {
       for (const ColumnId list : channel.lists) read(list, false);
@@ -142,6 +163,7 @@ class ReadSet {
     switch (instruction.operation) {
       case ir::Operation::LoadAttribute:
       case ir::Operation::LoadBase:
+      case ir::Operation::LoadStatValue:
       case ir::Operation::CallMethod: return readMember(instruction, own);
       case ir::Operation::Call: {
         const bool onSubject = own && program.functions[instruction.first].hasSelf;
@@ -154,10 +176,12 @@ class ReadSet {
       case ir::Operation::Has:
         return own ? read(linked_.layout[type_].children, true) : readOfEveryClass(&ClassLayout::children);
       case ir::Operation::Enclosing: return readAncestry();
-      case ir::Operation::Effects: return readEffectList(program.effectQueries[instruction.first]);
+      case ir::Operation::Effects:
+      case ir::Operation::EffectsOnKey: return readEffectList(program.effectQueries[instruction.first]);
       case ir::Operation::CallNative: {
         const auto native = static_cast<Native>(instruction.first);
         if (const auto clock = clockReadBy(native)) read(linked_.clocks[static_cast<size_t>(*clock)], false);
+        readsGame_ = readsGame_ || kNatives.at(instruction.first).conduct == Conduct::ReadsGame;
         if (native == Native::playerSees) readVisibility();
         return;
       }
@@ -222,6 +246,7 @@ class ReadSet {
   ClassId type_;
   std::map<ColumnId, Rows> columns_;
   std::set<ColumnId> references_;
+  bool readsGame_ = false;
   std::set<std::pair<FunctionId, Subjects>> visited_;
   std::vector<std::pair<FunctionId, Subjects>> waiting_;
 };
@@ -232,6 +257,12 @@ void planWatchers(Linked& linked) {
   CodeCache cache;
   for (uint32_t condition = 0; condition < linked.conditions.size(); ++condition) {
     const ReadSet reads(linked, linked.conditions[condition], cache);
+    if (const EffectPlan* expanded = linked.conditions[condition].expands) {
+      // An expansion is worked out from final values, which are not what the code of a layer reads.
+      const bool lasts = !reads.isVolatile() && (expanded->effect->layer == kNone || !reads.readsStats());
+      linked.effects[expanded->id].expansionLasts = lasts;
+      if (!lasts) continue;
+    }
     for (const auto& [column, rows] : reads.columns()) linked.columns[column].watchers.push_back({condition, rows});
     linked.conditions[condition].references.assign(reads.references().begin(), reads.references().end());
     linked.conditions[condition].readsPlaceInTurn = std::ranges::any_of(

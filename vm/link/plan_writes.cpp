@@ -99,6 +99,7 @@ void planWrites(Linked& linked) {
   }
   spreadToCallers(linked, callers);
   for (ListenerPlan& listener : linked.listeners) {
+    if (listener.instead) continue;
     for (const Range& range : emittedRanges[listener.event]) {
       listener.directories.emplace_back(range, linked.directoryCount++);
     }

@@ -78,7 +78,11 @@ struct WriteSite {
   const MemberPlan* destination = nullptr;
 };
 
+/// In place of a layer's rank: above them all.
+inline constexpr uint32_t kAllLayers = UINT32_MAX;
+
 struct EffectPlan {
+  uint32_t id = 0;
   const Effect* effect = nullptr;
   ClassId source = kNone;
   /// Among the source's effects.
@@ -95,6 +99,29 @@ struct EffectPlan {
   uint32_t channel = kNone;
   /// Set if all that it does is add this, which most effects do.
   std::optional<int64_t> plainAddition = std::nullopt;
+
+  int64_t layer = 0;
+  /// How many of the program's layers are below its own.
+  uint32_t layerRank = 0;
+  /// Its code reads stats as the layers below this rank make them.
+  uint32_t readsLayersBelow = kAllLayers;
+
+  // The rest is of an effect with a key or a `for`; see vm/world/effect_expansion.hpp.
+  const Routine* key = nullptr;
+  TypeKind keyKind = TypeKind::Int;
+  const Routine* items = nullptr;
+  TypeId itemType = kNone;
+  bool itemsAreCells = false;
+  /// Which of the image's conditions stands for its expansion.
+  uint32_t expansion = kNone;
+  /// Whether its expansion stays true from one commit to the next.
+  bool expansionLasts = false;
+  // Columns of the source: two lists, and whether they may be used.
+  ColumnId keptItems = kNone;
+  ColumnId keptKeys = kNone;
+  ColumnId isExpanded = kNone;
+  /// A column of the world; see `Effect::survivingItems`.
+  ColumnId survivingItems = kNone;
 };
 
 /// The effects of one range on one stat of one type. They are listed at their anchors: the city, the owner, `world` or
@@ -104,6 +131,8 @@ struct Channel {
   MemberRefId stat = kNone;
   /// By class: the column of its anchors' lists, or `kNone`.
   std::vector<ColumnId> lists;
+  /// Of a stat that is a map: likewise, the column of the same effects sorted by key.
+  std::vector<ColumnId> byKey;
   std::vector<const EffectPlan*> effects;
 };
 
@@ -138,6 +167,8 @@ struct ColumnPlan {
   // Of a stat.
   std::vector<const EffectPlan*> localEffects;
   std::vector<const Channel*> channels;
+  /// Whether the stat lives in its slot, and none of its effects has a layer or a `for`.
+  bool hasOnlyPlainEffects = false;
 
   LaneId lane(LaneKind kind) const { return lanes[static_cast<size_t>(kind)]; }
   bool mixesSetAndGoto() const { return isSet && hasGoto; }
@@ -154,6 +185,8 @@ struct ConditionPlan {
   std::vector<ColumnId> references = {};
   /// Whether it reads the phase, step, round or holder of priority, which have no value between turns.
   bool readsPlaceInTurn = false;
+  /// If set, it stands for the list and key of this effect, which stands in `state`, and has no routine.
+  const EffectPlan* expands = nullptr;
 };
 
 struct HandlerPlan {
@@ -167,12 +200,19 @@ struct HandlerPlan {
 };
 
 struct ListenerPlan {
+  uint32_t id = 0;
   ClassId type = kNone;
+  /// Among the class's listeners.
+  uint32_t index = 0;
   StateId state = kNone;
   EventId event = kNone;
   const Routine* routine = nullptr;
+  bool instead = false;
+  bool survives = false;
+  /// Of an `instead` listener.
+  const Routine* condition = nullptr;
   /// Its directories: one for each range but World and `to` that its event is emitted with.
-  std::vector<std::pair<Range, uint32_t>> directories;
+  std::vector<std::pair<Range, uint32_t>> directories = {};
 };
 
 /// The members of a class body or of one state.

@@ -136,6 +136,7 @@ Image::Image(std::shared_ptr<const Program> program, const ImageOptions& options
   Loader loader(*this, *linked_);
   loader.computeConstants();
 
+  rankLayers(*linked_);
   computeInitialValues(*linked_);
   makeStepNames(*linked_);
   loader.threadAll();

@@ -276,6 +276,7 @@ class OpSelector {
       case Operation::LoadMember: return onMember(ops::loadMember);
       case Operation::LoadOwner: return onMember(ops::loadOwner);
       case Operation::LoadStat: return onMember(slow<ops::loadStat>);
+      case Operation::LoadStatValue: return onPlaces(slow<ops::loadStatValue>, {}, make::operand(first));
       case Operation::LoadAssignedCell: return onMember(slow<ops::loadAssignedCell>);
       case Operation::LoadId: return onSlot(slow<ops::loadId>);
       case Operation::Round: return onPlaces(ops::round);
@@ -286,6 +287,8 @@ class OpSelector {
       case Operation::Enclosing: return onSlot(slow<ops::enclosing>, objectType(first));
       case Operation::As: return onSlot(ops::cast, objectType(first));
       case Operation::Effects: return onSlot(slow<ops::effects>, make::operand(&program_.effectQueries[first]));
+      case Operation::EffectsOnKey:
+        return onPlaces(slow<ops::effectsOnKey>, {}, make::operand(&program_.effectQueries[first]));
 
       case Operation::StoreAttribute: return onPlaces(slow<ops::assign>, make::operand(first));
       case Operation::AssignJoined: return onPlaces(slow<ops::assignJoined>, make::operand(first));

@@ -2,6 +2,7 @@
 
 #include "vm/link/routine.hpp"
 #include "vm/value/buffer.hpp"
+#include "vm/world/origin.hpp"
 
 namespace pbml::vm {
 
@@ -12,6 +13,8 @@ struct Call {
   /// Of a listener. The arguments are frozen.
   const Slot* arguments = nullptr;
   EventId event = kNone;
+  /// Of an `instead` listener.
+  const Origin* origin = nullptr;
   /// Tells apart the random streams of calls that have the same object and name.
   uint32_t ordinal = 0;
 };

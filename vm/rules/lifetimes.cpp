@@ -1,6 +1,7 @@
 #include "vm/rules/lifetimes.hpp"
 
 #include <algorithm>
+#include "vm/rules/surviving_items.hpp"
 
 namespace pbml::vm {
 
@@ -8,8 +9,14 @@ void Lifetimes::noteClassChanged(ClassId type) {
   if (std::exchange(latestClassChanged_, type) != type) state_.objectLists.noteChange(type);
 }
 
-void Lifetimes::applyDeaths(Journals journals) {
+void Lifetimes::applyDeaths(Journals journals, Machine& machine) {
   latestClassChanged_ = kNone;
+  if (!state_.linked.effectsWithSurvivingItems.empty()) {
+    std::vector<Ref> doomed(families_.orphans.begin(), families_.orphans.end());
+    for (const Journal* journal : journals)
+      doomed.insert(doomed.end(), journal->destroyed.begin(), journal->destroyed.end());
+    fixSurvivingItems(state_, machine, doomed);
+  }
   for (const Journal* journal : journals) {
     for (const Ref object : journal->destroyed) destroyFamily(object);
   }
@@ -103,9 +110,10 @@ bool Lifetimes::sweep() {
   while (!dead_.empty()) {
     const Ref object = dead_.pop();
     state_.effects.anchorGoes(object);
-    events_.anchorGoes(object);
+    listeners_.anchorGoes(object);
     world.vacate(object);
   }
+  dropEndedItems(state_);
   return changed;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vm/interp/machine.hpp"
 #include "vm/rules/agenda.hpp"
 #include "vm/rules/families.hpp"
 #include "vm/rules/scopes.hpp"
@@ -12,18 +13,18 @@ struct LifetimesLinks {
   Scopes& scopes_;
   Agenda& agenda_;
   Families& families_;
-  Events& events_;
+  Listeners& listeners_;
   Votes& votes_;
 };
 
 /// Makes new objects live and destroyed ones dead, and when a settling ends takes the dead out of the world.
 class Lifetimes : NotCopied<LifetimesLinks> {
  public:
-  Lifetimes(GameState& state, Scopes& scopes, Agenda& agenda, Families& families, Events& events, Votes& votes)
-      : NotCopied(state, scopes, agenda, families, events, votes) {}
+  Lifetimes(GameState& state, Scopes& scopes, Agenda& agenda, Families& families, Listeners& listeners, Votes& votes)
+      : NotCopied(state, scopes, agenda, families, listeners, votes) {}
 
   /// Destroys what the journals ask for and the families' orphans, with their descendants.
-  void applyDeaths(Journals journals);
+  void applyDeaths(Journals journals, Machine& machine);
   void applyBirths();
   /// Makes every reference to the dead null and frees their rows. Says whether any attribute changed.
   bool sweep();

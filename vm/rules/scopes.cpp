@@ -11,7 +11,7 @@ void Scopes::open(Ref object, StateId state) {
     if (members.overgrown()) state_.world.members(type, state);
   }
   for (const HandlerPlan* handler : scope.handlers) votes_.noteArrival(*handler, object);
-  for (const ListenerPlan* listener : scope.listeners) events_.enrol(*listener, object);
+  for (const ListenerPlan* listener : scope.listeners) listeners_.opened(*listener, object);
   if (!scope.effects.empty()) state_.effects.scopeChanged(object, state, true);
 }
 
@@ -20,6 +20,7 @@ void Scopes::close(Ref object, StateId state) {
   const ScopePlan& scope = state_.linked.classes[type].scope(state);
   state_.world.membership(type, state).noteDeparture();
   for (const HandlerPlan* handler : scope.handlers) votes_.noteDeparture(*handler);
+  for (const ListenerPlan* listener : scope.listeners) listeners_.closed(*listener, object);
   if (!scope.effects.empty()) state_.effects.scopeChanged(object, state, false);
 }
 
@@ -27,7 +28,7 @@ void Scopes::moved(Ref object) {
   state_.effects.moved(object);
   forEachActive(object, [&](StateId state) {
     for (const ListenerPlan* listener : state_.linked.classes[state_.world.classOf(object)].scope(state).listeners) {
-      events_.enrol(*listener, object);
+      listeners_.enrol(*listener, object);
     }
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vm/rules/events.hpp"
+#include "vm/rules/listeners.hpp"
 #include "vm/rules/votes.hpp"
 
 namespace pbml::vm {
@@ -8,14 +8,14 @@ namespace pbml::vm {
 struct ScopesLinks {
   GameState& state_;
   Votes& votes_;
-  Events& events_;
+  Listeners& listeners_;
 };
 
 /// Makes the members of a class body or a state count for an object, or stop counting. Everything that lists active
 /// members is told here, which is why an inactive state costs nothing.
 class Scopes : NotCopied<ScopesLinks> {
  public:
-  Scopes(GameState& state, Votes& votes, Events& events) : NotCopied(state, votes, events) {}
+  Scopes(GameState& state, Votes& votes, Listeners& listeners) : NotCopied(state, votes, listeners) {}
 
   void open(Ref object, StateId state);
   void close(Ref object, StateId state);

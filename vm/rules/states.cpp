@@ -121,12 +121,12 @@ void States::followConditions(Machine& machine) {
   // Enough passes to show a loop, if there is one.
   constexpr int64_t kPassesShown = 16;
   const Linked& linked = state_.linked;
-  if (linked.conditions.empty()) return;
+  if (linked.firstExpansion == 0) return;
   readClocks();
   Buffer<Flip> latest;
-  for (int64_t pass = 0; state_.triggers.any(); ++pass) {
+  for (int64_t pass = 0; state_.triggers.anyBelow(linked.firstExpansion); ++pass) {
     flips_.clear();
-    state_.triggers.drain([&](uint32_t condition, Triggers::Due& due) {
+    state_.triggers.drain(0, linked.firstExpansion, [&](uint32_t condition, Triggers::Due& due) {
       const ConditionPlan& plan = linked.conditions[condition];
       // Such a condition keeps the value that the turn left it, and is due again when the next turn begins.
       if (plan.readsPlaceInTurn && state_.isReconciling && state_.progress.step == kNone) return;

@@ -8,19 +8,11 @@
 
 #include "core/diagnostics/diagnostic.hpp"
 #include "core/program/program.hpp"
+#include "vm/choices/reading.hpp"
 #include "vm/value/cell.hpp"
+#include "vm/world/questions.hpp"
 
 namespace pbml::vm {
-
-/// One way to read an order: a command, and the namesakes of its class that might take it.
-struct Reading {
-  const Command* command = nullptr;
-  /// Ascending. Whoever is gone, is not the player's or is not in the command's state when the order runs is passed
-  /// over. For a device's command these are the devices.
-  std::shared_ptr<const std::vector<Ref>> subjects;
-  /// One for each parameter. Objects that are gone when the order runs become null.
-  std::vector<Value> arguments;
-};
 
 enum class Verdict : uint8_t {
   /// Its step has not come.
@@ -47,9 +39,11 @@ struct Order {
   std::optional<Diagnostic> error;
   /// Who took it.
   Ref subject = kNull;
+  /// Of an answer: its question's.
+  const Origin* origin = nullptr;
 };
 
-/// What the holder of priority does.
+/// What the holder of priority does, or a player who is asked a question.
 struct Decision {
   enum class Kind : uint8_t { Pass, Wait, Act };
 
@@ -74,6 +68,11 @@ class OrderSource {
   /// `prompted` says that the holder must act even without a stop: since they last passed, another player has had an
   /// order accepted in this phase, or `Game::ask` has named them.
   virtual Decision decide(Ref /*holder*/, StepId /*step*/, bool /*prompted*/) { return {}; }
+  /// The player's first answer that is still `Waiting`, with the question's subject and arguments filled in; `Pass` has
+  /// one drawn. If it is refused they are asked again. One that passes its trial stays `Waiting` until everyone has
+  /// one, which may be after the game has waited, and must stay where it is until `answersRan` or the game waits.
+  virtual Decision answer(const Question& /*question*/) { return {}; }
+  virtual void answersRan() {}
   virtual void turnEnds() {}
 };
 

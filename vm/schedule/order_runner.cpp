@@ -39,7 +39,14 @@ bool offerVerdict(Order& order, Verdict verdict) {
 
 }  // namespace
 
+Verdict obstacleTo(const World& world, Ref player, Ref subject, const Command& command) {
+  if (!world.isLive(subject)) return Verdict::SubjectGone;
+  if (!command.isQuestion() && world.ownerOf(subject) != player) return Verdict::NotOwned;
+  return world.inState(subject, command.state) ? Verdict::Waiting : Verdict::WrongState;
+}
+
 void OrderRunner::beginWave(StepId step) {
+  keeping_.reset();
   step_ = step;
   entries_.clear();
   senders_.clear();
@@ -62,29 +69,57 @@ void OrderRunner::chargePlayers() {
   for (const Sender& sender : senders_) budgets_[rowOf(sender.player)] = sender.budget;
 }
 
-void OrderRunner::runPlayer(Sender& sender) {
+void OrderRunner::beginRehearsal(StepId step, Ref player) {
+  beginWave(step);
+  footprints_.clear();
+  budgets_.assign(rowOf(player) + 1, StepBudget(state_.options.limits.steps));
+  beginActor(senders_.emplace_back(Sender{player, 0, 0, budgets_.back()}));
+}
+
+void OrderRunner::rehearse(Order& order, Keeping keeping) {
+  PBML_ASSERT(senders_.size() == 1, "A rehearsal has begun.");
+  keeping_ = keeping;
+  entries_.push_back({&order, senders_.front().player, Verdict::Waiting});
+  runEntry(static_cast<uint32_t>(entries_.size() - 1));
+  if (keeping == Keeping::Nothing) entries_.pop_back();
+  senders_.front().endEntry = entries_.size();
+  // If the commit fails, those that are kept run again.
+  keeping_ = Keeping::Writes;
+}
+
+void OrderRunner::beginActor(Sender& sender) {
   Machine& machine = wave_.machine();
   machine.nameActors("orders");
   machine.beginActor(sender.player, Ballot::NotAllowed);
   sender.budget = budgets_[rowOf(sender.player)];
   runningBudget_ = &sender.budget;
+}
+
+void OrderRunner::runPlayer(Sender& sender) {
+  beginActor(sender);
   for (auto entry = static_cast<uint32_t>(sender.firstEntry); entry < sender.endEntry; ++entry) {
-    if (entries_[entry].rejectedByCommit) continue;
-    Order& order = *entries_[entry].order;
-    order.verdict = entries_[entry].verdictBefore;
-    order.subject = kNull;
-    machine.order = &order;
-    machine.orderLine = order.line;
-    runOrder(entry);
+    if (!entries_[entry].rejectedByCommit) runEntry(entry);
   }
   wave_.noteWork(sender.budget.spent() - budgets_[rowOf(sender.player)].spent());
+}
+
+void OrderRunner::runEntry(uint32_t entry) {
+  Machine& machine = wave_.machine();
+  Order& order = *entries_[entry].order;
+  order.verdict = entries_[entry].verdictBefore;
+  order.subject = kNull;
+  machine.order = &order;
+  machine.orderLine = order.line;
+  machine.origin = order.origin;
+  runOrder(entry);
   machine.order = nullptr;
   machine.orderLine = 0;
+  machine.origin = nullptr;
 }
 
 void OrderRunner::runOrder(uint32_t entry) {
   const Order& order = *entries_[entry].order;
-  const auto isDue = [&](const Reading& reading) { return step_ == kAnyStep || reading.command->step == step_; };
+  const auto isDue = [&](const Reading& reading) { return reading.command->step == step_; };
   if (order.readings.size() == 1) {
     const Reading& reading = order.readings.front();
     if (!isDue(reading)) return;
@@ -107,22 +142,43 @@ void OrderRunner::runOrder(uint32_t entry) {
 void OrderRunner::loadArguments(const Reading& reading, Ref subject) {
   Slot* const frame = wave_.machine().arguments();
   frame[0] = subject;
-  for (size_t i = 0; i < reading.arguments.size(); ++i) {
+  const std::vector<Value>& arguments = reading.command->restricted ? admission_.arguments() : reading.arguments;
+  for (size_t i = 0; i < arguments.size(); ++i) {
     const TypeId type = reading.command->parameters[i].type;
-    frame[i + 1] = reading.arguments[i].slot();
+    frame[i + 1] = arguments[i].slot();
     if (!state_.linked.referents[type].empty()) Scrubber(state_.linked, state_.world).scrub(type, frame[i + 1]);
   }
+}
+
+bool OrderRunner::admit(Order& order, Ref player, const Reading& reading, Ref subject) {
+  if (!reading.command->restricted) return true;
+  std::optional<std::string> objection;
+  std::optional<Fault> fault =
+      wave_.machine().tryWithCalls(*runningBudget_, [&] { objection = admission_.judge(player, subject, reading); });
+  if (fault) noteFault(order, subject, std::move(*fault));
+  if (objection && offerVerdict(order, Verdict::Refused)) order.reason = *objection;
+  return !fault && !objection;
+}
+
+bool OrderRunner::runBody(Order& order, const Reading& reading, Ref subject) {
+  const Command& command = *reading.command;
+  if (keeping_ && !command.preview && !(keeping_ == Keeping::Writes && command.foreseeable)) return true;
+  Machine& machine = wave_.machine();
+  loadArguments(reading, subject);
+  if (machine.run(state_.linked.routines[command.function], *runningBudget_)) return true;
+  if (std::optional<std::string> refusal = machine.takeRefusal()) {
+    if (offerVerdict(order, Verdict::Refused)) order.reason = std::move(*refusal);
+  } else {
+    noteFault(order, subject, machine.takeFault());
+  }
+  return false;
 }
 
 bool OrderRunner::tryOrder(uint32_t entry, const Reading& reading, Ref subject) {
   Order& order = *entries_[entry].order;
   const Ref player = entries_[entry].player;
-  const World& world = state_.world;
-  const Verdict obstacle = !world.isLive(subject)                            ? Verdict::SubjectGone
-                           : world.ownerOf(subject) != player                ? Verdict::NotOwned
-                           : !world.inState(subject, reading.command->state) ? Verdict::WrongState
-                                                                             : Verdict::Waiting;
-  if (obstacle != Verdict::Waiting) {
+  if (const Verdict obstacle = obstacleTo(state_.world, player, subject, *reading.command);
+      obstacle != Verdict::Waiting) {
     offerVerdict(order, obstacle);
     return false;
   }
@@ -135,29 +191,24 @@ bool OrderRunner::tryOrder(uint32_t entry, const Reading& reading, Ref subject) 
   wave_.journal().mark(mark_);
   const Immediates::Mark assignments = state_.immediates.beginOrder();
   machine.beginOrder();
-  loadArguments(reading, subject);
-  if (machine.run(routine, *runningBudget_)) {
-    noteFootprints(entry, assignments);
-    state_.immediates.keepOrder();
+  const bool accepted = admit(order, player, reading, subject) && runBody(order, reading, subject);
+  if (accepted) {
     offerVerdict(order, Verdict::Accepted);
     order.subject = subject;
+  }
+  if (accepted && keeping_ != Keeping::Nothing) {
+    noteFootprints(entry, assignments);
+    state_.immediates.keepOrder();
     return true;
   }
-  noteFailure(order, subject);
   machine.undoOrder();
   state_.immediates.undoOrder(assignments);
   wave_.journal().truncate(mark_);
   if (observer != nullptr) observer->actorUndone();
-  return false;
+  return accepted;
 }
 
-void OrderRunner::noteFailure(Order& order, Ref subject) {
-  Machine& machine = wave_.machine();
-  if (std::optional<std::string> refusal = machine.takeRefusal()) {
-    if (offerVerdict(order, Verdict::Refused)) order.reason = std::move(*refusal);
-    return;
-  }
-  Fault fault = machine.takeFault();
+void OrderRunner::noteFault(Order& order, Ref subject, Fault fault) const {
   fault.diagnostic().notes.push_back({{}, "for " + state_.world.describe(subject)});
   if (fault.outOfMemory) throw Fault(std::move(fault));
   if (offerVerdict(order, Verdict::Failed)) order.error = std::move(fault.diagnostic());
@@ -201,12 +252,14 @@ bool OrderRunner::senderFailsAlone(Sender& sender, const std::function<bool()>& 
 const OrderRunner::Footprint& OrderRunner::chooseCulprit(std::span<const Footprint> suspects,
                                                          const std::function<bool()>& failsAlone) {
   if (&senderOf(suspects.front()) == &senderOf(suspects.back())) return suspects.back();
+  // An amount that dwarfs the last one has left no room for a harmless order.
+  constexpr double kDwarfs = 10;
   const Footprint* largest = &suspects.back();
   for (auto suspect = suspects.rbegin(); suspect != suspects.rend(); ++suspect) {
     if (senderFailsAlone(senderOf(*suspect), failsAlone)) return *suspect;
     if (suspect->amount > largest->amount) largest = &*suspect;
   }
-  return *largest;
+  return largest->amount > kDwarfs * suspects.back().amount ? *largest : suspects.back();
 }
 
 std::vector<OrderRunner::Footprint> OrderRunner::suspectsOf(const CommitFailure& failure) const {

@@ -4,29 +4,39 @@
 #include <span>
 #include <vector>
 
+#include "vm/choices/admission.hpp"
 #include "vm/schedule/order.hpp"
 #include "vm/schedule/wave.hpp"
 
 namespace pbml::vm {
 
+/// Why the player cannot give the command to the subject, or `Waiting` if they can.
+Verdict obstacleTo(const World& world, Ref player, Ref subject, const Command& command);
+
 /// Runs the orders of one wave, each all or nothing.
 class OrderRunner {
  public:
-  /// In place of a step: orders run whatever theirs is.
-  static constexpr StepId kAnyStep = kNone - 1;
+  /// What is left of an order that is only rehearsed.
+  enum class Keeping : uint8_t { Nothing, Writes };
 
-  OrderRunner(GameState& state, Wave& wave, Profile* profile) : state_(state), wave_(wave), profile_(profile) {}
+  OrderRunner(GameState& state, Wave& wave, Profile* profile)
+      : state_(state), wave_(wave), profile_(profile), admission_(wave.machine()) {}
 
   /// Gives every player a whole budget, which lasts until the turn ends or waits.
   void renewBudgets() { budgets_.clear(); }
 
-  /// `kNone` for the commands that handle `priority`.
+  /// `kNone` for the commands that handle `priority` or `question`.
   void beginWave(StepId step);
   /// Players come in canonical order.
   void add(Ref player, std::span<Order* const> orders);
 
   /// Runs them all; once more after `rejectCulprit`.
   void run();
+  /// In place of `beginWave` and `add`, for orders that come one by one, and whose bodies run only where they may be
+  /// previewed.
+  void beginRehearsal(StepId step, Ref player);
+  /// Runs one more order as part of the same actor. If it is kept, it must stay where it is until the commit.
+  void rehearse(Order& order, Keeping keeping);
   /// Whether any order wrote to what the commit failed on.
   bool hasSuspects(const CommitFailure& failure) const { return !suspectsOf(failure).empty(); }
 
@@ -89,15 +99,23 @@ class OrderRunner {
   const Footprint& chooseCulprit(std::span<const Footprint> suspects, const std::function<bool()>& failsAlone);
   void runOrder(uint32_t entry);
   bool tryOrder(uint32_t entry, const Reading& reading, Ref subject);
+  /// These two set the order's verdict if they give false.
+  bool admit(Order& order, Ref player, const Reading& reading, Ref subject);
+  bool runBody(Order& order, const Reading& reading, Ref subject);
   void loadArguments(const Reading& reading, Ref subject);
   void noteFootprints(uint32_t entry, Immediates::Mark assignments);
-  void noteFailure(Order& order, Ref subject);
+  void noteFault(Order& order, Ref subject, Fault fault) const;
+  void beginActor(Sender& sender);
+  void runEntry(uint32_t entry);
   static void reject(Entry& entry, const CommitFailure& failure);
 
   GameState& state_;
   Wave& wave_;
   Profile* profile_;
+  Admission admission_;
   StepId step_ = kNone;
+  /// Set in a rehearsal.
+  std::optional<Keeping> keeping_;
   std::vector<Entry> entries_;
   Buffer<Footprint> footprints_;
   Journal::Mark mark_;

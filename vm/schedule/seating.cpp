@@ -16,6 +16,11 @@ Ref playerFrom(const GameState& state, Ref seat) {
   return found == players.end() ? players.front() : *found;
 }
 
+Ref nextActivePlayer(const GameState& state) {
+  const Ref chosen = state.progress.nextActivePlayer;
+  return chosen != kNull ? playerFrom(state, chosen) : playerAfter(state, state.progress.activePlayer);
+}
+
 void seatPlayers(GameState& state) {
   Progress& progress = state.progress;
   for (const Ref player : std::exchange(progress.leaving, {})) insertSorted(progress.removed, player);

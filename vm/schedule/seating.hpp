@@ -17,4 +17,7 @@ inline Ref playerAfter(const GameState& state, Ref seat) { return playerFrom(sta
 /// Lists the players again, with those who have just been made and without those who are leaving.
 void seatPlayers(GameState& state);
 
+/// That of the next turn to begin.
+Ref nextActivePlayer(const GameState& state);
+
 }  // namespace pbml::vm

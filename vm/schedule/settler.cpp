@@ -12,12 +12,15 @@ namespace pbml::vm {
 Settler::Settler(GameState& state, Threads& threads, Votes& votes, Wave& wave, Profile* profile)
     : NotCopied(state, wave, profile),
       merge_(state, threads),
-      events_(state),
-      scopes_(state, votes, events_),
+      queue_(state),
+      listeners_(state),
+      replacements_(state, queue_, listeners_),
+      expansions_(state),
+      scopes_(state, votes, listeners_),
       agenda_(state),
       states_(state, scopes_, agenda_),
       families_(state),
-      lifetimes_(state, scopes_, agenda_, families_, events_, votes) {}
+      lifetimes_(state, scopes_, agenda_, families_, listeners_, votes) {}
 
 std::optional<CommitFailure> Settler::tryCommit(bool undoable) {
   const Stopwatch stopwatch(profile_, state_.progress.step, nullptr, 1);
@@ -44,19 +47,40 @@ void Settler::applyMerged() {
     state_.triggers.noteChange(change.column, change.object);
     state_.effects.aimChanged(change.column, change.object);
   }
-  lifetimes_.applyDeaths(journals);
+  lifetimes_.applyDeaths(journals, wave_.machine());
   for (const Ref object : families_.moved) {
     if (state_.world.isLive(object)) scopes_.moved(object);
   }
   lifetimes_.applyBirths();
   applyRequests(state_, journals);
-  for (const Journal* journal : journals) events_.enqueue(*journal);
+  queue_.enqueue(journals);
   wave_.clearJournals();
 
   states_.followConditions(wave_.machine());
+  expansions_.refresh(wave_.machine());
+  listeners_.survivors().commitEnds();
   state_.world.dropRetired();
   if (Observer* observer = state_.options.observer) observer->committed();
   ++state_.progress.wave;
+}
+
+// Whoever has just ended hears what this wave of exits emits, and nothing later.
+void Settler::takeExits() {
+  Survivors& survivors = listeners_.survivors();
+  agenda_.takeExits(calls_);
+  if (survivors.empty()) return;
+  survivors.closeHorizons(queue_.size());
+  survivors.awaitExits();
+  if (calls_.empty()) survivors.closeHorizons(queue_.size());
+}
+
+void Settler::deliverEvents() {
+  queue_.forEachWaiting([&](EventQueue::Index index) {
+    listeners_.addCalls(queue_[index], queue_.arguments(queue_[index]).data(), calls_);
+  });
+  queue_.clear();
+  replacements_.forgetQueue();
+  listeners_.survivors().clear();
 }
 
 void Settler::finishSettling() {
@@ -66,15 +90,17 @@ void Settler::finishSettling() {
   Calls latest;
   for (int64_t waves = 0;; commit()) {
     calls_.clear();
-    agenda_.takeExits(calls_);
+    takeExits();
     const bool objectsArrived = calls_.empty() && agenda_.takeEnters(calls_);
     if (calls_.empty() && objectsArrived) continue;
-    if (calls_.empty()) events_.deliver(calls_);
+    if (calls_.empty() && state_.linked.hasReplacers) replacements_.choose(wave_.machine(), calls_);
+    if (calls_.empty()) deliverEvents();
     if (calls_.empty()) {
       if (lifetimes_.sweep()) continue;
-      return;
+      return replacements_.settlingEnds();
     }
-    if (++waves > limit - kWavesShown) latest.append(calls_.from(0));
+    // Replacements have limits of their own.
+    if (calls_[0].origin == nullptr && ++waves > limit - kWavesShown) latest.append(calls_.from(0));
     if (waves > limit) throw neverSettles(latest);
     wave_.begin();
     wave_.runCalls(calls_);
@@ -90,6 +116,7 @@ void Settler::settle() {
 void Settler::resume() {
   families_.rebuild();
   lifetimes_.resume();
+  listeners_.survivors().commitEnds();
 }
 
 Fault Settler::neverSettles(const Calls& latest) const {

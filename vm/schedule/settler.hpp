@@ -3,7 +3,9 @@
 #include <optional>
 
 #include "vm/commit/merge.hpp"
+#include "vm/rules/expansions.hpp"
 #include "vm/rules/lifetimes.hpp"
+#include "vm/rules/replacements.hpp"
 #include "vm/rules/states.hpp"
 #include "vm/schedule/wave.hpp"
 
@@ -15,7 +17,7 @@ struct SettlerLinks {
   Profile* profile_;
 };
 
-/// Commits waves, and runs the exits, enters and events that follow, until the world is at rest.
+/// Commits waves, and runs the exits, enters, replacements and events that follow, until the world is at rest.
 class Settler : NotCopied<SettlerLinks> {
  public:
   Settler(GameState& state, Threads& threads, Votes& votes, Wave& wave, Profile* profile);
@@ -23,7 +25,7 @@ class Settler : NotCopied<SettlerLinks> {
   /// Commits the wave that has just run. If that fails and it is `undoable`, only the merge has been undone.
   std::optional<CommitFailure> tryCommit(bool undoable);
   /// Tries the merge of the wave that has just run, and undoes it.
-  bool commitWouldFail() { return merge_.wouldFail(wave_.journals()); }
+  std::optional<CommitFailure> tryMerge() { return merge_.tryAndUndo(wave_.journals()); }
 
   /// Goes on from a commit.
   void finishSettling();
@@ -32,14 +34,21 @@ class Settler : NotCopied<SettlerLinks> {
 
   /// For a game that has been read in.
   void resume();
+  /// Call once its effects have been restored too.
+  void expandEffects() { expansions_.refresh(wave_.machine()); }
 
  private:
   void commit();
   void applyMerged();
+  void takeExits();
+  void deliverEvents();
   Fault neverSettles(const Calls& latest) const;
 
   NotCopied<Merge> merge_;
-  Events events_;
+  NotCopied<EventQueue> queue_;
+  Listeners listeners_;
+  NotCopied<Replacements> replacements_;
+  Expansions expansions_;
   Scopes scopes_;
   Agenda agenda_;
   States states_;

@@ -15,7 +15,9 @@ bool Turn::run(OrderSource& orderSource) {
   orders_.renewBudgets();
   if (!resumes) beginTurn(orderSource);
   PhaseId phase = 0;
-  if (resumes) {
+  if (progress_.step == kNone) {
+    if (!askQuestions(orderSource)) return false;
+  } else {
     phase = state_.program.steps[progress_.step].phase + 1;
     if (!finishPhase(orderSource)) return false;
   }
@@ -30,14 +32,15 @@ bool Turn::run(OrderSource& orderSource) {
 void Turn::runOnePhase(PhaseId phase, OrderSource& orderSource) {
   orders_.renewBudgets();
   beginTurn(orderSource);
+  askQuestions(orderSource);
   if (beginPhase(phase, orderSource)) finishPhase(orderSource);
 }
 
 void Turn::beginTurn(OrderSource& orderSource) {
   if (std::exchange(turnIsOpen_, true)) return;
   ++progress_.turn;
-  const Ref chosen = std::exchange(progress_.nextActivePlayer, kNull);
-  progress_.activePlayer = chosen != kNull ? playerFrom(state_, chosen) : playerAfter(state_, progress_.activePlayer);
+  progress_.activePlayer = nextActivePlayer(state_);
+  progress_.nextActivePlayer = kNull;
   orderSource.turnBegins();
 }
 
@@ -58,6 +61,7 @@ bool Turn::finishPhase(OrderSource& orderSource) {
   const Phase& phase = state_.program.phases[state_.program.steps[progress_.step].phase];
   for (;;) {
     if (!progress_.waiting()) runStep(orderSource);
+    if (!askQuestions(orderSource)) return false;
     if (state_.program.steps[progress_.step].priority && !passPriority(orderSource)) return false;
     if (progress_.step + 1 < phase.endStep) {
       ++progress_.step;
@@ -91,6 +95,8 @@ void Turn::runStep(OrderSource& orderSource) {
     }
   }
   runWave(step.handlers, false);
+  provokeOthers();
+  settler_.finishSettling();
 }
 
 bool Turn::runWave(std::span<const HandlerPlan* const> handlers, bool needsAcceptedOrder) {
@@ -111,11 +117,9 @@ bool Turn::runWave(std::span<const HandlerPlan* const> handlers, bool needsAccep
     if (!orders_.anyAccepted() || !orders_.hasSuspects(*failure)) throw Fault(std::move(failure->fault));
     orders_.noteWasted(wave_.work());
     orders_.undoWave();
-    orders_.rejectCulprit(*failure, [&] { return settler_.commitWouldFail(); });
+    orders_.rejectCulprit(*failure, [&] { return settler_.tryMerge().has_value(); });
   }
   orders_.chargePlayers();
-  provokeOthers();
-  settler_.finishSettling();
   return true;
 }
 
@@ -153,12 +157,50 @@ bool Turn::passPriority(OrderSource& orderSource) {
     orders_.beginWave(kNone);
     orders_.add(holder, {&decision.order, 1});
     if (!runWave({}, true)) continue;
+    provokeOthers();
+    settler_.finishSettling();
     progress_.passesInARow = 0;
     if (++progress_.priorityOrders > state_.options.limits.priorityOrders) throw endlessPriority();
+    if (!askQuestions(orderSource)) return false;
   }
   holder = kNull;
   progress_.passesInARow = progress_.priorityOrders = 0;
   return true;
+}
+
+bool Turn::askQuestions(OrderSource& orderSource) {
+  progress_.asking = false;
+  for (int64_t waves = 0; !state_.questions.empty(); ++waves) {
+    if (waves == state_.options.limits.waves) throw endlessQuestions();
+    if (!asker_.gatherAnswers(orderSource)) return false;
+    if (asker_.answers().empty()) continue;
+    orders_.beginWave(kNone);
+    for (const Asker::Answer& answer : asker_.answers()) orders_.add(answer.player, {&answer.order, 1});
+    const bool committed = runWave({}, true);
+    asker_.closeAnswered();
+    orderSource.answersRan();
+    if (committed) settler_.finishSettling();
+  }
+  progress_.awaitedAnswers.clear();
+  return true;
+}
+
+Fault Turn::endlessQuestions() const {
+  constexpr size_t kMostShown = 5;
+  Diagnostic diagnostic{
+      Code::EndlessSettling,
+      {},
+      fmt::format("answers are still leading to questions after {} waves", state_.options.limits.waves),
+      {},
+      Fix{"give the question a guard that ends the loop, or raise --max-waves"}};
+  for (const auto& [player, questions] : state_.questions.byPlayer()) {
+    if (diagnostic.notes.size() == kMostShown) break;
+    const Function& function = state_.program.functions[questions.front().command->function];
+    if (!diagnostic.span.valid()) diagnostic.span = function.span;
+    diagnostic.notes.push_back(
+        {function.span, fmt::format("{} keeps being asked `{}`", state_.world.describe(player), function.name)});
+  }
+  return Fault(std::move(diagnostic));
 }
 
 Fault Turn::endlessPriority() const {

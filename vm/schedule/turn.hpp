@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vm/schedule/asker.hpp"
 #include "vm/schedule/order_runner.hpp"
 #include "vm/schedule/settler.hpp"
 
@@ -12,14 +13,15 @@ struct TurnLinks {
   Wave& wave_;
   Settler& settler_;
   OrderRunner& orders_;
+  Asker& asker_;
 };
 
 /// The schedule: phases, their rounds and steps, and priority. Where it stands is all in `Progress`, so a game that
 /// waits can be saved and go on from there.
 class Turn : NotCopied<TurnLinks> {
  public:
-  Turn(GameState& state, Votes& votes, Wave& wave, Settler& settler, OrderRunner& orders)
-      : NotCopied(state, state.progress, votes, wave, settler, orders) {}
+  Turn(GameState& state, Votes& votes, Wave& wave, Settler& settler, OrderRunner& orders, Asker& asker)
+      : NotCopied(state, state.progress, votes, wave, settler, orders, asker) {}
 
   /// False if the game waits.
   bool run(OrderSource& orderSource);
@@ -27,20 +29,24 @@ class Turn : NotCopied<TurnLinks> {
   void runOnePhase(PhaseId phase, OrderSource& orderSource);
   /// Leaves the game between phases.
   void comeToRest();
+  /// Whether a turn has begun and has not ended.
+  bool isOpen() const { return turnIsOpen_ || progress_.waiting(); }
 
  private:
   void beginTurn(OrderSource& orderSource);
   /// False if the phase is skipped.
   bool beginPhase(PhaseId phase, OrderSource& orderSource);
   void beginRound();
-  /// From the present step on. These two give false if the game waits.
+  /// From the present step on. These three give false if the game waits.
   bool finishPhase(OrderSource& orderSource);
   bool passPriority(OrderSource& orderSource);
+  bool askQuestions(OrderSource& orderSource);
   void runStep(OrderSource& orderSource);
-  /// Runs the gathered orders and these handlers, and settles. Gives false if there was nothing to commit.
+  /// Runs the gathered orders and these handlers, and commits. Gives false if there was nothing to commit.
   bool runWave(std::span<const HandlerPlan* const> handlers, bool needsAcceptedOrder);
   void provokeOthers();
   Fault endlessPriority() const;
+  Fault endlessQuestions() const;
   Fault endlessRounds();
 
   bool turnIsOpen_ = false;

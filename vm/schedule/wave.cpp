@@ -5,6 +5,7 @@
 #include <map>
 
 #include "vm/schedule/stopwatch.hpp"
+#include "vm/world/audit_order.hpp"
 
 namespace pbml::vm {
 namespace {
@@ -55,8 +56,9 @@ int64_t runHandlerRange(Machine& machine, const HandlerPlan& handler, std::span<
 int64_t runCall(Machine& machine, const Call& call) {
   const Function& function = *call.routine->source;
   if (Observer* observer = machine.state.options.observer) {
+    const auto hear = call.origin == nullptr ? &Observer::delivered : &Observer::replaced;
     if (call.event != kNone)
-      observer->delivered(call.event, {call.arguments, function.parameterCount - 1}, call.self, call.routine->id);
+      (observer->*hear)(call.event, {call.arguments, function.parameterCount - 1}, call.self, call.routine->id);
     observer->actorBegins({call.routine->id, call.self});
   }
   machine.nameActors(function.name, call.ordinal);
@@ -65,7 +67,9 @@ int64_t runCall(Machine& machine, const Call& call) {
   frame[0] = call.self;
   for (uint32_t i = 1; i < function.parameterCount; ++i) frame[i] = call.arguments[i - 1];
   const int64_t allowance = machine.state.options.limits.steps;
+  machine.origin = call.origin;
   const int64_t left = machine.run(*call.routine, allowance);
+  machine.origin = nullptr;
   if (left == kFailed) failActor(machine);
   return allowance - left + kWorkOfAnActor;
 }
@@ -100,11 +104,7 @@ void Wave::begin() {
 void Wave::end() {
   if (!heldBack_.empty()) {
     std::vector<std::function<void()>> actors = std::exchange(heldBack_, {});
-    std::reverse(actors.begin(), actors.end());
-    if (state_.options.actorOrder != 1) {
-      RandomStream lots(state_.options.seed, state_.program, state_.progress, {0, "audit", state_.options.actorOrder});
-      for (size_t left = actors.size(); left > 1; --left) std::swap(actors[left - 1], actors[lots.below(left)]);
-    }
+    permuteForAudit(state_, std::span(actors));
     for (const auto& actor : actors) actor();
   }
   machine().useJournal(nullptr);

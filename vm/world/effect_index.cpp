@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <tuple>
+#include "vm/value/map.hpp"
+#include "vm/world/effect_expansion.hpp"
 
 namespace pbml::vm {
 
@@ -12,10 +14,10 @@ Ref EffectIndex::anchorOf(const EffectPlan& plan, Ref source) const {
     case RangeKind::Enclosing: return world_.enclosing(source, effect.range.type);
     case RangeKind::Player: return world_.ownerOf(source);
     case RangeKind::World: return world_.layout().worldRef();
-    case RangeKind::Local: return kNull;
+    case RangeKind::Local:
     case RangeKind::To: break;
   }
-  const Ref aim = world_.stored(source, effect.toField);
+  const Ref aim = effect.range.kind == RangeKind::To ? world_.stored(source, effect.toField) : source;
   return aim != kNull && linked_.channels[plan.channel].lists[world_.classOf(aim)] != kNone ? aim : kNull;
 }
 
@@ -24,7 +26,7 @@ int64_t EffectIndex::list(const EffectPlan& plan, Slot source, Ref anchor) {
   Slot& listings = world_.at(column, anchor);
   pushRaw(listings, source);
   pushRaw(listings, std::bit_cast<Slot>(&plan));
-  triggers_.noteChange(column, anchor);
+  noteListChanged(plan, column, anchor);
   if (observer_ != nullptr) observer_->effectChanged(source < 0 ? kNull : source, *plan.effect, anchor, true);
   return sizeOf(listings) / 2 - 1;
 }
@@ -37,7 +39,7 @@ void EffectIndex::unlist(const EffectPlan& plan, Ref source, Ref anchor) {
   listings[static_cast<size_t>(position)] = last;
   if (last.source > 0) world_.at(last.plan()->position, last.source) = position;
   asCell(world_.at(column, anchor))->size -= 2;
-  triggers_.noteChange(column, anchor);
+  noteListChanged(plan, column, anchor);
   if (observer_ != nullptr) observer_->effectChanged(source, *plan.effect, anchor, false);
 }
 
@@ -60,6 +62,7 @@ void EffectIndex::scopeChanged(Ref source, StateId state, bool active) {
   for (const EffectPlan* plan : scope.effects) {
     if (plan->channel == kNone && observer_ != nullptr) observer_->effectChanged(source, *plan->effect, source, active);
     relist(*plan, source);
+    if (active && plan->expansion != kNone) triggers_.evaluateFor(plan->expansion, source);
   }
 }
 
@@ -79,15 +82,19 @@ void EffectIndex::addHomeless(const EffectPlan& plan, const HomelessEffect& effe
   list(plan, ~Slot{index}, effect.anchor);
 }
 
+bool EffectIndex::wouldSurvive(const EffectPlan& plan, Ref source) const {
+  if (!plan.effect->survives || plan.effect->range.kind == RangeKind::Local) return false;
+  // A state that is entered in the commit that destroys its object never begins.
+  const ColumnId announced = linked_.classes[plan.source].scope(plan.effect->state).announced;
+  return (announced == kNone || world_.at(announced, source) != 0) && anchorOf(plan, source) != kNull;
+}
+
 void EffectIndex::leaveSurvivors(Ref source) {
   for (const ScopePlan& scope : linked_.classes[world_.classOf(source)].scopes) {
-    // A state that is entered in the commit that destroys its object never begins.
-    if (scope.announced != kNone && world_.at(scope.announced, source) == 0) continue;
     for (const EffectPlan* plan : scope.effects) {
-      const Ref anchor = plan->effect->survives ? anchorOf(*plan, source) : kNull;
-      if (anchor == kNull) continue;
-      addHomeless(*plan, {plan->source, plan->index, world_.idOf(source), world_.ownerOf(source), anchor,
-                          plan->moment == kNone ? 0 : world_.at(plan->moment, source)});
+      if (!wouldSurvive(*plan, source)) continue;
+      addHomeless(*plan, {plan->source, plan->index, world_.idOf(source), world_.ownerOf(source),
+                          anchorOf(*plan, source), plan->moment == kNone ? 0 : world_.at(plan->moment, source)});
     }
   }
 }
@@ -96,11 +103,58 @@ void EffectIndex::anchorGoes(Ref anchor) {
   for (const ColumnId column : linked_.classes[world_.classOf(anchor)].anchorLists) {
     for (const Listing& listing : listingsOf(world_.at(column, anchor))) {
       if (listing.source > 0) continue;
+      if (listing.plan()->survivingItems != kNone)
+        endedItems_.emplace_back(listing.plan()->survivingItems, sourceId(listing.source));
       homeless_[static_cast<size_t>(~listing.source)].anchor = kNull;
       vacancies_.push(static_cast<uint32_t>(~listing.source));
       if (observer_ != nullptr) observer_->effectChanged(kNull, *listing.plan()->effect, anchor, false);
     }
   }
+}
+
+void EffectIndex::noteListChanged(const EffectPlan& plan, ColumnId column, Ref anchor) {
+  triggers_.noteChange(column, anchor);
+  if (plan.key != nullptr) unsorted_.emplace_back(plan.channel, anchor);
+}
+
+void EffectIndex::noteExpansion(const EffectPlan& plan, Ref source, bool isKept) {
+  world_.at(plan.isExpanded, source) = static_cast<Slot>(isKept);
+  if (plan.key == nullptr) return;
+  if (const Ref anchor = world_.at(plan.anchor, source); anchor != kNull) unsorted_.emplace_back(plan.channel, anchor);
+}
+
+void EffectIndex::finishExpanding() {
+  std::ranges::sort(unsorted_);
+  unsorted_.erase(std::unique(unsorted_.begin(), unsorted_.end()), unsorted_.end());
+  for (const auto& [channel, anchor] : unsorted_) {
+    if (world_.stageOf(anchor) != Stage::Vacant) sortByKey(linked_.channels[channel], anchor);
+  }
+  unsorted_.clear();
+  expansionsAreCurrent_ = true;
+}
+
+void EffectIndex::sortByKey(const Channel& channel, Ref anchor) {
+  const ClassId type = world_.classOf(anchor);
+  Slot& sorted = world_.at(channel.byKey[type], anchor);
+  if (sizeOf(sorted) != 0) asCell(sorted)->size = 0;
+  for (const Listing& listing : listingsOf(world_.at(channel.lists[type], anchor))) {
+    const auto add = [&](Slot code, Slot position) {
+      for (const Slot part : {code, position, listing.source, listing.planBits}) pushRaw(sorted, part);
+    };
+    const EffectPlan& plan = *listing.plan();
+    if (!keepsExpansion(plan, listing.source)) {
+      add(0, KeyedListing::kUnexpanded);
+      continue;
+    }
+    for (Slot position = 0; const Slot key : itemsOf(world_.at(plan.keptKeys, listing.source)))
+      add(codeOfKey(key, plan.keyKind == TypeKind::String), position++);
+  }
+  std::ranges::stable_sort(keyedListingsOf(sorted), {}, &KeyedListing::sortKey);
+}
+
+Slot EffectIndex::itemsOfHomeless(const EffectPlan& plan, Slot source) const {
+  const MapEntry* kept = findEntry(world_.at(plan.survivingItems, world_.layout().worldRef()), sourceId(source));
+  return kept == nullptr ? 0 : kept->value;
 }
 
 EffectRecords EffectIndex::save() const {

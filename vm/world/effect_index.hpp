@@ -26,7 +26,7 @@ class EffectIndex : NotCopied<EffectIndexLinks> {
   void observe(Observer* observer) { observer_ = observer; }
 
   /// Whatever becomes active from now on is newer than all that did before.
-  void beginMoment() { momentIsUsed_ = false; }
+  void beginMoment() { momentIsUsed_ = expansionsAreCurrent_ = false; }
   /// The object has become live or has entered the state, or the reverse.
   void scopeChanged(Ref source, StateId state, bool active);
   /// The object's ancestors or owner have changed.
@@ -39,6 +39,21 @@ class EffectIndex : NotCopied<EffectIndexLinks> {
   void leaveSurvivors(Ref source);
   /// Ends the homeless effects at an object that is about to go.
   void anchorGoes(Ref anchor);
+
+  /// Whether destroying the live source now would leave this effect behind.
+  bool wouldSurvive(const EffectPlan& plan, Ref source) const;
+  /// Of the homeless effects with a `for` that have ended since the last call: where each one's list is kept, and its
+  /// source's id.
+  std::vector<std::pair<ColumnId, int64_t>> takeEndedItems() { return std::exchange(endedItems_, {}); }
+
+  // Expansions; see effect_expansion.hpp. They are out of date from `beginMoment` until `finishExpanding`.
+  void noteExpansion(const EffectPlan& plan, Ref source, bool isKept);
+  void finishExpanding();
+  bool expansionsAreCurrent() const { return expansionsAreCurrent_; }
+  bool keepsExpansion(const EffectPlan& plan, Slot source) const {
+    return source > 0 && plan.isExpanded != kNone && world_.at(plan.isExpanded, source) != 0;
+  }
+  Slot itemsOfHomeless(const EffectPlan& plan, Slot source) const;
 
   EffectRecords save() const;
   /// Call once the objects' own effects are listed.
@@ -53,16 +68,22 @@ class EffectIndex : NotCopied<EffectIndexLinks> {
         if (plan->state == kNone || world_.at(plan->state, object) != 0) visit(*plan, object);
       }
     }
+    forEachAnchor(stat, object, [&](const Channel& channel, ClassId type, Ref anchor) {
+      for (const Listing& listing : listingsOf(world_.at(channel.lists[type], anchor)))
+        visit(*listing.plan(), listing.source);
+    });
+  }
+
+  /// Calls `visit(channel, anchor's class, anchor)` for each place where effects that reach a stat may be listed.
+  template <typename Visit>
+  void forEachAnchor(ColumnId stat, Ref object, Visit visit) const {
     const Layout& layout = world_.layout();
-    for (const Channel* channel : column.channels) {
-      const auto visitAt = [&](ColumnId list, Ref anchor) {
-        for (const Listing& listing : listingsOf(world_.at(list, anchor))) visit(*listing.plan(), listing.source);
-      };
+    for (const Channel* channel : linked_.columns[stat].channels) {
       Ref anchor = channel->range.kind == RangeKind::World    ? layout.worldRef()
                    : channel->range.kind == RangeKind::Player ? world_.ownerOf(object)
                                                               : object;
       for (; anchor != kNull; anchor = world_.parentOf(anchor)) {
-        if (const ColumnId list = channel->lists[layout.classOf(anchor)]; list != kNone) visitAt(list, anchor);
+        if (const ClassId type = layout.classOf(anchor); channel->lists[type] != kNone) visit(*channel, type, anchor);
         if (channel->range.kind != RangeKind::Enclosing) break;
       }
     }
@@ -95,7 +116,13 @@ class EffectIndex : NotCopied<EffectIndexLinks> {
   int64_t list(const EffectPlan& plan, Slot source, Ref anchor);
   void unlist(const EffectPlan& plan, Ref source, Ref anchor);
   void addHomeless(const EffectPlan& plan, const HomelessEffect& effect);
+  void noteListChanged(const EffectPlan& plan, ColumnId column, Ref anchor);
+  void sortByKey(const Channel& channel, Ref anchor);
 
+  bool expansionsAreCurrent_ = false;
+  /// The channels and anchors whose lists by key are out of date.
+  std::vector<std::pair<uint32_t, Ref>> unsorted_;
+  std::vector<std::pair<ColumnId, int64_t>> endedItems_;
   int64_t latestMoment_ = 0;
   bool momentIsUsed_ = false;
   /// One that has ended has no anchor, and its place is in `vacancies_`.

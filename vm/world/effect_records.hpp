@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <optional>
+#include <string>
 #include "core/program/classes.hpp"
 #include "vm/value/slot.hpp"
 
@@ -41,9 +43,17 @@ struct FeltEffect {
   Ref source = kNull;
   int64_t sourceId = 0;
   int64_t moment = 0;
+  int64_t layer = 0;
+  /// Where its item stands in the list of its `for`.
+  int64_t position = 0;
   /// Whether its condition holds. Only then is the amount known, negated for `-=`.
   bool active = false;
+  /// 0 for a value that is no int or boolean.
   int64_t amount = 0;
+  // These are as `print` shows them.
+  std::string amountText = {};
+  std::optional<std::string> key = {};
+  std::optional<std::string> item = {};
 };
 
 }  // namespace pbml::vm

@@ -9,6 +9,7 @@
 #include "vm/world/immediates.hpp"
 #include "vm/world/object_lists.hpp"
 #include "vm/world/progress.hpp"
+#include "vm/world/questions.hpp"
 
 namespace pbml::vm {
 
@@ -41,12 +42,16 @@ struct GameState : NotCopied<GameSetting> {
     }
   }
 
+  /// Null unless the player is being asked one.
+  const Question* openQuestion(Ref player) const { return progress.asking ? questions.oldestOf(player) : nullptr; }
+
   World world;
   Triggers triggers;
   EffectIndex effects;
   NotCopied<Immediates> immediates;
   ObjectLists objectLists;
   Progress progress;
+  Questions questions;
   /// True while a correction or an upgrade settles, which is no moment of play.
   bool isReconciling = false;
   Outbox outbox;

@@ -27,7 +27,7 @@ struct Progress {
   /// From `Game::setActivePlayer`.
   Ref nextActivePlayer = kNull;
 
-  /// Not null exactly while priority is being passed, and so in a game that waits.
+  /// Not null exactly while priority is being passed.
   Ref priorityHolder = kNull;
   int64_t passesInARow = 0;
   int64_t priorityOrders = 0;
@@ -44,8 +44,19 @@ struct Progress {
   bool ending = false;
   std::vector<Ref> winners;
 
-  bool waiting() const { return priorityHolder != kNull; }
-  bool over() const { return ending && step == kNone; }
+  /// Each player's oldest question is open. Before a turn's first step, `step` is then still `kNone`.
+  bool asking = false;
+  /// Those who have yet to answer.
+  std::vector<Ref> awaitedAnswers;
+
+  bool waiting() const { return priorityHolder != kNull || asking; }
+  /// Those for whom it is waiting.
+  std::vector<Ref> awaited() const {
+    return asking || priorityHolder == kNull ? awaitedAnswers : std::vector{priorityHolder};
+  }
+  /// Whether the turn that waits is past the step's orders.
+  bool hasRun(StepId other) const { return waiting() && step != kNone && other <= step; }
+  bool over() const { return ending && step == kNone && !asking; }
 };
 
 /// The vote of one object's handler in the phase in which a game waits.

@@ -67,4 +67,13 @@ bool Scrubber::scrubEntries(const Type& type, Slot& value, int depth) {
   return changed;
 }
 
+void scrubArguments(const Linked& linked, const World& world, Question& question) {
+  for (size_t index = 0; index < question.arguments.size(); ++index) {
+    const TypeId type = question.command->parameters[index].type;
+    Slot value = question.arguments[index].slot();
+    if (Scrubber(linked, world).scrub(type, value))
+      question.arguments[index] = Value::of(value, linked.program.types[type].onHeap());
+  }
+}
+
 }  // namespace pbml::vm

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "vm/link/linked.hpp"
+#include "vm/world/questions.hpp"
 #include "vm/world/world.hpp"
 
 namespace pbml::vm {
@@ -36,5 +37,7 @@ class Scrubber {
   /// What became of frozen cells with several holders, so that they are looked at once and stay shared.
   std::unordered_map<Slot, Local> shared_;
 };
+
+void scrubArguments(const Linked& linked, const World& world, Question& question);
 
 }  // namespace pbml::vm

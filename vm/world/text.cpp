@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "core/text/format_float.hpp"
 #include "vm/value/view.hpp"
+#include "vm/world/world.hpp"
 
 namespace pbml::vm {
 namespace {
@@ -82,6 +84,19 @@ std::string valueText(const Program& program, const Layout& layout, TypeId type,
   Local text;
   appendValue(*text, program, layout, type, value);
   return std::string(asText(*text));
+}
+
+std::string effectItemText(const World& world, TypeId type, Slot item) {
+  const Program& program = world.program();
+  const Type& described = program.types[type];
+  if (described.kind == TypeKind::Object && item != kNull) return world.describe(item);
+  if (described.kind == TypeKind::Struct) {
+    const std::vector<StructField>& fields = program.structs[described.declaration].fields;
+    const auto name = std::ranges::find(fields, "name", &StructField::name);
+    if (name != fields.end())
+      return valueText(program, world.layout(), name->type, itemsOf(item)[static_cast<size_t>(name - fields.begin())]);
+  }
+  return valueText(program, world.layout(), type, item);
 }
 
 std::string pathText(const Program& program, const Layout& layout, TypeId type, std::span<const Slot> path) {

@@ -12,6 +12,9 @@ void appendValue(Slot& string, const Program& program, const Layout& layout, Typ
 
 std::string valueText(const Program& program, const Layout& layout, TypeId type, Slot value);
 
+class World;
+/// An item of an effect's `for`: its `name` if it has one, or else as `print` shows it.
+std::string effectItemText(const World& world, TypeId type, Slot item);
 /// `.x[3]`: the way from an attribute of that type to a part of it.
 std::string pathText(const Program& program, const Layout& layout, TypeId type, std::span<const Slot> path);
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <span>
 #include "vm/link/linked.hpp"
 #include "vm/value/buffer.hpp"
 
@@ -35,20 +36,25 @@ class Triggers {
   }
   void evaluateForAll(uint32_t condition) { list(condition).everyObject = true; }
 
-  bool any() const { return !listed_.empty(); }
+  bool anyBelow(uint32_t end) const {
+    return std::ranges::any_of(listed_, [&](uint32_t condition) { return condition < end; });
+  }
 
-  /// Calls `visit(condition, due)` for each in canonical order, and forgets them. `visit` must change nothing.
+  /// Calls `visit(condition, due)` for each from `first` up to `end`, in canonical order, and forgets them. `visit`
+  /// must change nothing.
   template <typename Visit>
-  void drain(Visit visit) {
+  void drain(uint32_t first, uint32_t end, Visit visit) {
     std::sort(listed_.begin(), listed_.end());
-    for (const uint32_t condition : listed_) {
+    const auto from = std::ranges::lower_bound(listed_, first);
+    const auto to = std::ranges::lower_bound(listed_, end);
+    for (const uint32_t condition : std::span(from, to)) {
       Due& due = due_[condition];
       visit(condition, due);
       due.listed = due.everyObject = false;
       due.objects.clear();
       due.referents.clear();
     }
-    listed_.clear();
+    listed_.erase(from, to);
   }
 
  private:

@@ -36,10 +36,10 @@ class ConfigCommand : public GameCommand {
 
   static std::vector<std::string> formatsIn(std::string_view list) {
     std::vector<std::string> formats;
-    if (host::hasKey(list, "none")) return formats;
+    if (hasKey(list, "none")) return formats;
     host::Words words(list);
     do {
-      const std::string word = host::keyOf(words.nextBare());
+      const std::string word = keyOf(words.nextBare());
       const auto* const format = std::ranges::find_if(storage::kReportFormats, [&](const storage::ReportFormat& known) {
         return known.name == word || known.extension == word;
       });

@@ -71,7 +71,7 @@ ExitStatus rehearseGame(const std::filesystem::path& folder, int64_t turns, cons
     if (game.entry().over) throw storage::Refusal("the game is over");
     const std::unique_ptr<storage::Position> position = game.history().after(game.entry());
     host::Session& session = position->session();
-    for (int64_t turn = 0; turn < turns && !session.isOver() && (turn == 0 || !session.waitingFor()); ++turn) {
+    for (int64_t turn = 0; turn < turns && !session.isOver() && (turn == 0 || !session.isWaiting()); ++turn) {
       game.history().runTurn(*position, std::exchange(orders, {}));
       // An error in a report would stop a real turn too.
       for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
@@ -80,8 +80,7 @@ ExitStatus rehearseGame(const std::filesystem::path& folder, int64_t turns, cons
       if (quiet) continue;
       listRefusals(session);
       std::string outcome = session.isOver() ? "end the game" : "run to its end";
-      if (const std::optional<host::SeatId> holder = session.waitingFor())
-        outcome = "wait for " + session.seats()[*holder].name;
+      if (session.isWaiting()) outcome = "wait for " + host::listInWords(session.namesOf(session.waitingFor()), "and");
       writeMessage(fmt::format("Turn {} would {}. Nothing was saved.\n", session.game().progress().turn, outcome));
     }
     consoles.latest().finish();

@@ -21,6 +21,7 @@ std::string standingOf(storage::StoredGame& game, const storage::Entry& entry) {
   }
   const std::string who = names.empty() ? "nobody" : host::listInWords(names, "and");
   if (entry.over) return fmt::format("The game is over: {} won.\n", who);
+  if (entry.asking) return fmt::format("The turn waits in {} for an answer from {}.\n", entry.waitingStep, who);
   return fmt::format("The turn waits for {}, who holds priority in {}.\n", who, entry.waitingStep);
 }
 

@@ -34,7 +34,7 @@ std::optional<std::string> promptForLine(std::string_view prompt) {
     if (bytes.size() == host::kMaxOrderBytes) throw storage::Refusal(host::oversizeSheet().fault);
     bytes += static_cast<char>(next);
   }
-  std::string line = host::cleanLine(decodeText(bytes, Fallback::Windows1252).text);
+  std::string line = cleanLine(decodeText(bytes, Fallback::Windows1252).text);
   if (ended || !isTerminal(Stream::Input)) writeMessage(escapeForTerminal(line) + "\n");
   return ended ? std::nullopt : std::optional(std::move(line));
 }
@@ -80,7 +80,7 @@ class HotSeat {
 
   void pause(std::string_view prompt) {
     const std::optional<std::string> line = promptForLine(prompt);
-    quit_ = !line || host::hasKey(*line, "/quit") || host::hasKey(*line, "quit");
+    quit_ = !line || hasKey(*line, "/quit") || hasKey(*line, "quit");
     if (!quit_ && !line->empty()) typedAhead_.push_back(*line);
   }
 
@@ -120,7 +120,11 @@ class HotSeat {
       const std::optional<std::string> line = nextOrder(player);
       if (!line) {
         quit_ = true;
-      } else if (line->empty() || host::hasKey(*line, "end")) {
+      } else if (line->empty() || hasKey(*line, "end")) {
+        if (status.head.asking) {
+          writeMessage(fmt::format("  answer the question, or type `{}` to leave it to chance\n", host::kNoAnswer));
+          continue;
+        }
         if (status.head.waiting()) typed_.emplace_back("pass");
         submitTyped(player, false);
         return;
@@ -160,7 +164,7 @@ class HotSeat {
   }
 
   bool obey(const std::string& player, std::string_view word) {
-    const std::string key = host::keyOf(word);
+    const std::string key = keyOf(word);
     if (key == "quit" || key == "exit") {
       quit_ = true;
     } else if (key == "report") {

@@ -23,7 +23,7 @@ std::chrono::seconds parseDuration(std::string_view option, std::string_view tex
   const auto refusal = [&] {
     return UsageError(fmt::format("{} takes a time such as 90s, 30m, 24h or 7d, not `{}`", option, text));
   };
-  const std::string key = host::keyOf(text);
+  const std::string key = keyOf(text);
   int64_t seconds = 0;
   size_t firstUnit = 0;
   for (std::string_view rest = key; !rest.empty();) {
@@ -35,7 +35,7 @@ std::chrono::seconds parseDuration(std::string_view option, std::string_view tex
     if (count < 0 || count > kLargestCount || unit == std::string_view::npos) throw refusal();
     seconds += count * kSecondsInUnit.at(unit);
     firstUnit = unit + 1;
-    rest = host::trimSpaces(rest.substr(std::min(digits + 1, rest.size())));
+    rest = trimSpaces(rest.substr(std::min(digits + 1, rest.size())));
   }
   if (seconds == 0) throw refusal();
   return std::chrono::seconds(seconds);
@@ -48,7 +48,7 @@ web::WeeklyTime parseWeeklyTime(std::string_view option, std::string_view text) 
   const auto refusal = [&] {
     return UsageError(fmt::format("{} takes a time such as 18:00 or \"Mon,Thu 18:00\", not `{}`", option, text));
   };
-  const std::string key = host::keyOf(text);
+  const std::string key = keyOf(text);
   web::WeeklyTime time;
   host::Words words(key);
   std::string_view word = words.nextBare();

@@ -13,8 +13,11 @@ namespace {
 class WhyCommand : public GameCommand {
  public:
   WhyCommand() : GameCommand("why", "Show every write and effect behind a value") {
-    argument("OBJECT.ATTRIBUTE", "Such as Argo.hull; the object is a name, an id or `world`", address_).required();
+    argument("OBJECT.ATTRIBUTE", "Such as Argo.hull or Argo.cargo[Ore]; the object is a name, an id or `world`",
+             address_)
+        .required();
     addTurnOption(turn_);
+    flag("--all", "List the inactive effects too, however many they are", all_);
     addPlayOptions();
   }
 
@@ -38,7 +41,7 @@ class WhyCommand : public GameCommand {
       history.reenact(entry, *position);
     }
     const std::string story =
-        position->with([&](host::Session& session) { return valueHistory.finish(session.game()); });
+        position->with([&](host::Session& session) { return valueHistory.finish(session.game(), all_); });
     writeOutput(fmt::format("Turn {}: {}", turn, story));
     return ExitStatus::Done;
   }
@@ -68,6 +71,7 @@ class WhyCommand : public GameCommand {
 
   std::string address_;
   std::optional<int64_t> turn_;
+  bool all_ = false;
 };
 
 }  // namespace

@@ -80,7 +80,7 @@ const Node* checkAnchor(Body& body, const ast::Emit& emission, Range& range, Spa
     range = {RangeKind::To};
     return checkAs(body, *emission.to, kAnyObjectType);
   }
-  range = {RangeKind::World};
+  range = {.kind = RangeKind::World, .implied = !emission.range};
   if (emission.range) range = resolveRange(body.model(), body.home(), *emission.range).value_or(range);
   if (range.kind == RangeKind::World) return body.zero(kAnyObjectType, span);
   if (body.routine().hasSelf()) return body.load(0, span);
@@ -153,12 +153,6 @@ const Node* checkStatement(Body& body, const ast::Emit& emission, Span span) {
   values.push_back(checkAnchor(body, emission, range, span));
   if (!fits) return body.error(span);
   return body.operation(Opcode::Emit, kVoidType, span, std::move(values), {event->index, model.intern.range(range)});
-}
-
-const Node* checkStatement(Body& body, const ast::Ask& question, Span span) {
-  body.report(Code::UnknownName, question.command.span, "there is no question called `{}`", question.command.text)
-      .advise("declare a command that `handles question`");
-  return body.error(span);
 }
 
 }  // namespace pbml::sema

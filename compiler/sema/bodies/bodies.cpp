@@ -33,9 +33,21 @@ const Node* checkStatements(Body& body, const ast::Body& syntax) {
   return routine.guard == kNone ? statements : guardedBy(body, routine.guard, statements);
 }
 
+const Node* checkEffectList(Body& body, const ast::Expr& expression) {
+  const Node* list = checkValue(body, expression);
+  if (kindOf(body.model(), list->type) == TypeKind::List) {
+    body.routine().result = list->type;
+  } else if (!list->failed()) {
+    body.report(Code::TypeMismatch, expression.span, "an effect's `for` takes a list, not {}", typeOfValue(body, *list))
+        .advise("of a map, take `.keys()` or `.values()`");
+  }
+  return body.operation(Opcode::ReturnValue, kVoidType, expression.span, {list});
+}
+
 /// Gives null if the routine is not needed, because its constant is a literal.
 const Node* checkResult(Body& body, const ast::Expr& expression) {
   const Routine& routine = body.routine();
+  if (routine.kind == RoutineKind::EffectList) return checkEffectList(body, expression);
   const Node* value = checkAs(body, expression, routine.result);
   std::vector<Constant>& constants = body.model().program.constants;
   if (routine.constant != kNone && value->is(Opcode::Constant) && constants[value->first].initializer == kNone) {
@@ -59,18 +71,39 @@ void checkRoutine(Model& model, Routine& routine, WorldFiles& files) {
   routine.hasErrors = routine.hasErrors || model.report.errorCount() > errorsBefore;
 }
 
+/// Call once the constants and the effect's list have been checked.
+void finishEffect(Model& model, DeclaredEffect& declared) {
+  const Effect& effect = declared.effect;
+  if (effect.layer != kNone) {
+    const Constant& layer = model.program.constants[effect.layer];
+    if (layer.initializer == kNone && layer.bits == 0) {
+      model.report(Code::TypeMismatch, declared.syntax->layer->span, "layer 0 is that of effects without a `layer`")
+          .advise("leave it out, or choose a layer below or above them, such as -1 or 1");
+    }
+  }
+  const TypeId list = effect.items == kNone ? kErrorType : model.routines[effect.items].result;
+  if (list == kErrorType) return;
+  for (const RoutineId term : {effect.amount, effect.condition, effect.key}) {
+    if (term != kNone) model.routines[term].parameters.back().type = typeInfo(model, list).element;
+  }
+  if (effect.survives) declared.survivingItemsType = model.intern.mapOf(kIntType, list);
+}
+
 }  // namespace
 
 void checkBodies(Model& model, WorldFiles& files) {
-  // Constants come first, so that a `switch` knows which are literals. Routines that are added on the way need no
-  // checking.
+  // Routines that are added on the way need no checking.
   const size_t count = model.routines.size();
-  for (const bool initializers : {true, false}) {
+  const auto checkEach = [&](const auto& isDue) {
     for (size_t id = 0; id < count; ++id) {
-      Routine& routine = model.routines[id];
-      if ((routine.kind == RoutineKind::Initializer) == initializers) checkRoutine(model, routine, files);
+      if (isDue(model.routines[id].kind)) checkRoutine(model, model.routines[id], files);
     }
-  }
+  };
+  // Constants come first, so that a `switch` knows which are literals. An effect's list gives its item's type.
+  checkEach([](RoutineKind kind) { return kind == RoutineKind::Initializer; });
+  checkEach([](RoutineKind kind) { return kind == RoutineKind::EffectList; });
+  for (DeclaredEffect& effect : model.effects) finishEffect(model, effect);
+  checkEach([](RoutineKind kind) { return kind != RoutineKind::Initializer && kind != RoutineKind::EffectList; });
 }
 
 }  // namespace pbml::sema

@@ -13,4 +13,7 @@ bool completes(const Model& model, const Node& statement);
 /// Whether a node is the literal `true` or `false`, as `value` says.
 bool isLiteral(const Model& model, const Node& node, bool value);
 
+/// The rules for commands that depend on how questions are asked: what a player can write, and what a guard may read.
+void checkCommands(Model& model);
+
 }  // namespace pbml::sema

@@ -83,9 +83,12 @@ const Node* checkPending(Body& body, const ast::Expr& argument, Span span) {
 const Node* checkBase(Body& body, const ast::Expr& argument, Span span) {
   const Node* read = checkValue(body, argument);
   if (read->failed()) return read;
-  if (!read->is(Opcode::LoadAttribute))
+  const bool hasKey = readsKeyOfStat(body.model(), *read);
+  const Node* stat = hasKey ? read->children[0] : read;
+  if (!stat->is(Opcode::LoadAttribute))
     return reportMisuse(body, Intrinsic::Base, argument.span, "a stat", Code::NotAnAttribute);
-  return body.operation(Opcode::LoadBase, read->type, span, read->children, {read->first});
+  const Node* stored = body.operation(Opcode::LoadBase, stat->type, span, stat->children, {stat->first});
+  return hasKey ? body.operation(Opcode::MapValue, read->type, span, {stored, read->children[1]}) : stored;
 }
 
 void collectRanges(Body& body, const ast::Expr& expression, std::vector<Range>& ranges) {
@@ -111,7 +114,9 @@ const Node* checkEffects(Body& body, const ast::ExprList& arguments, Span span) 
   EffectQuery query;
   if (arguments.size() > 1) collectRanges(body, *arguments[1], query.ranges);
   if (subject->failed()) return subject;
-  if (subject->is(Opcode::LoadAttribute) && attributeOf(model, subject->first).kind == FieldKind::Stat) {
+  const Node* key = readsKeyOfStat(model, *subject) ? subject->children[1] : nullptr;
+  if (key != nullptr) subject = subject->children[0];
+  if (readsStat(model, *subject)) {
     query.stat = subject->first;
     subject = subject->children[0];
   } else if (objectOf(model, subject->type) == nullptr) {
@@ -119,8 +124,9 @@ const Node* checkEffects(Body& body, const ast::ExprList& arguments, Span span) 
   }
   const TypeId list = model.intern.listOf(model.symbols[model.structSymbols.front()].type);
   model.program.effectQueries.push_back(std::move(query));
-  return body.operation(Opcode::Effects, list, span, {subject},
-                        {static_cast<uint32_t>(model.program.effectQueries.size() - 1), list});
+  const Operands operands{static_cast<uint32_t>(model.program.effectQueries.size() - 1), list};
+  return key == nullptr ? body.operation(Opcode::Effects, list, span, {subject}, operands)
+                        : body.operation(Opcode::EffectsOnKey, list, span, {subject, key}, operands);
 }
 
 const Node* checkTable(Body& body, const ast::Expr& argument, Site site) {

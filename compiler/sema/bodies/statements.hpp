@@ -26,6 +26,8 @@ const Node* checkStatement(Body& body, const ast::Destroy& destruction, Span spa
 const Node* checkStatement(Body& body, const ast::Vote& vote, Span span);
 const Node* checkStatement(Body& body, const ast::Goto& transition, Span span);
 const Node* checkStatement(Body& body, const ast::Emit& emission, Span span);
+
+// questions.cpp
 const Node* checkStatement(Body& body, const ast::Ask& question, Span span);
 
 }  // namespace pbml::sema

@@ -9,6 +9,8 @@ namespace pbml::sema {
 /// Conditions, effects and constants must be pure, and only tests drive the game. This also marks the methods that are
 /// hooks, since that depends on their purity.
 void checkPurity(Model& model, const CallGraph& calls);
+/// Sets `Command::foreseeable`.
+void markForeseeableCommands(Model& model, const CallGraph& calls);
 /// No constant may need itself.
 void checkConstantCycles(Model& model, const CallGraph& calls);
 

@@ -10,14 +10,14 @@
 namespace pbml::sema {
 namespace {
 
-std::string deedOf(const Node& node) {
+std::string deedOf(const Program& program, const Node& node) {
   switch (node.opcode) {
     case Opcode::Write:
     case Opcode::StoreAttribute: return "writes an attribute";
     case Opcode::Goto: return "changes a state";
     case Opcode::New: return "makes an object";
     case Opcode::Destroy: return "destroys an object";
-    case Opcode::Emit: return "emits an event";
+    case Opcode::Emit: return program.events[node.first].isQuestion ? "asks a question" : "emits an event";
     case Opcode::Vote: return "votes";
     case Opcode::Pending: return "uses `pending`";
     case Opcode::CallNative: break;
@@ -44,6 +44,7 @@ class PurityChecker {
   PurityChecker(Model& model, const CallGraph& calls)
       : model_(model),
         changes_(model, calls, changesWorld),
+        writes_(model, calls, [](const Node& node) { return changesWorld(node) && !node.is(Opcode::Pending); }),
         draws_(model, calls, drawsRandom),
         reads_(model, calls, readsWorld),
         drives_(model, calls, drivesGame) {}
@@ -67,7 +68,13 @@ class PurityChecker {
     constexpr std::string_view kAdvice = "do that in a handler, keep the outcome in an attribute, and read that here";
     switch (model_.routines[id].kind) {
       case RoutineKind::Condition: forbid(id, {&changes_, &draws_}, {"a condition must be pure", kAdvice}); break;
+      case RoutineKind::CommandTerm:
+        forbid(id, {&writes_, &draws_},
+               {"a guard, domain or count is worked out whenever orders are listed, and must be pure",
+                "do that in the command's body; here, only read, with `pending` if earlier orders count"});
+        break;
       case RoutineKind::EffectTerm:
+      case RoutineKind::EffectList:
       case RoutineKind::SurvivingTerm: forbid(id, {&changes_, &draws_}, {"an effect must be pure", kAdvice}); break;
       case RoutineKind::Initializer:
         forbid(id, {&changes_, &draws_, &reads_},
@@ -139,7 +146,7 @@ class PurityChecker {
       return;
     }
     const NodeList trail = (*done)->trail(id);
-    const std::string deed = deedOf(*trail.back());
+    const std::string deed = deedOf(model_.program, *trail.back());
     Remarks remarks = model_.report(demand.code, trail.front()->span, "{}, but this {}{}", demand.rule,
                                     trail.size() > 1 ? "calls code that " : "", deed);
     constexpr size_t kMostCallsShown = 3;
@@ -152,6 +159,8 @@ class PurityChecker {
 
   Model& model_;
   Reach changes_;
+  /// The same, but for `pending`.
+  Reach writes_;
   Reach draws_;
   Reach reads_;
   Reach drives_;

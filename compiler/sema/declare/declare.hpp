@@ -34,6 +34,8 @@ std::vector<RoutineParameter> resolveParameters(Model& model, const Home& home,
                                                 const std::vector<ast::Parameter>& parameters, bool ofCommand = false);
 /// A function, method, handler or command, whose symbol the caller declares.
 Symbol addFunction(Model& model, const Home& home, std::string name, const ast::Decl& decl);
+/// Gives a command's bounds, defaults, guard, domains and counts their routines.
+void declareCommand(Model& model, Routine& command);
 /// Reports a name that is no phase of the phases file.
 void requirePhase(Model& model, const ast::Name& name);
 

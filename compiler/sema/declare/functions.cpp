@@ -8,49 +8,6 @@
 namespace pbml::sema {
 namespace {
 
-bool playersCanWrite(const Model& model, TypeId type) {
-  const TypeKind kind = kindOf(model, type);
-  return kind != TypeKind::List && kind != TypeKind::Map && kind != TypeKind::Struct;
-}
-
-void checkBoundsOrder(Model& model, const ast::Parameter& parameter) {
-  const auto* low = parameter.low->as<ast::IntLiteral>();
-  const auto* high = parameter.high->as<ast::IntLiteral>();
-  if (low == nullptr || high == nullptr || low->value <= high->value) return;
-  model.report(Code::TypeMismatch, parameter.low->span, "no number is from {} to {}", low->value, high->value)
-      .advise("give the lower bound first");
-}
-
-Parameter orderParameter(Model& model, const Routine& command, size_t position) {
-  const ast::Parameter& syntax = command.declaration->parameters[position];
-  const TypeId type = command.parameters[position].type;
-  const bool isLastList = position + 1 == command.parameters.size() && kindOf(model, type) == TypeKind::List;
-  const TypeId item = isLastList ? typeInfo(model, type).element : type;
-  if (!playersCanWrite(model, item)) {
-    model.report(Code::TypeMismatch, syntax.type->span, "players cannot write a `{}` here", typeName(model, type))
-        .advise("a command takes ints, floats, booleans, strings, enums and objects; only the last may be a list");
-  }
-  const auto constant = [&](const ast::Expr* value, TypeId wanted) {
-    return model.addInitializer(fmt::format("{}.{}", command.name, syntax.name.text), value->span, command.home, wanted,
-                                value);
-  };
-  Parameter parameter{.name = std::string(syntax.name.text), .type = type};
-  if (syntax.low != nullptr && (isNumber(item) || item == kErrorType)) {
-    parameter.lowest = constant(syntax.low, item);
-    parameter.highest = constant(syntax.high, item);
-    checkBoundsOrder(model, syntax);
-  } else if (syntax.low != nullptr) {
-    model.report(Code::TypeMismatch, syntax.low->span, "only numbers have bounds").advise("test it with `require`");
-  }
-  if (syntax.defaultValue != nullptr) {
-    parameter.fallback = constant(syntax.defaultValue, type);
-  } else if (position > 0 && command.orderParameters.back().fallback != kNone && !isLastList) {
-    model.report(Code::BadHandler, syntax.name.span, "`{}` has no default, but follows one that has", syntax.name.text)
-        .advise("put the parameters with defaults last");
-  }
-  return parameter;
-}
-
 RoutineKind kindOfFunction(const Home& home, const ast::Function& function) {
   if (home.type == kNone) return RoutineKind::Function;
   if (function.isCommand) return RoutineKind::Command;
@@ -95,6 +52,9 @@ std::vector<RoutineParameter> resolveParameters(Model& model, const Home& home,
     if (!ofCommand && (parameter.low != nullptr || parameter.defaultValue != nullptr)) {
       model.report(Code::Syntax, parameter.span, "only the parameters of a `command` have bounds and defaults")
           .advise("remove them, and give the argument in each call");
+    } else if (!ofCommand && (parameter.domain != nullptr || parameter.leastCount != nullptr)) {
+      model.report(Code::Syntax, parameter.span, "only the parameters of a `command` have domains and counts")
+          .advise("remove it, and test the argument with `require`");
     }
   }
   return resolved;
@@ -112,9 +72,7 @@ Symbol addFunction(Model& model, const Home& home, std::string name, const ast::
                         .body = function.body ? &*function.body : nullptr,
                         .declaration = &function});
   Routine& routine = model.routines[id];
-  for (size_t position = 0; function.isCommand && position < routine.parameters.size(); ++position) {
-    routine.orderParameters.push_back(orderParameter(model, routine, position));
-  }
+  if (function.isCommand) declareCommand(model, routine);
   if (!decl.hadSyntaxError) {
     checkHandling(model, routine);
     checkBodyPresence(model, routine);

@@ -15,6 +15,12 @@ Visibility visibilityOf(const ast::VisibilityMark& mark) {
   return mark.kind == ast::Visibility::Public ? Visibility::Public : Visibility::Hidden;
 }
 
+bool mayBeStat(const Model& model, TypeId id) {
+  const Type type = typeInfo(model, id);
+  if (type.kind == TypeKind::Map) return type.element == kIntType || type.element == kBooleanType;
+  return type.kind != TypeKind::Float && type.kind != TypeKind::List && type.kind != TypeKind::Struct;
+}
+
 /// Declares the members of a class body or of one state. Whether their names clash is for merging to say.
 class MemberDeclarer {
  public:
@@ -39,8 +45,10 @@ class MemberDeclarer {
 
   void declare(const ast::Decl& decl, const ast::Attributes& attributes) {
     TypeId type = attributes.type == nullptr ? kIntType : resolveType(model_, home_, *attributes.type);
-    if (attributes.isStat && type != kIntType && type != kBooleanType && type != kErrorType) {
-      model_.report(Code::TypeMismatch, attributes.type->span, "a stat is an int or a boolean")
+    if (attributes.isStat && !mayBeStat(model_, type)) {
+      model_
+          .report(Code::TypeMismatch, attributes.type->span,
+                  "a stat is an int, a boolean, an enum, a string, a reference, or a map to ints or booleans")
           .advise("count in smaller units, such as percent, or declare it without `stat`");
       type = kErrorType;
     }
@@ -133,9 +141,11 @@ class MemberDeclarer {
                                                  .home = home_,
                                                  .parameters = parameters,
                                                  .body = &listener.body,
-                                                 .guard = guard});
+                                                 .guard = listener.instead ? kNone : guard});
     const Symbol* event = resolveGlobal(model_, home_, listener.event, {"event", {SymbolKind::Event}});
-    if (event != nullptr) object_.own.listeners.push_back({event->index, routine});
+    if (event == nullptr) return;
+    object_.own.listeners.push_back(
+        {event->index, routine, listener.instead, listener.survives, listener.instead ? guard : kNone});
   }
 
   void declare(const ast::Decl& decl, const ast::Effect& effect) {

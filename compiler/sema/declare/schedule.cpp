@@ -11,7 +11,8 @@ std::string wholeName(const ast::StepName& step) {
 }
 
 bool handlesStep(const Routine& routine) {
-  return (routine.kind == RoutineKind::Handler || routine.kind == RoutineKind::Command) && routine.declaration->handles;
+  return (routine.kind == RoutineKind::Handler || routine.kind == RoutineKind::Command) &&
+         routine.declaration->handles && !routine.command.isQuestion();
 }
 
 void addStep(Model& model, Step step) {
@@ -72,10 +73,10 @@ StepId resolveStep(Model& model, const ast::Name& name) {
 void findStep(Model& model, Routine& routine) {
   const ast::StepName& handles = *routine.declaration->handles;
   const std::string name = wholeName(handles);
-  if (name != "priority" || model.steps.find(name) != kNone) {
+  if ((name != "priority" && name != "question") || model.steps.find(name) != kNone) {
     routine.step = resolveStep(model, {name, handles.span});
   } else if (routine.kind == RoutineKind::Handler) {
-    model.report(Code::BadHandler, handles.span, "only a command can handle `priority`")
+    model.report(Code::BadHandler, handles.span, "only a command can handle `{}`", name)
         .advise("write `command` before its name, or name a step");
   }
 }

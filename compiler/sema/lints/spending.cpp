@@ -26,6 +26,15 @@ bool survivesSpending(const Node& comparison, size_t operand) {
   return operand == 0 ? isLess : isGreater;
 }
 
+/// A command's guard, domains and counts, which test what they read.
+std::vector<RoutineId> termsOf(const Command& command) {
+  std::vector<RoutineId> terms = {command.guard};
+  for (const Parameter& parameter : command.parameters)
+    terms.insert(terms.end(), {parameter.domain, parameter.domainEnd, parameter.leastCount, parameter.mostCount});
+  std::erase(terms, kNone);
+  return terms;
+}
+
 /// What a piece of code tests and writes, together with the methods that it calls on `self`.
 class Ledger {
  public:
@@ -36,7 +45,13 @@ class Ledger {
   };
 
   Ledger(const Model& model, const CallGraph& calls, const Routine& routine) : model_(model), calls_(calls) {
+    for (const RoutineId term : termsOf(routine.command)) {
+      Frame frame{.isOutermost = true};
+      if (isLintable(model.routines[term])) walk(*model.routines[term].tree, frame, {.inTest = true});
+    }
     Frame frame{.isOutermost = true};
+    if (routine.guard != kNone && isLintable(model.routines[routine.guard]))
+      walk(*model.routines[routine.guard].tree, frame, {.inTest = true});
     walk(*routine.tree, frame, {.inTest = routine.kind == RoutineKind::Condition});
   }
 
@@ -143,6 +158,30 @@ void lintCommand(Model& model, const CallGraph& calls, const Routine& command) {
   }
 }
 
+/// Whether the object is `self` or one of its devices, which no other object's code is likely to spend from.
+bool isOwnPart(const Model& model, const Node& object) {
+  if (!object.is(Opcode::LoadAttribute)) return isSelf(object);
+  return attributeOf(model, object.first).kind == FieldKind::Device && isOwnPart(model, *object.children[0]);
+}
+
+/// Of a handler or listener, whose runs for different objects or events all see the same old value.
+void lintSharedSpending(Model& model, const CallGraph& calls, const Routine& routine) {
+  const Ledger ledger(model, calls, routine);
+  std::unordered_set<std::string_view> blamed;
+  for (const Ledger::Tested& test : ledger.tests()) {
+    const Access* spending = test.needsPlenty ? ledger.find(WriteKind::DecBy, test.read) : nullptr;
+    if (spending == nullptr || isOwnPart(model, *test.read.object) || !blamed.insert(test.read.attribute).second)
+      continue;
+    model
+        .report(Code::DoubleSpend, test.read.node->span,
+                "several runs of `{}` in one wave would all see the old `{}`, and all spend it", routine.name,
+                model.source(test.read.node->span))
+        .note(spending->node->span, "it is spent here")
+        .advise(
+            "emit an event for its holder to take with an `instead` listener, one a wave, or divide it with `Share`");
+  }
+}
+
 /// The write by which a `when` takes only a part of what its condition tests, or null.
 const Access* partialSpending(const Model& model, const Ledger& deeds, const Access& read) {
   if (deeds.asksPending(read) || deeds.find(WriteKind::Set, read) != nullptr ||
@@ -179,7 +218,16 @@ void lintWhen(Model& model, const CallGraph& calls, const Routine& condition, co
 }  // namespace
 
 void lintDoubleSpends(Model& model, const CallGraph& calls) {
+  for (const ObjectInfo& object : model.objects) {
+    for (const EventListener& listener : object.own.listeners) {
+      const Routine& routine = model.routines[listener.routine];
+      if (!listener.instead && isLintable(routine)) lintSharedSpending(model, calls, routine);
+    }
+  }
   for (const Routine& routine : model.routines) {
+    // There is one world, so its handler has no rival.
+    if (routine.kind == RoutineKind::Handler && routine.home.type != kWorldClass && isLintable(routine))
+      lintSharedSpending(model, calls, routine);
     // A priority order is a wave of its own, so the next one sees what it spent.
     const bool sharesWave = routine.kind == RoutineKind::Command && routine.step != kNone;
     if (sharesWave && isLintable(routine)) lintCommand(model, calls, routine);

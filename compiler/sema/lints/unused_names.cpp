@@ -70,6 +70,12 @@ void warnOfUnused(Model& model, const Symbol& symbol) {
 }  // namespace
 
 void lintUnusedNames(Model& model) {
+  for (const Routine& routine : model.routines) {
+    if (!routine.command.isQuestion() || routine.command.event != kNone || !model.isOwn(routine.span)) continue;
+    const std::string_view name = routine.declaration->name.text;
+    model.report(Code::Unused, routine.span, "the question `{}` is never asked", name)
+        .advise("write `ask PLAYER to {}(…);` where it arises, or remove it", name);
+  }
   const std::unordered_set<SymbolId> exempt = familiesUsedUnnamed(model);
   for (SymbolId id = 0; id < model.symbols.size(); ++id) {
     const Symbol& symbol = model.symbols[id];

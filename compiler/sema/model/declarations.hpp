@@ -37,10 +37,14 @@ enum class RoutineKind : uint8_t {
   Test,
   /// Of a state, a `when` member, a listener or `public when`.
   Condition,
-  /// An effect's amount or condition.
+  /// A command's guard, the guard's reason, a domain or a count.
+  CommandTerm,
+  /// An effect's amount, condition or key.
   EffectTerm,
   /// The same, if the effect survives: its first parameter is `owner`, and it has no `self`.
   SurvivingTerm,
+  /// The list of an effect's `for`, whose type is that of its expression.
+  EffectList,
   /// Computes a constant or a default.
   Initializer,
 };
@@ -69,8 +73,9 @@ struct Routine {
   const ast::Function* declaration = nullptr;
   SymbolId symbol = kNone;
   StepId step = kNone;
-  /// Of a command.
-  std::vector<Parameter> orderParameters = {};
+  /// Of a command: what the program will say of it, with routines for functions. A question's first parameter, here and
+  /// in `parameters`, is `asked`.
+  Command command = {};
   /// Of a listener: its `when`.
   RoutineId guard = kNone;
   /// Of an initializer.
@@ -131,6 +136,10 @@ struct EnterOrExit {
 struct EventListener {
   EventId event = kNone;
   RoutineId routine = kNone;
+  bool instead = false;
+  bool survives = false;
+  /// Of an `instead` listener.
+  RoutineId condition = kNone;
 };
 
 /// Its names can be resolved only once all classes are merged; `effect` then holds them, with routines for functions.
@@ -138,6 +147,8 @@ struct DeclaredEffect {
   const ast::Effect* syntax = nullptr;
   Home home;
   Effect effect;
+  /// Of one with a `for` that survives: a map from ids to its lists.
+  TypeId survivingItemsType = kNone;
 };
 
 struct DeclaredDevice {

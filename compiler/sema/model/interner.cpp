@@ -59,7 +59,7 @@ uint32_t Interner::construction(const Construction& described) {
 }
 
 uint32_t Interner::range(const Range& described) {
-  return internRow(ranges_, {described.kind, described.type}, program_.ranges, described);
+  return internRow(ranges_, {described.kind, described.type, described.implied}, program_.ranges, described);
 }
 
 }  // namespace pbml::sema

@@ -41,7 +41,7 @@ class Interner {
   std::map<std::tuple<ObjectTypeId, uint32_t, std::string_view>, MemberRefId> members_;
   std::map<std::pair<uint32_t, std::vector<uint32_t>>, uint32_t> places_;
   std::map<std::pair<ClassId, std::vector<FieldId>>, uint32_t> constructions_;
-  std::map<std::pair<RangeKind, ObjectTypeId>, uint32_t> ranges_;
+  std::map<std::tuple<RangeKind, ObjectTypeId, bool>, uint32_t> ranges_;
 };
 
 }  // namespace pbml::sema

@@ -85,4 +85,12 @@ const Attribute& attributeOf(const Model& model, MemberRefId member) {
   return receiver.attributes[receiver.attributeIndex.at(reference.name)];
 }
 
+bool readsStat(const Model& model, const Node& node) {
+  return node.is(Opcode::LoadAttribute) && attributeOf(model, node.first).kind == FieldKind::Stat;
+}
+
+bool readsKeyOfStat(const Model& model, const Node& node) {
+  return node.is(Opcode::MapValue) && readsStat(model, *node.children[0]);
+}
+
 }  // namespace pbml::sema

@@ -30,6 +30,12 @@ struct ExpressionType {
   TypeId type = kErrorType;
 };
 
+/// The first `ask` of a question, which all others must be like.
+struct FirstAsk {
+  EventId event = kNone;
+  Span span;
+};
+
 /// All that the checker knows of a world. Each pass adds to it; lowering and the editor's services read it.
 struct Model {
   explicit Model(bool indexed);
@@ -43,6 +49,8 @@ struct Model {
   bool incomplete = false;
   /// Likewise a line of the phases file.
   bool phasesIncomplete = false;
+  /// Then `handles question` names that phase, and the world has no questions.
+  bool hasPhaseCalledQuestion = false;
 
   /// Lacks its functions, classes and tests, and gives a constant's initializer as a routine, until it is lowered.
   Program program;
@@ -59,6 +67,8 @@ struct Model {
   std::vector<SymbolId> structSymbols;
   /// Indexed by `EventId`.
   std::vector<std::vector<RoutineParameter>> eventParameters;
+  /// By the family of a question's symbol.
+  std::map<SymbolId, FirstAsk> asks;
   /// What `table` has read, by path and type; `kNone` after a fault.
   std::map<std::pair<std::string_view, TypeId>, ConstantId> tables;
   /// What `all` has listed, by the enum's type.
@@ -98,5 +108,8 @@ struct Model {
 
 /// What a reference to an attribute names in its receiver's type.
 const Attribute& attributeOf(const Model& model, MemberRefId member);
+/// Whether the node is `x.stat`, or `x.stat[key]`.
+bool readsStat(const Model& model, const Node& node);
+bool readsKeyOfStat(const Model& model, const Node& node);
 
 }  // namespace pbml::sema

@@ -41,6 +41,8 @@ std::string_view keywordOf(const Symbol& symbol) {
 std::string parameterList(const Model& model, const std::vector<RoutineParameter>& parameters) {
   std::string list;
   for (const RoutineParameter& parameter : parameters) {
+    // The checker adds a question's `asked`.
+    if (parameter.name.text == "asked" && !parameter.name.span.valid()) continue;
     list += fmt::format("{}{} {}", list.empty() ? "" : ", ", typeName(model, parameter.type), parameter.name.text);
   }
   return "(" + list + ")";

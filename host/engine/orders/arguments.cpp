@@ -11,6 +11,7 @@
 #include "core/text/nearest_name.hpp"
 #include "core/text/utf8.hpp"
 #include "host/engine/orders/words.hpp"
+#include "vm/choices/terms.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"
 
@@ -56,26 +57,31 @@ std::optional<double> parseNumber(std::string_view text, bool whole) {
 
 class ArgumentReader {
  public:
-  ArgumentReader(const Command& command, const vm::Image& image, const Vocabulary& vocabulary, Finder& finder,
-                 std::vector<BoundName>* bound)
-      : command_(command),
-        image_(image),
-        program_(vocabulary.program()),
-        vocabulary_(vocabulary),
-        finder_(finder),
-        bound_(bound) {}
+  ArgumentReader(vm::Reading& reading, const ArgumentContext& context)
+      : reading_(reading),
+        command_(*reading.command),
+        image_(context.image),
+        program_(context.vocabulary.program()),
+        vocabulary_(context.vocabulary),
+        finder_(context.finder),
+        bound_(context.bound) {}
 
-  std::vector<vm::Value> readAll(Words words) {
-    std::vector<vm::Value> values;
-    values.reserve(command_.parameters.size());
-    for (; parameterIndex_ < command_.parameters.size(); ++parameterIndex_) {
-      values.push_back(read(command_.parameters[parameterIndex_], words));
+  vm::Value readOne(size_t index, Word word) {
+    const Parameter& parameter = command_.parameters[parameterIndex_ = index];
+    return readItem(parameter, program_.types[vm::itemTypeOf(program_, parameter)], word);
+  }
+
+  void readAll(Words words) {
+    mayLeaveNamesakes_ = true;
+    reading_.arguments.reserve(command_.parameters.size());
+    for (parameterIndex_ = command_.filled; parameterIndex_ < command_.parameters.size(); ++parameterIndex_) {
+      if (words.done()) reading_.firstOmitted = std::min(reading_.firstOmitted, static_cast<uint32_t>(parameterIndex_));
+      reading_.arguments.push_back(read(command_.parameters[parameterIndex_], words));
     }
     if (!words.done()) {
       throw Refusal(
           fmt::format("{} is more than {} takes; write {}", echo(words.remaining()), echo(command_.name), usage()));
     }
-    return values;
   }
 
  private:
@@ -94,7 +100,7 @@ class ArgumentReader {
 
   vm::Value readList(const Parameter& parameter, const Type& itemType, Words& words) {
     vm::Local list;
-    while (!words.done()) {
+    for (; !words.done(); ++itemIndex_) {
       const Word word = words.next();
       if (itemType.kind == TypeKind::String) {
         const vm::Local item(readString(parameter, word.text));
@@ -125,14 +131,14 @@ class ArgumentReader {
     const auto bound = [&](ConstantId constant, double otherwise) {
       if (constant == kNone) return otherwise;
       const vm::Slot value = image_.constant(constant);
-      constexpr auto kLimit = static_cast<double>(kLargestNumber);
+      constexpr auto kLimit = static_cast<double>(vm::kLargestArgument);
       return std::clamp(whole ? static_cast<double>(value) : vm::asFloat(value), -kLimit, kLimit);
     };
-    const double lowest = bound(parameter.lowest, 0);
-    const double highest = bound(parameter.highest, kLargestNumber);
-    if (*number < 0 && parameter.lowest == kNone)
+    const double lowest = bound(parameter.lowest, hasDomain() ? -vm::kLargestArgument : 0);
+    const double highest = bound(parameter.highest, vm::kLargestArgument);
+    if (*number < 0 && parameter.lowest == kNone && !hasDomain())
       throw Refusal(fmt::format("`{}` may not be negative", parameter.name));
-    if (*number < lowest || *number > highest || std::abs(*number) > kLargestNumber) {
+    if (*number < lowest || *number > highest || std::abs(*number) > vm::kLargestArgument) {
       throw Refusal(fmt::format("`{}` must be from {} to {}, not {}", parameter.name, lowest, highest, echo(text)));
     }
     return *number;
@@ -176,7 +182,7 @@ class ArgumentReader {
     const auto place = std::ranges::lower_bound(*bound_, key, {}, &BoundName::key);
     if (place == bound_->end() || place->key != key) {
       const Listed found = findObject(wanted, word);
-      if (parseCount(word.text) != found.id) bound_->insert(place, {std::move(key), found.id});
+      if (found.type != kNone && parseCount(word.text) != found.id) bound_->insert(place, {std::move(key), found.id});
       return found.object;
     }
     const std::optional<Listed> kept = finder_.withId(place->id);
@@ -193,6 +199,10 @@ class ArgumentReader {
     if (found.empty()) {
       throw UnknownName(fmt::format("{} {} {}{}", finder_.wordsForUnseen(), wanted.name, echo(name),
                                     finder_.hintFor(name, wanted.classes)));
+    }
+    if (hasDomain() && mayLeaveNamesakes_) {
+      reading_.namesakes.push_back({static_cast<uint32_t>(parameterIndex_), itemIndex_, finder_.objectsOf(found)});
+      return {};
     }
     if (const std::optional<Listed> own = finder_.onlyOwnAmong(found)) return *own;
     std::vector<int64_t> ids;
@@ -211,7 +221,7 @@ class ArgumentReader {
   /// `buy <item> [n]`.
   std::string usage() const {
     std::string text = '`' + command_.name;
-    for (const Parameter& parameter : command_.parameters) {
+    for (const Parameter& parameter : std::span(command_.parameters).subspan(command_.filled)) {
       if (program_.types[parameter.type].kind == TypeKind::List) {
         text += " [" + parameter.name + "...]";
       } else {
@@ -221,6 +231,9 @@ class ArgumentReader {
     return text + '`';
   }
 
+  bool hasDomain() const { return command_.parameters[parameterIndex_].domain != kNone; }
+
+  vm::Reading& reading_;
   const Command& command_;
   const vm::Image& image_;
   const Program& program_;
@@ -228,13 +241,20 @@ class ArgumentReader {
   Finder& finder_;
   std::vector<BoundName>* bound_;
   size_t parameterIndex_ = 0;
+  uint32_t itemIndex_ = 0;
+  /// Whether a domain will get to choose among them.
+  bool mayLeaveNamesakes_ = false;
 };
 
 }  // namespace
 
-std::vector<vm::Value> readArguments(const Command& command, std::string_view text, const vm::Image& image,
-                                     const Vocabulary& vocabulary, Finder& finder, std::vector<BoundName>* bound) {
-  return ArgumentReader(command, image, vocabulary, finder, bound).readAll(Words(text));
+void readArguments(vm::Reading& reading, std::string_view text, const ArgumentContext& context) {
+  ArgumentReader(reading, context).readAll(Words(text));
+}
+
+vm::Value readArgument(const Command& command, size_t parameter, Word word, const ArgumentContext& context) {
+  vm::Reading reading{&command, nullptr, {}};
+  return ArgumentReader(reading, context).readOne(parameter, word);
 }
 
 }  // namespace pbml::host

@@ -5,17 +5,28 @@
 
 #include "host/engine/orders/finder.hpp"
 #include "host/engine/orders/vocabulary.hpp"
+#include "vm/choices/reading.hpp"
 #include "vm/link/image.hpp"
 #include "vm/value/cell.hpp"
 
 namespace pbml::host {
 
-inline constexpr int64_t kLargestNumber = 2'000'000'000;
 inline constexpr size_t kLongestString = 1'000;
 
-/// A value for each of the command's parameters, from what follows its name in an order. Throws `Refusal`.
-/// `bound` is null unless the order is a standing one. Names that it has keep their objects, and others are added.
-std::vector<vm::Value> readArguments(const Command& command, std::string_view text, const vm::Image& image,
-                                     const Vocabulary& vocabulary, Finder& finder, std::vector<BoundName>* bound);
+/// What gives an order's words their meaning.
+struct ArgumentContext {
+  const vm::Image& image;
+  const Vocabulary& vocabulary;
+  Finder& finder;
+  /// Null unless the order is a standing one. Names that it has keep their objects, and others are added.
+  std::vector<BoundName>* bound = nullptr;
+};
+
+// These throw `Refusal`.
+
+/// Gives the reading the arguments that it lacks, from what follows its command's name in an order.
+void readArguments(vm::Reading& reading, std::string_view text, const ArgumentContext& context);
+/// One argument, or one item of a list. A name must fit just one object.
+vm::Value readArgument(const Command& command, size_t parameter, Word word, const ArgumentContext& context);
 
 }  // namespace pbml::host

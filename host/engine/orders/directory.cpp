@@ -53,14 +53,14 @@ std::vector<vm::Ref> NameIndex::find(ClassId type, const std::string& key) {
 
 std::optional<Listed> LiveDirectory::withId(int64_t id) {
   const vm::Ref object = game_.world().find(id);
-  if (object == vm::kNull || !game_.sees(player_, object)) return std::nullopt;
+  if (object == vm::kNull || !sees(object)) return std::nullopt;
   return Listed{id, game_.world().classOf(object), object};
 }
 
 size_t LiveDirectory::withName(ClassId type, const std::string& key, std::vector<Listed>& found) {
   const std::vector<vm::Ref> namesakes = index_.find(type, key);
   for (const vm::Ref object : namesakes) {
-    if (game_.sees(player_, object) && seesName(object)) found.push_back({game_.world().idOf(object), type, object});
+    if (sees(object) && seesName(object)) found.push_back({game_.world().idOf(object), type, object});
   }
   return namesakes.size();
 }
@@ -69,7 +69,7 @@ std::vector<std::string> LiveDirectory::names(ClassId type) {
   std::vector<std::string> seen;
   if (index_.vocabulary().nameField(type) == kNone) return seen;
   for (const vm::Ref object : game_.world().live(type)) {
-    if (game_.sees(player_, object) && seesName(object)) seen.emplace_back(index_.nameOf(object));
+    if (sees(object) && seesName(object)) seen.emplace_back(index_.nameOf(object));
   }
   return seen;
 }
@@ -79,7 +79,7 @@ std::vector<Sighting> LiveDirectory::sightings() {
   const std::vector<Class>& classes = game_.program().classes;
   for (ClassId type = 0; type < classes.size(); ++type) {
     for (const vm::Ref object : game_.world().live(type)) {
-      if (!game_.sees(player_, object)) continue;
+      if (!sees(object)) continue;
       const std::string_view name = seesName(object) ? index_.nameOf(object) : "";
       seen.push_back({game_.world().idOf(object), classes[type].name, std::string(name)});
     }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <algorithm>
 #include "host/engine/orders/state.hpp"
 #include "host/engine/orders/vocabulary.hpp"
 #include "vm/game.hpp"
@@ -91,12 +92,16 @@ class LiveDirectory : public Directory {
   std::vector<std::string> names(ClassId type) override;
   /// All of it, for a `RememberedDirectory`.
   std::vector<Sighting> sightings();
+  /// For an answer: adds the objects that the player's open question shows them.
+  void includeOffered() { offered_ = game_.objectsOfferedTo(player_); }
 
  private:
+  bool sees(vm::Ref object) { return std::ranges::binary_search(offered_, object) || game_.sees(player_, object); }
   bool seesName(vm::Ref object);
 
   vm::Game& game_;
   NameIndex& index_;
+  std::vector<vm::Ref> offered_;
 };
 
 /// What a player saw when a turn that has waited began.

@@ -42,8 +42,8 @@ void OrderDispatcher::turnBegins() {
   collectMail(context_.game, context_.state);
   context_.state.messages.clear();
   context_.names.forget();
-  const bool mayWait = waits_ && context_.vocabulary.hasPriority() && context_.vocabulary.hasStepCommands() &&
-                       !std::ranges::all_of(context_.state.seats, &Seat::bot);
+  const bool mayWait = waits_ && (context_.vocabulary.hasPriority() || context_.vocabulary.hasQuestions()) &&
+                       context_.vocabulary.hasStepCommands() && !std::ranges::all_of(context_.state.seats, &Seat::bot);
   for (PlayerOrders& playerOrders : players_) playerOrders.beginTurn(mayWait);
 }
 
@@ -55,6 +55,19 @@ vm::Decision OrderDispatcher::decide(vm::Ref holder, StepId step, bool prompted)
   pinReplies();
   const vm::Decision decision = ordersOf(seatOf(holder)).decide(step, prompted);
   return decision.kind == vm::Decision::Kind::Wait && !waits_ ? vm::Decision() : decision;
+}
+
+vm::Decision OrderDispatcher::answer(const vm::Question& question) {
+  pinReplies();
+  const SeatId seat = seatOf(question.player());
+  answering_.insert(seat);
+  const vm::Decision decision = ordersOf(seat).answer(question);
+  return decision.kind == vm::Decision::Kind::Wait && !waits_ ? vm::Decision() : decision;
+}
+
+void OrderDispatcher::answersRan() {
+  pinReplies();
+  for (const SeatId seat : std::exchange(answering_, {})) ordersOf(seat).answerRan();
 }
 
 void OrderDispatcher::pinReplies() {

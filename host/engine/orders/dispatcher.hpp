@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include <set>
 #include "host/engine/orders/player_orders.hpp"
 #include "vm/schedule/order.hpp"
 
@@ -18,7 +19,7 @@ class OrderDispatcher : public vm::OrderSource {
   void seatPlayers();
   PlayerOrders& ordersOf(SeatId seat) { return players_[seat]; }
   SeatId seatOf(vm::Ref player) const;
-  /// From now on, a player who must act and has no order left passes.
+  /// From now on, a player who must act and has no order left passes, or has their answer drawn.
   void neverWait() { waits_ = false; }
 
   /// To be called before and after the VM runs a turn or a part of one.
@@ -29,6 +30,8 @@ class OrderDispatcher : public vm::OrderSource {
   void turnBegins() override;
   std::span<vm::Order* const> orders(vm::Ref player, StepId step) override;
   vm::Decision decide(vm::Ref holder, StepId step, bool prompted) override;
+  vm::Decision answer(const vm::Question& question) override;
+  void answersRan() override;
   void turnEnds() override { inTurn_ = false; }
 
  private:
@@ -37,6 +40,8 @@ class OrderDispatcher : public vm::OrderSource {
 
   OrderContext context_;
   std::vector<PlayerOrders> players_;
+  /// Those who have been asked a question since answers last ran.
+  std::set<SeatId> answering_;
   bool waits_ = true;
   bool inTurn_ = false;
   /// How many of the outbox's replies `pinReplies` has been through.

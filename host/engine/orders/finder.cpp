@@ -30,6 +30,16 @@ std::optional<Listed> Finder::onlyOwnAmong(std::span<const Listed> namesakes) {
   return known.first->second;
 }
 
+std::shared_ptr<const std::vector<vm::Ref>> Finder::objectsOf(std::span<const Listed> namesakes) {
+  std::shared_ptr<const std::vector<vm::Ref>>& known = objects_[namesakes.data()];
+  if (known) return known;
+  std::vector<vm::Ref> objects;
+  for (const Listed& listed : namesakes) {
+    if (listed.object != vm::kNull) objects.push_back(listed.object);
+  }
+  return known = std::make_shared<const std::vector<vm::Ref>>(std::move(objects));
+}
+
 std::string Finder::hintFor(std::string_view word, const Classes& classes) {
   if (!parseCount(word)) return suggestion(nearest(word, classes));
   return findName(word, classes).empty() ? "" : "; a number is an id, so put a name that is a number in quotes";

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <memory>
 #include "host/engine/orders/directory.hpp"
 #include "host/engine/orders/words.hpp"
 
@@ -29,6 +30,8 @@ class Finder {
   /// The one among these namesakes that the player owns, if there is just one.
   std::optional<Listed> onlyOwnAmong(std::span<const Listed> namesakes);
 
+  /// The objects of these namesakes, but for those that are gone.
+  std::shared_ptr<const std::vector<vm::Ref>> objectsOf(std::span<const Listed> namesakes);
   /// "; did you mean …?" for a word that fits nothing, or nothing.
   std::string hintFor(std::string_view word, const Classes& classes);
   std::optional<Listed> withId(int64_t id) { return directory_.withId(id); }
@@ -43,6 +46,7 @@ class Finder {
   std::vector<Listed> answer_;
   std::map<std::pair<const Classes*, std::string>, std::vector<Listed>> byName_;
   std::map<const Listed*, std::optional<Listed>> onlyOwn_;
+  std::map<const Listed*, std::shared_ptr<const std::vector<vm::Ref>>> objects_;
   std::map<ClassId, std::vector<std::string>> names_;
   size_t namesCompared_ = 0;
 };

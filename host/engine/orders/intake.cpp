@@ -97,7 +97,7 @@ std::optional<OrderRecord> OrderIntake::readAtStop(std::string text) {
 
 bool OrderIntake::rewrite(OrderRecord& record) {
   const Method* hook = vocabulary_.hook(Hook::RewriteOrder);
-  if (hook == nullptr || meansNoOrders(record.text)) return true;
+  if (hook == nullptr || meansNoOrders(record.text) || vocabulary_.meansNoAnswer(record.text)) return true;
   try {
     const std::array line = {vm::Value::cell(vm::makeString(record.text))};
     std::string meaning = cleanLine(vm::asText(game_.call(sender_.player, *hook, line, 0, &steps_).slot()));
@@ -121,7 +121,7 @@ bool OrderIntake::interpret(OrderRecord& record) {
   switch (keywordOf(line)) {
     case Keyword::None:
       if (meansNoOrders(line)) break;
-      record.kind = OrderKind::Step;
+      record.kind = vocabulary_.isAnswer(line) || vocabulary_.meansNoAnswer(line) ? OrderKind::Answer : OrderKind::Step;
       return true;
     case Keyword::Pass:
       passTarget(vocabulary_, line);

@@ -50,7 +50,7 @@ class OrderIntake {
   /// Puts the standing orders that are left after the others. Returns those of this batch that a later line cancels.
   std::vector<OrderRecord> finish(bool isFirstBatch);
 
-  /// Reads a bot's answer at a priority stop, apart from any batch. Nothing if it has no place there.
+  /// Reads a bot's answer at a priority stop or to a question, apart from any batch. Nothing if it has no place there.
   std::optional<OrderRecord> readAtStop(std::string text);
 
  private:

@@ -1,5 +1,4 @@
-// A player's orders in the course of a turn. Priority is in player_orders_priority.cpp, and checking in
-// player_orders_check.cpp.
+// A player's orders in the course of a turn. Priority, answers and checking have files of their own.
 
 #include "host/engine/orders/player_orders.hpp"
 
@@ -54,6 +53,7 @@ void PlayerOrders::readOrders(Directory& directory, bool turnBegins) {
   const vm::Value answer = botOrders ? askBot(0) : vm::Value();
   const std::span<const vm::Slot> lines = vm::itemsOf(answer.slot());
   queueStart_ = 0;
+  answersStart_.clear();
   if (!inbox_ && lines.empty() && mine.orders.empty()) return;
 
   Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
@@ -87,9 +87,9 @@ void PlayerOrders::issueOrders(Resolver& resolver, bool ofBot) {
   size_t kept = 0;
   for (OrderRecord& record : records) {
     if (record.kind == OrderKind::Step && record.status == OrderStatus::Waiting) issueOrder(resolver, record, kept);
-    // A bot is asked afresh at each stop.
-    const bool forPriority = record.kind == OrderKind::Priority || record.kind == OrderKind::Pass;
-    if (ofBot && forPriority && !record.standing) continue;
+    // A bot is asked afresh at each stop and each question.
+    const bool forStop = record.kind != OrderKind::Step && record.kind != OrderKind::Immediate;
+    if (ofBot && forStop && !record.standing) continue;
     if (&record != &records[kept]) records[kept] = std::move(record);
     ++kept;
   }
@@ -130,15 +130,17 @@ std::span<vm::Order* const> PlayerOrders::dueIn(StepId step) {
 
 OrderRecord* PlayerOrders::recordOf(const vm::Order* order) {
   if (attempt_ && &attempt_->order == order) return &seat().orders[attempt_->record];
+  if (answer_ && &answer_->order == order) return &seat().orders[answer_->record];
   const auto issued = std::ranges::lower_bound(issued_, order, {}, [](const IssuedOrder& held) { return &held.order; });
   return issued != issued_.end() && &issued->order == order ? &seat().orders[issued->record] : nullptr;
 }
 
 void PlayerOrders::suspend() {
   concludeAttempt();
+  concludeAnswer();
   const vm::Progress& progress = context_.game.progress();
   const auto isToCome = [&](const vm::Reading& reading) {
-    return progress.waiting() && reading.command->step != kNone && reading.command->step > progress.step;
+    return progress.waiting() && reading.command->step != kNone && !progress.hasRun(reading.command->step);
   };
   for (IssuedOrder& issued : issued_) {
     if (issued.order.verdict == vm::Verdict::Waiting) continue;
@@ -154,6 +156,7 @@ void PlayerOrders::suspend() {
 
 void PlayerOrders::endTurn() {
   concludeAttempt();
+  concludeAnswer();
   Seat& mine = seat();
   for (IssuedOrder& issued : issued_) {
     OrderRecord& record = mine.orders[issued.record];
@@ -164,8 +167,10 @@ void PlayerOrders::endTurn() {
   issued_.clear();
   for (OrderRecord& record : mine.orders) {
     if (record.status != OrderStatus::Waiting) continue;
-    if (record.kind == OrderKind::Pass) {
+    if (record.kind == OrderKind::Pass || context_.vocabulary.meansNoAnswer(record.order())) {
       record.status = OrderStatus::Accepted;
+    } else if (record.kind == OrderKind::Answer) {
+      refuse(record, "the turn ended without such a question for it to answer");
     } else {
       refuse(record, "the turn ended before you had priority to give it");
     }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <map>
 #include "host/engine/orders/directory.hpp"
 #include "host/engine/orders/intake.hpp"
 #include "host/engine/orders/resolver.hpp"
@@ -13,6 +14,8 @@
 #include "vm/game.hpp"
 
 namespace pbml::host {
+
+class Rehearsal;
 
 /// What the orders of all players share.
 struct OrderContext {
@@ -36,8 +39,8 @@ class PlayerOrders {
   bool mustOrder();
 
   void handIn(OrderSheet sheet) { inbox_ = std::make_unique<OrderSheet>(std::move(sheet)); }
-  /// See `Session::check`.
-  std::vector<OrderRecord> check(const OrderSheet& sheet, int64_t turn);
+  /// See `Session::check`. The orders that pass are added to the rehearsal, which must be open for this player.
+  std::vector<OrderRecord> check(const OrderSheet& sheet, int64_t turn, Rehearsal& rehearsal);
 
   /// See `Session::strandedOrders`.
   std::vector<OrderRecord> strandedOrders();
@@ -54,6 +57,9 @@ class PlayerOrders {
   std::span<vm::Order* const> dueIn(StepId step);
   /// `Wait` if the player must act and has no order left.
   vm::Decision decide(StepId step, bool prompted);
+  /// See `vm::OrderSource`.
+  vm::Decision answer(const vm::Question& question);
+  void answerRan();
   /// Null unless the order is this player's, and still in the VM's hands.
   OrderRecord* recordOf(const vm::Order* order);
 
@@ -86,6 +92,13 @@ class PlayerOrders {
   vm::Decision decideAsBot(StepId step);
   /// Whether there was an attempt and it was rejected.
   bool concludeAttempt();
+  /// The record of the bot's first line, unless that has no place at a stop.
+  std::optional<OrderRecord> botsLine(uint64_t ordinal);
+  /// Nothing if the line is refused.
+  std::optional<vm::Decision> takeAnswer(size_t index, const vm::Question& question);
+  vm::Decision answerAsBot(const vm::Question& question);
+  /// Whether there was an answer and it was rejected. One that has yet to run stays among those that wait.
+  bool concludeAnswer();
 
   OrderContext& context_;
   SeatId seat_;
@@ -99,6 +112,12 @@ class PlayerOrders {
   std::optional<IssuedOrder> attempt_;
   bool attemptIsBots_ = false;
   int64_t acceptedWithPriority_ = 0;
+
+  /// Likewise the latest answer. One that is to be drawn has no readings.
+  std::optional<IssuedOrder> answer_;
+  bool answerIsBots_ = false;
+  /// For each name of a question: no answer to it waits before this record.
+  std::map<std::string_view, size_t> answersStart_;
 };
 
 }  // namespace pbml::host

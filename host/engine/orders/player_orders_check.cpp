@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_set>
 
+#include "host/engine/choices/preview.hpp"
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/player_orders.hpp"
 #include "host/engine/orders/words.hpp"
@@ -11,62 +12,90 @@
 namespace pbml::host {
 namespace {
 
-/// Collects the orders that can be tried, and tries them.
-class Rehearsal {
+/// Judges each order as far as its words go, and collects those that can be tried.
+class OrderChecker {
  public:
-  explicit Rehearsal(const vm::Progress& progress) : progress_(progress) {}
+  OrderChecker(OrderContext& context, const Sender& sender, Resolver& resolver)
+      : context_(context),
+        progress_(context.game.progress()),
+        player_(sender.player),
+        resolver_(resolver),
+        seenNow_(context.game, context.names, sender.player),
+        seenOrOffered_(context.game, context.names, sender.player),
+        resolverForNow_(context.game, context.vocabulary, sender, seenNow_),
+        resolverForAnswers_(context.game, context.vocabulary, sender, seenOrOffered_),
+        holdsPriority_(progress_.priorityHolder == player_ && !progress_.asking) {
+    seenOrOffered_.includeOffered();
+  }
 
   /// Leaves the record `Waiting`, with a reason, if it is in doubt.
-  void check(Resolver& resolver, Resolver& resolverForNow, OrderRecord& record) {
-    bool forPriority = false;
+  void check(OrderRecord& record) {
     try {
-      const Sentence sentence = resolver.parse(record);
-      forPriority = resolver.needsPriority(sentence);
-      if (forPriority) record.kind = OrderKind::Priority;
-      consider(resolver, (forPriority ? resolverForNow : resolver).read(sentence), record);
+      if (record.kind == OrderKind::Step) return checkCommand(record);
+      record.status = OrderStatus::Accepted;
+      if (record.kind == OrderKind::Pass) holdsPriority_ = false;
+      if (record.kind == OrderKind::Answer) checkAnswer(record);
     } catch (const UnknownName& refusal) {
       record.reason = withAdvice(refusal.what(), record.order());
-      if (!forPriority) record.status = OrderStatus::Refused;
+      record.status = record.kind == OrderKind::Step ? OrderStatus::Refused : OrderStatus::Waiting;
     } catch (const Refusal& refusal) {
       refuse(record, refusal);
     }
   }
 
-  void run(vm::Game& game, vm::Ref player) {
-    if (orders_.empty()) return;
-    // The turn will run them step by step, and each can spend what a later one needs.
-    std::vector<vm::Order*> inTurn;
-    for (vm::Order& order : orders_) inTurn.push_back(&order);
-    std::ranges::stable_sort(inTurn, {}, [](const vm::Order* order) { return order->readings.front().command->step; });
-    game.preview(player, inTurn);
+  void preview(Rehearsal& rehearsal) {
+    previewOrders(rehearsal, orders_);
     for (size_t index = 0; index < orders_.size(); ++index) {
-      if (orders_[index].verdict == vm::Verdict::Accepted) continue;
+      const vm::Order& order = orders_[index].order;
+      if (order.verdict == vm::Verdict::Accepted || order.verdict == vm::Verdict::Waiting) continue;
       records_[index]->status = OrderStatus::Waiting;
-      records_[index]->reason = reasonFor(orders_[index], game.program());
+      records_[index]->reason = reasonFor(order, context_.game.program());
     }
   }
 
  private:
-  void consider(Resolver& resolver, std::vector<vm::Reading> readings, OrderRecord& record) {
-    if (!resolver.ownsAny(readings)) {
+  void checkCommand(OrderRecord& record) {
+    const Sentence sentence = resolver_.parse(record);
+    if (resolver_.needsPriority(sentence)) record.kind = OrderKind::Priority;
+    std::vector<vm::Reading> readings =
+        (record.kind == OrderKind::Priority ? resolverForNow_ : resolver_).read(sentence);
+    const auto isPast = [&](const vm::Reading& reading) { return progress_.hasRun(reading.command->step); };
+    if (!resolver_.ownsAny(readings)) {
       record.reason = "it is not yours to order";
-      return;
-    }
-    const auto isPast = [&](const vm::Reading& reading) { return reading.command->step <= progress_.step; };
-    if (progress_.waiting() && std::ranges::all_of(readings, isPast)) {
+    } else if (std::ranges::all_of(readings, isPast)) {
       record.reason = "its step is already over in this turn";
-      return;
+    } else {
+      record.status = OrderStatus::Accepted;
+      collect(std::move(readings), record);
     }
-    record.status = OrderStatus::Accepted;
-    if (!std::ranges::all_of(readings, [](const vm::Reading& reading) { return reading.command->preview; })) return;
-    vm::Order& order = orders_.emplace_back();
-    order.line = record.line;
-    order.readings = std::move(readings);
+  }
+
+  /// Nothing is known of a question that has yet to be put.
+  void checkAnswer(OrderRecord& record) {
+    const vm::Question* question = context_.game.questionFor(player_);
+    if (question == nullptr || !hasKey(Words(record.order()).nextBare(), keyOf(question->command->name))) return;
+    collect({resolverForAnswers_.readAnswer(record.order(), *question)}, record);
+  }
+
+  void collect(std::vector<vm::Reading> readings, OrderRecord& record) {
+    PreviewedOrder& previewed = orders_.emplace_back();
+    previewed.order.line = record.line;
+    previewed.order.readings = std::move(readings);
+    previewed.isTakenNow = holdsPriority_;
     records_.push_back(&record);
   }
 
+  OrderContext& context_;
   const vm::Progress& progress_;
-  std::deque<vm::Order> orders_;
+  vm::Ref player_;
+  Resolver& resolver_;
+  LiveDirectory seenNow_;
+  LiveDirectory seenOrOffered_;
+  Resolver resolverForNow_;
+  Resolver resolverForAnswers_;
+  /// Whether they will still have it when the next line comes.
+  bool holdsPriority_;
+  std::vector<PreviewedOrder> orders_;
   std::vector<OrderRecord*> records_;
 };
 
@@ -91,7 +120,7 @@ std::vector<OrderRecord> PlayerOrders::strandedOrders() {
   return stranded;
 }
 
-std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t turn) {
+std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t turn, Rehearsal& rehearsal) {
   Seat scratch{seat().name, seat().bot, seat().playerId};
   context_.names.forget();
   const std::unique_ptr<Directory> directory = directoryOfTurn();
@@ -101,18 +130,11 @@ std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t tu
   intake.fileSheet(sheet, objectionTo(sheet, turn));
   std::vector<OrderRecord> cancelled = intake.finish(true);
 
-  LiveDirectory now(context_.game, context_.names, player());
-  Resolver resolverForNow(context_.game, context_.vocabulary, sender_, now);
-  Rehearsal rehearsal(context_.game.progress());
+  OrderChecker checker(context_, sender_, resolver);
   for (OrderRecord& record : scratch.orders) {
-    if (record.status != OrderStatus::Waiting) continue;
-    if (record.kind == OrderKind::Pass) {
-      record.status = OrderStatus::Accepted;
-    } else {
-      rehearsal.check(resolver, resolverForNow, record);
-    }
+    if (record.status == OrderStatus::Waiting) checker.check(record);
   }
-  rehearsal.run(context_.game, player());
+  checker.preview(rehearsal);
   for (OrderRecord& record : cancelled) {
     record.reason = "a later line cancels it";
     scratch.orders.push_back(std::move(record));

@@ -111,19 +111,23 @@ std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
   }
 }
 
-vm::Decision PlayerOrders::decideAsBot(StepId step) {
-  const vm::Value answer = askBot(static_cast<uint64_t>(context_.game.progress().priorityOrders) + 1);
+std::optional<OrderRecord> PlayerOrders::botsLine(uint64_t ordinal) {
+  const vm::Value answer = askBot(ordinal);
   const std::span<const vm::Slot> lines = vm::itemsOf(answer.slot());
   std::string text = lines.empty() ? "" : cleanLine(vm::asText(lines.front()));
-  if (text.empty()) return kPass;
+  if (text.empty()) return std::nullopt;
 
   context_.names.forget();
   LiveDirectory directory(context_.game, context_.names, player());
   Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
-  OrderIntake intake(context_.game, context_.vocabulary, sender_, resolver, seat(), context_.errors);
-  std::optional<OrderRecord> record = intake.readAtStop(std::move(text));
-  if (!record) return kPass;
-  // It goes last, so that the records of issued stay where they are.
+  return OrderIntake(context_.game, context_.vocabulary, sender_, resolver, seat(), context_.errors)
+      .readAtStop(std::move(text));
+}
+
+vm::Decision PlayerOrders::decideAsBot(StepId step) {
+  std::optional<OrderRecord> record = botsLine(static_cast<uint64_t>(context_.game.progress().priorityOrders) + 1);
+  if (!record || record->kind == OrderKind::Answer) return kPass;
+  // It goes last, so that the records of issued orders stay where they are.
   seat().orders.push_back(std::move(*record));
   queueStart_ = seat().orders.size();
   attemptIsBots_ = true;

@@ -69,6 +69,8 @@ Sentence Resolver::parseWithoutSubject(std::string_view line) {
   Words words(line);
   const std::string_view verbWord = words.nextBare();
   const Verb* verb = vocabulary_.findVerb(verbWord);
+  // Any other line that begins so has been filed as an answer.
+  if (vocabulary_.questions().find(verbWord)) throw Refusal("an answer cannot be a standing order");
   if (playerHas(verb)) return {{}, verb, words.remaining()};
   if (verb != nullptr) {
     throw Refusal(fmt::format("say which object is to do it, as in `NAME: {}`", verb->name));
@@ -86,10 +88,13 @@ Sentence Resolver::parseWithoutSubject(std::string_view line) {
 }
 
 void Resolver::refuseVerb(std::string_view word, bool ofPlayer) const {
+  if (vocabulary_.questions().find(word))
+    throw Refusal(fmt::format("{} is a question: answer it without naming an object", echo(word)));
   NearestName search(word);
   for (const auto& entry : vocabulary_.verbs()) search.consider(entry.second.name);
   if (ofPlayer) {
-    for (const std::string_view keyword : kKeywords) search.consider(keyword);
+    for (const std::string_view keyword : kOrderKeywords) search.consider(keyword);
+    for (const std::string& question : vocabulary_.questions().words()) search.consider(question);
   }
   throw Refusal(fmt::format("there is no command {}{}", echo(word), suggestion(search.best())));
 }
@@ -214,8 +219,7 @@ std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {
   std::exception_ptr firstRefusal;
   for (vm::Reading& reading : readings) {
     try {
-      reading.arguments =
-          readArguments(*reading.command, sentence.arguments, game_.image(), vocabulary_, finder_, sentence.boundNames);
+      readArguments(reading, sentence.arguments, {game_.image(), vocabulary_, finder_, sentence.boundNames});
     } catch (const Refusal&) {
       if (!firstRefusal) firstRefusal = std::current_exception();
       reading.command = nullptr;
@@ -226,6 +230,13 @@ std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {
     if (!ownsAny(readings)) std::rethrow_exception(firstRefusal);
   }
   return readings;
+}
+
+vm::Reading Resolver::readAnswer(std::string_view line, const vm::Question& question) {
+  vm::Reading reading{question.command, std::make_shared<std::vector<vm::Ref>>(1, question.subject),
+                      question.arguments};
+  readArguments(reading, afterKeyword(line), {game_.image(), vocabulary_, finder_});
+  return reading;
 }
 
 bool Resolver::needsPriority(const Sentence& sentence) {

@@ -54,6 +54,7 @@ class Resolver {
   /// A standing order is read as it was when it was given, whatever has become of its subject's name.
   Sentence parse(OrderRecord& record);
   std::vector<vm::Reading> read(const Sentence& sentence);
+  vm::Reading readAnswer(std::string_view line, const vm::Question& question);
   /// Whether it is an order for a command that handles priority.
   bool needsPriority(const Sentence& sentence);
 

@@ -20,6 +20,8 @@ enum class OrderKind : uint8_t {
   Priority,
   /// `pass` or `pass until`.
   Pass,
+  /// To a question, or `no answer`.
+  Answer,
   /// Dealt with as soon as it is read: `stops`, `cancel`, or a line that cannot be understood.
   Immediate
 };
@@ -58,7 +60,7 @@ struct OrderRecord {
   int64_t renumberedLine = 0;
 
   int64_t lineForRules() const { return renumberedLine == 0 ? line : renumberedLine; }
-  bool isCommand() const { return kind == OrderKind::Step || kind == OrderKind::Priority; }
+  bool isCommand() const { return kind == OrderKind::Step || kind == OrderKind::Priority || kind == OrderKind::Answer; }
 
   const std::string& order() const { return meaning.empty() ? text : meaning; }
   bool operator==(const OrderRecord&) const = default;

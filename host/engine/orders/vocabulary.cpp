@@ -45,6 +45,9 @@ Vocabulary::Vocabulary(const Program& program) : program_(program) {
   for (ClassId type = 0; type < program.classes.size(); ++type) {
     nameFields_.push_back(findNameField(program, program.classes[type]));
     addRoutes(type);
+    for (const Command& question : program.classes[type].questions) {
+      if (!questions_.find(question.name)) questions_.add(question.name);
+    }
   }
   hasPriority_ = std::ranges::any_of(program.steps, &Step::priority);
   hasStepCommands_ = std::ranges::any_of(verbs_, [](const auto& entry) { return entry.second.forSteps; });
@@ -79,6 +82,12 @@ const Method* Vocabulary::hook(Hook hook) const {
 const Verb* Vocabulary::findVerb(std::string_view word) const {
   const auto found = verbs_.find(keyOf(word));
   return found == verbs_.end() ? nullptr : &found->second;
+}
+
+bool Vocabulary::isAnswer(std::string_view line) const {
+  if (!hasQuestions() || !questions_.find(Words(line).nextBare())) return false;
+  const size_t colon = findSubjectColon(line);
+  return colon == std::string_view::npos || findVerb(Words(line.substr(colon + 1)).nextBare()) == nullptr;
 }
 
 const StepRange* Vocabulary::findSteps(std::string_view word) const {

@@ -8,8 +8,11 @@
 
 #include "core/library/hooks.hpp"
 #include "core/program/program.hpp"
+#include "core/text/typed_text.hpp"
 
 namespace pbml::host {
+
+inline constexpr std::string_view kNoAnswer = "no answer";
 
 /// A command as it can be ordered on an object: its own, or that of one of its devices.
 struct Route {
@@ -60,11 +63,18 @@ class Vocabulary {
   /// A hook of `World` or `Player`, or null if the world does not define it.
   const Method* hook(Hook hook) const;
   bool hasPriority() const { return hasPriority_; }
+  bool hasQuestions() const { return !questions_.words().empty(); }
   bool hasStepCommands() const { return hasStepCommands_; }
 
   /// By key.
   const std::map<std::string, Verb>& verbs() const { return verbs_; }
   const Verb* findVerb(std::string_view word) const;
+  /// The names of the commands that handle `question`.
+  const WordList& questions() const { return questions_; }
+  /// Whether a clean line is an answer to a question of some name, rather than an order to an object of that name.
+  bool isAnswer(std::string_view line) const;
+  /// Whether it is the line that leaves an answer to chance.
+  bool meansNoAnswer(std::string_view line) const { return hasQuestions() && hasKey(line, kNoAnswer); }
   /// A phase's name stands for all of it.
   const StepRange* findSteps(std::string_view word) const;
   const WordList& stepNames() const { return stepNames_; }
@@ -86,6 +96,7 @@ class Vocabulary {
   WordList stepNames_;
   std::vector<WordList> enumValues_;
   WordList deviceNames_;
+  WordList questions_;
   std::vector<FieldId> nameFields_;
 };
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/text/typed_text.hpp"
+
 namespace pbml::host {
 
 /// Why a line cannot be understood, in words for its player.
@@ -21,20 +23,11 @@ class UnknownName : public Refusal {
   using Refusal::Refusal;
 };
 
-/// A line without its comment and without what keyboards and mail programs vary: its accents are composed, its quotes
-/// straight, and its spaces plain and, outside quotes, single. It holds no control characters.
-std::string cleanLine(std::string_view line);
-
-/// Equal for all ways to type one word or name.
-std::string keyOf(std::string_view text);
-bool hasKey(std::string_view text, std::string_view key);
-
 /// A player's text as a message repeats it: in backticks, and cut short.
 std::string echo(std::string_view text);
 /// "; did you mean `x`?", or nothing.
 std::string suggestion(const std::optional<std::string>& nearest);
 
-std::string_view trimSpaces(std::string_view text);
 /// What is between the quotes, if the text has one at each end.
 std::string_view withoutQuotes(std::string_view text);
 
@@ -69,9 +62,8 @@ class Words {
 /// The colon that could end a subject, or `npos`.
 size_t findSubjectColon(std::string_view line);
 
+/// In the order of `kOrderKeywords`.
 enum class Keyword : uint8_t { Orders, Turn, End, Repeat, Cancel, Stops, Pass, None };
-inline constexpr std::array<std::string_view, 7> kKeywords = {"orders", "turn",  "end", "repeat",
-                                                              "cancel", "stops", "pass"};
 
 /// What a clean line begins with. In `End Game: move`, the word is only part of a name.
 Keyword keywordOf(std::string_view line);

@@ -121,13 +121,14 @@ class ClassShower {
 };
 
 std::vector<vm::Ref> objectsSeenBy(vm::Game& game, vm::Ref player) {
-  std::vector<vm::Ref> seen;
+  std::vector<vm::Ref> seen = game.objectsOfferedTo(player);
   for (ClassId type = 0; type < game.program().classes.size(); ++type) {
     for (const vm::Ref object : game.world().live(type)) {
       if (game.sees(player, object)) seen.push_back(object);
     }
   }
   std::ranges::sort(seen);
+  seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
   return seen;
 }
 

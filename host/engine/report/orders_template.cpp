@@ -56,6 +56,9 @@ void appendOffers(std::string& text, const Report& report) {
 std::string ordersTemplate(const Report& report, std::string_view token) {
   std::string text = fmt::format("orders {}{}{}\nturn {}\n", escapeForTerminal(report.player), token.empty() ? "" : " ",
                                  token, report.turnToOrder);
+  if (report.question)
+    appendComment(text += "\n# To answer, take away the # and fill in the brackets.\n",
+                  usageOf(report.question->command));
   if (!report.standingOrders.empty()) text += "\n# These standing orders run again, unless you cancel them:\n";
   for (const std::string& order : report.standingOrders) appendComment(text, escapeForTerminal(order), "#     ");
   if (!report.subjects.empty() || !report.stops.empty()) {

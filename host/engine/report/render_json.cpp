@@ -1,5 +1,6 @@
 #include "core/json/writer.hpp"
 #include "host/engine/report/render.hpp"
+#include "host/engine/report/wording.hpp"
 
 namespace pbml::host {
 namespace {
@@ -67,7 +68,15 @@ void writeMembers(JsonWriter& json, const Report& report) {
   json.member("playing", report.playing);
   json.member("over", report.over);
   json.member("winners", report.winners);
-  json.memberOrNull("waitingFor", report.waitingFor);
+  json.memberOrNull("waitingFor", report.waitingFor());
+  json.member("waitingForAll", report.waitingForAll);
+  if (report.question) {
+    json.key("question").object([&] {
+      json.member("command", report.question->command.name);
+      json.member("prompt", report.question->command.doc);
+      json.member("usage", usageOf(report.question->command));
+    });
+  }
   json.member("standingOrders", report.standingOrders);
   writeObjectLines(json, "messages", report.messages);
   writeObjectLines(json, "orders", report.orders);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "host/engine/report/observe.hpp"
 #include "host/engine/report/subjects.hpp"
 #include "host/engine/session/session.hpp"
@@ -19,10 +20,8 @@ void describeProgress(Session& session, Report& report) {
     for (const vm::Ref winner : progress.winners)
       report.winners.push_back(session.seats()[session.seatOf(winner)].name);
   }
-  if (const std::optional<SeatId> holder = session.waitingFor()) {
-    report.waitingFor = session.seats()[*holder].name;
-    report.step = session.rules().program().steps[progress.step].name;
-  }
+  report.waitingForAll = session.namesOf(session.waitingFor());
+  report.step = session.waitingStep();
 }
 
 void describeSeat(const Session& session, const Seat& seat, Report& report) {
@@ -41,6 +40,11 @@ void describeSeat(const Session& session, const Seat& seat, Report& report) {
 
 }  // namespace
 
+std::string Report::waitingFor() const {
+  if (waitingForAll.empty()) return {};
+  return std::ranges::find(waitingForAll, player) == waitingForAll.end() ? waitingForAll.front() : player;
+}
+
 Report makeReport(Session& session, SeatId seat) {
   Report report;
   describeProgress(session, report);
@@ -48,6 +52,7 @@ Report makeReport(Session& session, SeatId seat) {
   report.playing = session.isPlaying(seat);
   try {
     static_cast<Sight&>(report) = observe(session.game(), session.player(seat));
+    report.question = showQuestion(session, seat);
   } catch (vm::Fault& fault) {
     fault.diagnostic().notes.push_back({{}, fmt::format("while making {}'s report", report.player)});
     throw;

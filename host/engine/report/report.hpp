@@ -23,12 +23,14 @@ struct ShownParameter {
   std::string lowest = {};
   std::string highest = {};
   std::optional<std::string> fallback = {};
+  /// Whether the rules say which values will do.
+  bool hasDomain = false;
 };
 
 struct ShownCommand {
   std::string name;
   std::string className;
-  /// The step that it handles, or `priority`.
+  /// The step that it handles, `priority` or `question`.
   std::string step;
   /// The state that it needs, or empty.
   std::string state;
@@ -45,6 +47,16 @@ struct OrderSubject {
   std::vector<size_t> commands;
 };
 
+/// The question that the turn waits for the player to answer.
+struct ShownQuestion {
+  /// It has only the parameters that the player gives, and its `doc` is the prompt.
+  ShownCommand command;
+  /// The labels of the values that will do for the first.
+  std::vector<std::string> choices = {};
+  /// If that is a list: how many items it takes, both included.
+  std::optional<std::pair<int64_t, int64_t>> count = {};
+};
+
 /// All that one player may know of a game. Whatever is shown to a player is made from this alone.
 struct Report : Sight {
   /// The world's name for it, or empty.
@@ -56,8 +68,9 @@ struct Report : Sight {
   bool over = false;
   std::vector<std::string> winners;
   // If the turn waits, these say for whom and in which step.
-  std::string waitingFor;
+  std::vector<std::string> waitingForAll;
   std::string step;
+  std::optional<ShownQuestion> question;
   /// The turn that orders are now for.
   int64_t turnToOrder = 0;
 
@@ -70,6 +83,9 @@ struct Report : Sight {
   std::vector<std::string> standingOrders;
   /// In a game with priority, the phases and steps at which the player stops, or else `all` or `none`.
   std::vector<std::string> stops;
+
+  /// The player if they are awaited, or else the first who is; or empty.
+  std::string waitingFor() const;
 };
 
 /// Throws `vm::Fault` if the rules fail while working out what is seen.

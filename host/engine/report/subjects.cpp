@@ -3,7 +3,11 @@
 #include <map>
 #include <string>
 
+#include <fmt/format.h>
+#include "host/engine/choices/order_builder.hpp"
 #include "host/engine/orders/words.hpp"
+#include "host/engine/session/session.hpp"
+#include "vm/choices/terms.hpp"
 #include "vm/world/text.hpp"
 
 namespace pbml::host {
@@ -22,17 +26,7 @@ ShownParameter showParameter(const vm::Image& image, const Parameter& parameter)
   shown.lowest = textOf(parameter.lowest);
   shown.highest = textOf(parameter.highest);
   if (parameter.fallback != kNone) shown.fallback = textOf(parameter.fallback);
-  return shown;
-}
-
-ShownCommand showCommand(const vm::Image& image, const Class& type, const Command& command) {
-  ShownCommand shown{command.name,
-                     type.name,
-                     command.step == kNone ? "priority" : image.program().steps[command.step].name,
-                     command.state == kNone ? "" : type.fields[type.states[command.state].field].name,
-                     command.doc,
-                     {}};
-  for (const Parameter& parameter : command.parameters) shown.parameters.push_back(showParameter(image, parameter));
+  shown.hasDomain = parameter.domain != kNone;
   return shown;
 }
 
@@ -57,6 +51,44 @@ std::string addressOf(const Report& report, const ShownObject& object) {
 }
 
 }  // namespace
+
+ShownCommand showCommand(const vm::Image& image, const Class& type, const Command& command) {
+  ShownCommand shown{command.name,
+                     type.name,
+                     command.isQuestion()    ? "question"
+                     : command.step == kNone ? "priority"
+                                             : image.program().steps[command.step].name,
+                     command.state == kNone ? "" : type.fields[type.states[command.state].field].name,
+                     command.doc,
+                     {}};
+  for (const Parameter& parameter : std::span(command.parameters).subspan(command.filled))
+    shown.parameters.push_back(showParameter(image, parameter));
+  return shown;
+}
+
+std::optional<ShownQuestion> showQuestion(Session& session, SeatId seat) {
+  constexpr int64_t kMostChoicesShown = 100;
+  vm::Game& game = session.game();
+  const vm::Ref player = session.player(seat);
+  if (!std::ranges::binary_search(game.progress().awaitedAnswers, player)) return std::nullopt;
+  OrderBuilder builder;
+  session.openBuilder(builder, seat);
+  if (builder.offers().empty()) return std::nullopt;
+  const Offer offer = builder.offers().front();
+  ShownQuestion shown{showCommand(game.image(), game.world().declarationOf(offer.subject), *offer.command)};
+  // The player may not know what it is that asks.
+  shown.command.className = "Player";
+  shown.command.state.clear();
+  const vm::Draft& draft = builder.begin(offer);
+  if (draft.complete()) return shown;
+  const TypeId type = vm::itemTypeOf(game.program(), draft.parameter());
+  for (int64_t index = 0; index < std::min(draft.choiceCount(), kMostChoicesShown); ++index)
+    shown.choices.push_back(game.trials().labelOf(player, type, draft.choice(index)));
+  if (draft.choiceCount() > kMostChoicesShown)
+    shown.choices.push_back(fmt::format("{} more", draft.choiceCount() - kMostChoicesShown));
+  if (draft.isAtList()) shown.count = {draft.domain().leastCount, draft.domain().mostCount};
+  return shown;
+}
 
 void listSubjects(const Rules& rules, Report& report) {
   struct CommandsOfClass {

@@ -9,4 +9,9 @@ namespace pbml::host {
 /// rules alone, so it can add nothing secret.
 void listSubjects(const Rules& rules, Report& report);
 
+/// Nothing unless the turn waits for the player's answer.
+std::optional<ShownQuestion> showQuestion(Session& session, SeatId seat);
+
+ShownCommand showCommand(const vm::Image& image, const Class& type, const Command& command);
+
 }  // namespace pbml::host

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "core/text/format_float.hpp"
 
 namespace pbml::host {
@@ -31,6 +32,10 @@ void appendItems(std::string& text, const ShownValue& whole, const Sight& sight)
 
 std::string kindOfValue(const ShownParameter& parameter) {
   constexpr size_t kMostChoices = 20;
+  if (parameter.hasDomain)
+    return fmt::format("any {} that the rules allow at the time", parameter.type == "int"      ? "number"
+                                                                  : parameter.type == "string" ? "text"
+                                                                                               : parameter.type);
   if (parameter.choices.size() > kMostChoices) {
     return fmt::format("{}, ...", fmt::join(std::span(parameter.choices).first(kMostChoices), ", "));
   }
@@ -40,6 +45,19 @@ std::string kindOfValue(const ShownParameter& parameter) {
   if (parameter.type == "boolean") return "yes or no";
   if (parameter.type == "string") return "text";
   return fmt::format("any {} that you see", parameter.type);
+}
+
+std::string questionInWords(const ShownQuestion& question) {
+  std::string text = question.command.doc;
+  std::ranges::replace(text, '\n', ' ');
+  text = fmt::format("You are asked{}{}{} Answer with `{}`", text.empty() ? "" : ": ", text,
+                     text.empty() ? " a question." : "", usageOf(question.command));
+  if (question.choices.empty()) return text + '.';
+  if (!question.count) return fmt::format("{}, choosing {}.", text, listInWords(question.choices, "or"));
+  const auto [least, most] = *question.count;
+  return fmt::format("{}, choosing {} of {}.", text,
+                     least == most ? std::to_string(most) : fmt::format("{} to {}", least, most),
+                     listInWords(question.choices, "and"));
 }
 
 }  // namespace
@@ -96,10 +114,12 @@ std::vector<std::string> newsOf(const Report& report) {
                                report.winners.size() == 1 ? "has" : "have"));
   }
   if (!report.playing) news.emplace_back("You are out of the game.");
-  if (!report.waitingFor.empty()) {
-    news.push_back(fmt::format("The turn is not over: it waits for {} in {}.",
-                               report.waitingFor == report.player ? "you" : report.waitingFor, report.step));
+  if (!report.waitingForAll.empty()) {
+    std::vector<std::string> names = report.waitingForAll;
+    std::ranges::replace(names, report.player, std::string("you"));
+    news.push_back(fmt::format("The turn is not over: it waits for {} in {}.", listInWords(names, "and"), report.step));
   }
+  if (report.question) news.push_back(questionInWords(*report.question));
   return news;
 }
 

@@ -7,6 +7,7 @@
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
 #include "core/text/utf8.hpp"
+#include "host/engine/choices/order_builder.hpp"
 #include "host/engine/orders/dispatcher.hpp"
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/words.hpp"
@@ -85,7 +86,14 @@ SeatId Session::join(const Entrant& entrant) {
 void Session::handIn(SeatId seat, OrderSheet sheet) { dispatcher_->ordersOf(seat).handIn(std::move(sheet)); }
 
 std::vector<OrderRecord> Session::check(SeatId seat, const OrderSheet& sheet) {
-  return dispatcher_->ordersOf(seat).check(sheet, turnToOrder());
+  Rehearsal rehearsal;
+  rehearsal.open(game_, player(seat));
+  return dispatcher_->ordersOf(seat).check(sheet, turnToOrder(), rehearsal);
+}
+
+void Session::openBuilder(OrderBuilder& builder, SeatId seat, const OrderSheet& chosen) {
+  builder.open(game_, player(seat));
+  if (!chosen.lines.empty()) dispatcher_->ordersOf(seat).check(chosen, turnToOrder(), builder.rehearsal());
 }
 
 std::vector<OrderRecord> Session::strandedOrders(SeatId seat) { return dispatcher_->ordersOf(seat).strandedOrders(); }
@@ -109,9 +117,22 @@ void Session::collectMessages() { collectMail(game_, state_); }
 
 int64_t Session::turnToOrder() const { return game_.progress().turn + (game_.progress().waiting() ? 0 : 1); }
 
-std::optional<SeatId> Session::waitingFor() const {
-  if (!game_.progress().waiting()) return std::nullopt;
-  return seatOf(game_.progress().priorityHolder);
+std::string Session::waitingStep() const {
+  if (!isWaiting()) return {};
+  const StepId step = game_.progress().step;
+  return step == kNone ? "the start of the turn" : rules_.program().steps[step].name;
+}
+
+std::vector<SeatId> Session::waitingFor() const {
+  std::vector<SeatId> awaited;
+  for (const vm::Ref each : game_.progress().awaited()) awaited.push_back(seatOf(each));
+  return awaited;
+}
+
+std::vector<std::string> Session::namesOf(std::span<const SeatId> some) const {
+  std::vector<std::string> names;
+  for (const SeatId seat : some) names.push_back(seats()[seat].name);
+  return names;
 }
 
 bool Session::isPlaying(SeatId seat) const { return dispatcher_->ordersOf(seat).isPlaying(); }

@@ -15,6 +15,7 @@
 
 namespace pbml::host {
 
+class OrderBuilder;
 class OrderDispatcher;
 
 struct Entrant {
@@ -52,9 +53,11 @@ class Session {
   /// Keeps orders until the next `runTurn` reads them, in place of any handed in since the last one. They are no part
   /// of `state()` before that. Orders for a bot stand in for its own.
   void handIn(SeatId seat, OrderSheet sheet);
-  /// Answers orders line by line, as far as can be told now, trying those marked `preview`. Changes nothing.
-  /// A line that is understood, but would be rejected as things now stand, is `Waiting` and has a reason.
+  /// Answers orders line by line, as far as can be told now, trying guards, domains and `preview` commands. Changes
+  /// nothing. A line that is understood, but would be rejected as things now stand, is `Waiting` and has a reason.
   std::vector<OrderRecord> check(SeatId seat, const OrderSheet& sheet);
+  /// Opens the builder for the orders that could follow these.
+  void openBuilder(OrderBuilder& builder, SeatId seat, const OrderSheet& chosen = {});
   /// The standing orders that the rules cannot understand, as after an upgrade, each with the reason.
   std::vector<OrderRecord> strandedOrders(SeatId seat);
 
@@ -74,8 +77,11 @@ class Session {
 
   /// The turn that orders are now for: the one that waits, or else the next.
   int64_t turnToOrder() const;
-  /// Who holds up a turn that waits.
-  std::optional<SeatId> waitingFor() const;
+  bool isWaiting() const { return game_.progress().waiting(); }
+  /// The name of the step in which the turn waits, or words for its start; otherwise empty.
+  std::string waitingStep() const;
+  /// Those who hold up a turn that waits.
+  std::vector<SeatId> waitingFor() const;
   bool isOver() const { return game_.progress().over(); }
   /// False once they have been removed.
   bool isPlaying(SeatId seat) const;
@@ -89,6 +95,7 @@ class Session {
 
   const SessionState& state() const { return state_; }
   const std::vector<Seat>& seats() const { return state_.seats; }
+  std::vector<std::string> namesOf(std::span<const SeatId> some) const;
   /// Of the latest `runTurn`.
   const std::vector<OrderError>& orderErrors() const;
   const Rules& rules() const { return rules_; }

@@ -12,7 +12,7 @@ CheckpointRecord recordCheckpoint(const vm::Game& game);
 
 /// Checks a record against the restored objects, and finds its names in their rules. Votes and activations whose
 /// object, handler or state is gone are left out. Throws `BadState`.
-vm::Checkpoint resolveCheckpoint(const CheckpointRecord& record, const vm::World& world, const ObjectIndex& objects,
+vm::Checkpoint resolveCheckpoint(const CheckpointRecord& record, const vm::Game& game, const ObjectIndex& objects,
                                  const Matching& matching, Losses& losses);
 
 /// Throws `BadState` unless the objects are a world and a player for each seat, with whatever else.

@@ -1,9 +1,9 @@
 #include "host/engine/snapshot/dump.hpp"
 
 #include "core/json/writer.hpp"
-#include "core/text/format_float.hpp"
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/record_json.hpp"
+#include "host/engine/snapshot/value_writer.hpp"
 #include "vm/world/stored_value.hpp"
 
 namespace pbml::snapshot {
@@ -30,44 +30,9 @@ class Dumper {
     write_(text_ + '\n');
   }
 
-  // These visit a value.
-
-  void integer(int64_t number) { json_.value(number); }
-  void real(double number) { json_.verbatim(formatFloat(number)); }
-  void boolean(bool truth) { json_.value(truth); }
-  void enumValue(vm::EnumValue value) { json_.value(value.name); }
-  void string(std::string_view text) { json_.value(text); }
-  void object(vm::Ref reference) { reference == vm::kNull ? json_.null() : json_.value(world_.idOf(reference)); }
-
-  void list(vm::ListView items) {
-    json_.list(items, [&](vm::ValueView item) {
-      item.visit(*this);
-      flushIfLong();
-    });
-  }
-
-  void map(vm::MapView entries) {
-    json_.list([&] {
-      entries.forEach([&](vm::ValueView key, vm::ValueView value) {
-        json_.list([&] {
-          key.visit(*this);
-          value.visit(*this);
-        });
-        flushIfLong();
-      });
-    });
-  }
-
-  void record(vm::StructView fields) {
-    json_.object([&] {
-      for (const vm::FieldView field : fields) writeMember(field.name, field.value);
-    });
-  }
-
  private:
   void writeMember(std::string_view name, vm::ValueView value) {
-    json_.key(name);
-    value.visit(*this);
+    writeValue(json_.key(name), world_, value, [this] { flushIfLong(); });
   }
 
   template <typename Value>

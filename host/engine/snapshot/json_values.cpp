@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/engine/snapshot/compound_values.hpp"
@@ -15,6 +16,25 @@ void refuseName(const JsonView& place, std::string_view kind, std::string_view n
   place.fail(fmt::format("the rules have no {} `{}`{}", kind, name, host::suggestion(nearestName(name, known))));
 }
 
+namespace {
+
+vm::Slot readEnum(const JsonView& json, const Enum& declared) {
+  const auto former = std::ranges::find(declared.formerNames, json.text());
+  const bool isRenamed = !json.text().empty() && former != declared.formerNames.end() &&
+                         std::ranges::count(declared.values, json.text()) == 0;
+  return isRenamed ? former - declared.formerNames.begin() : findDeclared(json, "value", json.text(), declared.values);
+}
+
+uint32_t findField(const JsonView& json, const std::string& name, const std::vector<StructField>& declared) {
+  const auto former = std::ranges::find(declared, name, &StructField::formerName);
+  const bool isRenamed =
+      !name.empty() && former != declared.end() && std::ranges::count(declared, name, &StructField::name) == 0;
+  return isRenamed ? static_cast<uint32_t>(former - declared.begin())
+                   : findDeclared(json, "field", name, declared, &StructField::name);
+}
+
+}  // namespace
+
 vm::Value JsonValues::read(const JsonView& json, TypeId type, int depth) const {
   if (depth >= vm::kMaxValueDepth) json.fail("values are nested too deeply");
   const Type& declared = program_.types[type];
@@ -23,8 +43,7 @@ vm::Value JsonValues::read(const JsonView& json, TypeId type, int depth) const {
     case TypeKind::Int: break;
     case TypeKind::Float: return vm::Value::plain(vm::fromFloat(json.number()));
     case TypeKind::Boolean: return vm::Value::plain(json.boolean() ? 1 : 0);
-    case TypeKind::Enum:
-      return vm::Value::plain(findDeclared(json, "value", json.text(), program_.enums[declared.declaration].values));
+    case TypeKind::Enum: return vm::Value::plain(readEnum(json, program_.enums[declared.declaration]));
     case TypeKind::Object: return vm::Value::plain(readReference(json, type));
     case TypeKind::String: return vm::Value::cell(vm::makeString(json.text()));
     case TypeKind::List: return readList(json, type, depth + 1);
@@ -70,7 +89,7 @@ vm::Value JsonValues::readStruct(const JsonView& json, TypeId type, int depth) c
   const std::vector<StructField>& declared = program_.structs[program_.types[type].declaration].fields;
   std::vector<vm::Value> fields = defaultFieldsOf(image_, type);
   json.forEachMember([&](const std::string& name, const JsonView& member) {
-    const uint32_t index = findDeclared(member, "field", name, declared, &StructField::name);
+    const uint32_t index = findField(member, name, declared);
     fields[index] = read(member, declared[index].type, depth);
   });
   return structOf(program_, type, fields);

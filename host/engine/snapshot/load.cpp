@@ -45,9 +45,11 @@ class DumpLoader {
     checkpoint_.nextId = std::max(checkpoint_.nextId, index.highestId() + 1);
     const Schema schema = describe(program_);
     Losses losses;
-    vm::Checkpoint checkpoint = resolveCheckpoint(checkpoint_, world_, index, Matching(schema, program_), losses);
+    vm::Checkpoint checkpoint =
+        resolveCheckpoint(checkpoint_, session_.game(), index, Matching(schema, program_), losses);
     if (!losses.all().empty()) {
-      throw BadState("homelessEffects: the rules have no such effect as " + losses.all().begin()->first);
+      const auto& [name, cause] = *losses.all().begin();
+      throw BadState(fmt::format("the rules have no such effect or question as {}: {}", name, cause));
     }
     session_.game().restore(std::move(checkpoint));
     session_.restore(std::move(state_));

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "host/engine/snapshot/checkpoint.hpp"
+#include "host/engine/snapshot/questions.hpp"
 
 namespace pbml::snapshot {
 namespace {
@@ -38,6 +39,8 @@ ProgressRecord recordProgress(const vm::World& world, const vm::Progress& progre
   record.removed = idsOfObjects(world, progress.removed);
   record.ending = progress.ending;
   record.winners = idsOfObjects(world, progress.winners);
+  record.asking = progress.asking;
+  record.awaitedAnswers = idsOfObjects(world, progress.awaitedAnswers);
   return record;
 }
 
@@ -83,6 +86,7 @@ CheckpointRecord recordCheckpoint(const vm::Game& game) {
   for (const vm::HomelessEffect& homeless : checkpoint.effects.homeless) {
     record.homelessEffects.push_back(recordHomeless(world, homeless));
   }
+  for (const vm::Question& question : checkpoint.questions) record.questions.push_back(recordQuestion(world, question));
   return record;
 }
 

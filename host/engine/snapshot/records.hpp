@@ -33,6 +33,28 @@ struct ProgressRecord {
   std::vector<int64_t> removed;
   bool ending = false;
   std::vector<int64_t> winners;
+  bool asking = false;
+  std::vector<int64_t> awaitedAnswers;
+};
+
+/// One link of the chain of replacements that a question comes from.
+struct ReplacementRecord {
+  std::optional<int64_t> replacer;
+  std::string event;
+  /// Which of the replacer's `instead` listeners to that event, from 0.
+  int64_t ordinal = 0;
+  /// The event's reach: `To`, `Local`, `Player`, `World` or a class, and the object from which it is reckoned.
+  std::string range;
+  std::optional<int64_t> anchor;
+};
+
+struct QuestionRecord {
+  int64_t object = 0;
+  std::string command;
+  /// A JSON list of the player and what `ask` gave, written as a dump writes values.
+  std::string arguments;
+  /// Oldest first.
+  std::vector<ReplacementRecord> replacements;
 };
 
 struct VoteRecord {
@@ -69,6 +91,7 @@ struct CheckpointRecord {
   int64_t latestMoment = 0;
   std::vector<ActivationRecord> activations;
   std::vector<HomelessRecord> homelessEffects;
+  std::vector<QuestionRecord> questions;
 };
 
 template <typename Record, typename Wanted>
@@ -96,13 +119,19 @@ template <typename Record>
 inline constexpr size_t kFieldsInFormat1 = SIZE_MAX;
 template <>
 inline constexpr size_t kFieldsInFormat1<host::OrderRecord> = 10;
+template <>
+inline constexpr size_t kFieldsInFormat1<ProgressRecord> = 15;
+template <>
+inline constexpr size_t kFieldsInFormat1<CheckpointRecord> = 7;
 
 PBML_RECORD(ProgressRecord, step, round, wave, activePlayer, nextActivePlayer, priorityHolder, passesInARow,
-            priorityOrders, provoked, asked, skippedPhases, leaving, removed, ending, winners)
+            priorityOrders, provoked, asked, skippedPhases, leaving, removed, ending, winners, asking, awaitedAnswers)
+PBML_RECORD(ReplacementRecord, replacer, event, ordinal, range, anchor)
+PBML_RECORD(QuestionRecord, object, command, arguments, replacements)
 PBML_RECORD(VoteRecord, object, state, handler, vote)
 PBML_RECORD(ActivationRecord, object, state, moment)
 PBML_RECORD(HomelessRecord, sourceClass, stat, wording, ordinal, among, sourceId, owner, anchor, moment)
-PBML_RECORD(CheckpointRecord, turn, nextId, progress, votes, latestMoment, activations, homelessEffects)
+PBML_RECORD(CheckpointRecord, turn, nextId, progress, votes, latestMoment, activations, homelessEffects, questions)
 
 PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replies, standing, subject, openToNamesakes,
             boundNames, renumberedLine)
@@ -119,11 +148,12 @@ constexpr EnumNames<Vote, 3> namesOf(Vote /*any*/) {
   return {{{Vote::Done, "done"}, {Vote::Follow, "follow"}, {Vote::Again, "again"}}};
 }
 
-constexpr EnumNames<host::OrderKind, 4> namesOf(host::OrderKind /*any*/) {
+constexpr EnumNames<host::OrderKind, 5> namesOf(host::OrderKind /*any*/) {
   using host::OrderKind;
   return {{{OrderKind::Step, "step"},
            {OrderKind::Priority, "priority"},
            {OrderKind::Pass, "pass"},
+           {OrderKind::Answer, "answer"},
            {OrderKind::Immediate, "immediate"}}};
 }
 

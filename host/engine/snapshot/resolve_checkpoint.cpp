@@ -4,6 +4,7 @@
 
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/errors.hpp"
+#include "host/engine/snapshot/questions.hpp"
 
 namespace pbml::snapshot {
 namespace {
@@ -26,8 +27,13 @@ void makeSet(std::vector<Item>& items) {
 
 class CheckpointResolver {
  public:
-  CheckpointResolver(const vm::World& world, const ObjectIndex& objects, const Matching& matching, Losses& losses)
-      : world_(world), program_(world.program()), objects_(objects), matching_(matching), losses_(losses) {}
+  CheckpointResolver(const vm::Game& game, const ObjectIndex& objects, const Matching& matching, Losses& losses)
+      : image_(game.image()),
+        world_(game.world()),
+        program_(game.program()),
+        objects_(objects),
+        matching_(matching),
+        losses_(losses) {}
 
   vm::Checkpoint resolve(const CheckpointRecord& record) {
     checkpoint_.nextId = checkedCounter("nextId", record.nextId, objects_.highestId() + 1, world_.layout().idLimit());
@@ -35,11 +41,12 @@ class CheckpointResolver {
     checkpoint_.progress.turn = checkedCounter("turn", record.turn);
     resolvePlayers(record.progress);
     resolvePlace(record.progress);
-    if (checkpoint_.progress.waiting()) {
+    if (checkpoint_.progress.step != kNone) {
       for (const VoteRecord& vote : record.votes) resolveVote(vote);
     }
     for (const ActivationRecord& activation : record.activations) resolveActivation(activation);
     for (const HomelessRecord& homeless : record.homelessEffects) resolveHomeless(homeless);
+    resolveQuestions(record.questions);
     return std::move(checkpoint_);
   }
 
@@ -72,15 +79,17 @@ class CheckpointResolver {
     progress.removed = players("progress.removed", record.removed);
     progress.ending = record.ending;
     progress.winners = players("progress.winners", record.winners);
+    progress.asking = record.asking;
+    if (record.asking) progress.awaitedAnswers = players("progress.awaitedAnswers", record.awaitedAnswers);
   }
 
   void resolvePlace(const ProgressRecord& record) {
     vm::Progress& progress = checkpoint_.progress;
-    if (record.step.has_value() != progress.waiting()) {
+    if (record.step ? !progress.waiting() : progress.priorityHolder != vm::kNull) {
       throw BadState("progress: a game that waits has both a `step` and a `priorityHolder`, and any other has neither");
     }
     if (record.step) {
-      progress.step = priorityStep(*record.step);
+      progress.step = stepCalled(*record.step, progress.priorityHolder != vm::kNull);
       if (progress.activePlayer == vm::kNull || std::ranges::binary_search(progress.removed, progress.priorityHolder)) {
         throw BadState("progress: a game that waits needs an `activePlayer`, and a `priorityHolder` who is still in");
       }
@@ -96,12 +105,23 @@ class CheckpointResolver {
     makeSet(progress.skippedPhases);
   }
 
-  StepId priorityStep(const std::string& name) const {
+  StepId stepCalled(const std::string& name, bool needsPriority) const {
     const auto step = std::ranges::find(program_.steps, name, &Step::name);
-    if (step == program_.steps.end() || !step->priority) {
-      throw BadState(fmt::format("the turn waits in {}, which is no priority step of these rules", name));
+    if (step == program_.steps.end() || (needsPriority && !step->priority)) {
+      throw BadState(fmt::format("the turn waits in {}, which is no {}step of these rules", name,
+                                 needsPriority ? "priority " : ""));
     }
     return static_cast<StepId>(step - program_.steps.begin());
+  }
+
+  void resolveQuestions(const std::vector<QuestionRecord>& records) {
+    for (const QuestionRecord& record : records) {
+      if (std::optional<vm::Question> question = resolveQuestion(record, image_, world_, objects_, losses_))
+        checkpoint_.questions.push_back(std::move(*question));
+    }
+    std::erase_if(checkpoint_.progress.awaitedAnswers, [&](vm::Ref awaited) {
+      return std::ranges::find(checkpoint_.questions, awaited, &vm::Question::player) == checkpoint_.questions.end();
+    });
   }
 
   /// `kNone` for the class body, and nothing if the object or its state is gone.
@@ -188,6 +208,7 @@ class CheckpointResolver {
     }
   }
 
+  const vm::Image& image_;
   const vm::World& world_;
   const Program& program_;
   const ObjectIndex& objects_;
@@ -198,9 +219,9 @@ class CheckpointResolver {
 
 }  // namespace
 
-vm::Checkpoint resolveCheckpoint(const CheckpointRecord& record, const vm::World& world, const ObjectIndex& objects,
+vm::Checkpoint resolveCheckpoint(const CheckpointRecord& record, const vm::Game& game, const ObjectIndex& objects,
                                  const Matching& matching, Losses& losses) {
-  return CheckpointResolver(world, objects, matching, losses).resolve(record);
+  return CheckpointResolver(game, objects, matching, losses).resolve(record);
 }
 
 void checkSeats(const host::SessionState& state, const vm::World& world) {

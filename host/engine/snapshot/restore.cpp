@@ -39,7 +39,7 @@ class Restorer {
     readRecord(reader_, state);
     if (!reader_.atEnd()) throw BadState("it goes on after its end");
     checkSeats(state, world_);
-    vm::Checkpoint checkpoint = resolveCheckpoint(record, world_, index, matching_, losses_);
+    vm::Checkpoint checkpoint = resolveCheckpoint(record, session_.game(), index, matching_, losses_);
     losses_.requireAllDropped();
     session_.game().restore(std::move(checkpoint));
     session_.restore(std::move(state));

@@ -46,6 +46,16 @@ std::vector<const Race*> culprits(const RunRecord& left, const RunRecord& right)
   return traced.empty() ? reads : traced;
 }
 
+/// Where two runs first give an event to different `instead` listeners.
+std::optional<Race> firstOtherReplacer(const RunRecord& left, const RunRecord& right) {
+  const auto areAlike = [](const Replacement& one, const Replacement& other) {
+    return one.span == other.span && one.replacer == other.replacer;
+  };
+  const auto [one, other] = std::ranges::mismatch(left.replacements, right.replacements, areAlike);
+  if (one == left.replacements.end() || other == right.replacements.end()) return std::nullopt;
+  return Race{one->span, other->span, false, one->event, one->moment, one->replacer, other->replacer, {}, true};
+}
+
 Span lineOf(const SourceSet& sources, Span span) {
   if (!span.valid()) return span;
   const uint32_t start = sources[span.file].lineStart(sources[span.file].position(span.begin).line);
@@ -67,9 +77,10 @@ void Auditor::examine(const Scene& scene) {
   const RunRecord canonical = play(scene, 0);
   for (uint64_t order = 1; order < kActorOrders; ++order) {
     const RunRecord other = play(scene, order);
-    if (canonical.races.empty() && other.races.empty()) return;
+    if (canonical.races.empty() && other.races.empty() && canonical.replacements.empty()) return;
     if (!resultsDiffer(canonical, other)) continue;
     for (const Race* race : culprits(canonical, other)) keep(*race);
+    if (const std::optional<Race> race = firstOtherReplacer(canonical, other)) keep(*race);
   }
 }
 
@@ -104,6 +115,12 @@ std::vector<Race> Auditor::findings() const {
 }
 
 std::string findingAsText(const Race& race, const SourceSet& sources) {
+  if (race.betweenReplacers) {
+    return fmt::format("Who replaces `{}` first decides the result ({}):\n", race.attribute, race.moment) +
+           placeWithLine(sources, race.write, race.writer + " is first, being older or declared earlier") +
+           placeWithLine(sources, race.other, race.otherActor + " would replace it too") +
+           "If that is not the rule you want, let one `when` give way to the other, or `ask` a player.\n";
+  }
   return fmt::format("Who runs first decides the result, through `{}` ({}):\n", race.attribute, race.moment) +
          placeWithLine(sources, race.write, race.writer + " assigns it") +
          placeWithLine(sources, race.other, race.otherActor + (race.otherReads ? " reads it" : " assigns it too")) +

@@ -31,6 +31,10 @@ std::string writeAsCode(const vm::World& world, const vm::WriteInfo& write, std:
   return {};
 }
 
+std::string withPlace(const Program& program, const std::string& text, Span span) {
+  return span.valid() ? fmt::format("{}  [{}]", text, program.sources.describe(span)) : text;
+}
+
 std::string actorText(const vm::World& world, const vm::ActorInfo& actor) {
   std::string who = actor.self == vm::kNull ? "" : world.describe(actor.self) + " in ";
   if (actor.function != kNone) who += world.program().functions[actor.function].name;

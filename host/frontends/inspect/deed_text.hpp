@@ -14,6 +14,9 @@ namespace pbml::host {
 std::string shortValueText(const vm::World& world, TypeId type, vm::Slot value);
 /// `dec stock[Ore] by 3`, with `holder` before the attribute's name.
 std::string writeAsCode(const vm::World& world, const vm::WriteInfo& write, std::string_view holder = {});
+/// The text, and after it the place if there is one.
+std::string withPlace(const Program& program, const std::string& text, Span span);
+
 /// The object, the code that it runs and, of an order, whose it is.
 std::string actorText(const vm::World& world, const vm::ActorInfo& actor);
 

@@ -111,18 +111,28 @@ uint64_t RaceWatcher::keyOf(const Attribute& attribute) const {
   return hashOfNumbers({prints_->ofIdentity(attribute.first), attribute.second});
 }
 
+void RaceWatcher::replaced(EventId event, std::span<const vm::Slot> /*arguments*/, vm::Ref listener, FunctionId code) {
+  const Program& program = world().program();
+  record_.replacements.push_back(
+      {program.functions[code].span, world().describe(listener), program.events[event].name, moment()});
+}
+
+std::string RaceWatcher::moment() const {
+  const vm::Progress& progress = session_->game().progress();
+  if (progress.step == kNone) return "set-up";
+  return fmt::format("turn {}, {}, round {}", progress.turn, world().program().steps[progress.step].name,
+                     progress.round);
+}
+
 void RaceWatcher::noteRace(const Attribute& attribute, const Assignment& earlier, Span span, bool reads) {
   const auto [entry, isNew] = record_.races.try_emplace({earlier.span, span});
   if (isNew) {
-    const vm::Progress& progress = session_->game().progress();
     const Class& type = world().declarationOf(attribute.first);
     entry->second = {earlier.span,
                      span,
                      reads,
                      fmt::format("{}.{}", type.name, type.fields[attribute.second].name),
-                     progress.step == kNone ? "set-up"
-                                            : fmt::format("turn {}, {}, round {}", progress.turn,
-                                                          world().program().steps[progress.step].name, progress.round),
+                     moment(),
                      actorText(world(), earlier.actor),
                      actorText(world(), *actor_)};
   }

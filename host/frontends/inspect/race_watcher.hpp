@@ -25,6 +25,16 @@ struct Race {
   std::string otherActor;
   /// Keys into `RunRecord::evidence`. The race mattered if another order of actors leaves something else there.
   std::set<uint64_t> witnesses = {};
+  /// If set, the two are `instead` listeners that both want the event which `attribute` names.
+  bool betweenReplacers = false;
+};
+
+/// One run of an `instead` listener.
+struct Replacement {
+  Span span;
+  std::string replacer;
+  std::string event;
+  std::string moment;
 };
 
 /// What one run of a turn came to, in hashes that can be compared with another run's.
@@ -38,6 +48,7 @@ struct RunRecord {
   /// What those attributes hold in the end. Unlike `state`, this heeds the order of lists.
   std::unordered_map<uint64_t, uint64_t> contested;
   std::map<std::pair<Span, Span>, Race> races;
+  std::vector<Replacement> replacements;
 };
 
 /// Watches one run for `pbml audit`.
@@ -57,6 +68,7 @@ class RaceWatcher : public vm::Observer, public vm::Console {
   void readAssignable(vm::Ref object, FieldId field, Span span) override;
   void voted(Vote vote, Span span) override;
   void emitted(EventId event, std::span<const vm::Slot> arguments, Span span) override;
+  void replaced(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) override;
   void committed() override;
 
  private:
@@ -69,6 +81,7 @@ class RaceWatcher : public vm::Observer, public vm::Console {
 
   const vm::World& world() const { return session_->game().world(); }
   uint64_t keyOf(const Attribute& attribute) const;
+  std::string moment() const;
   void endActor();
   void noteRace(const Attribute& attribute, const Assignment& earlier, Span span, bool reads);
 

@@ -6,6 +6,8 @@
 
 #include "core/text/terminal_text.hpp"
 #include "host/frontends/inspect/deed_text.hpp"
+#include "vm/schedule/trials.hpp"
+#include "vm/world/text.hpp"
 
 namespace pbml::host {
 
@@ -34,13 +36,44 @@ void Tracer::voted(Vote vote, Span span) {
 }
 
 void Tracer::emitted(EventId event, std::span<const vm::Slot> arguments, Span span) {
-  if (topics_.events) actorLine("emit " + eventText(event, arguments), span);
+  if (!topics_.events) return;
+  const bool isQuestion = game_->program().events[event].isQuestion;
+  actorLine((isQuestion ? fmt::format("ask {} to ", game_->world().describe(arguments.front())) : "emit ") +
+                eventText(event, arguments),
+            span);
 }
 
 void Tracer::delivered(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) {
   if (!topics_.events) return;
   line(fmt::format("{} is delivered to {}", eventText(event, arguments), game_->world().describe(listener)),
        game_->program().functions[code].span);
+}
+
+void Tracer::replaced(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) {
+  if (!topics_.events) return;
+  line(fmt::format("{} is replaced by {}", eventText(event, arguments), game_->world().describe(listener)),
+       game_->program().functions[code].span);
+}
+
+void Tracer::questionPut(vm::Ref player, vm::Ref subject, const Command& question, bool lapses) {
+  if (!topics_.events) return;
+  const vm::World& world = game_->world();
+  line(fmt::format("the question `{}` of {} {} {}", question.name, valueText(kAnyObjectType, subject),
+                   lapses ? "lapses for" : "is put to", world.describe(player)),
+       game_->program().functions[question.function].span);
+}
+
+void Tracer::effectItemsChanged(vm::Ref source, const Effect& effect, TypeId itemType,
+                                std::span<const vm::Slot> items) {
+  constexpr size_t kMostNamed = 20;
+  if (!topics_.effects) return;
+  std::string names = items.empty() ? "nothing" : "";
+  for (const vm::Slot& item : items.first(std::min(items.size(), kMostNamed)))
+    names += (&item == items.data() ? "" : ", ") + vm::effectItemText(game_->world(), itemType, item);
+  if (items.size() > kMostNamed) names += fmt::format(" and {} more", items.size() - kMostNamed);
+  line(fmt::format("effect on `{}` from {} is now for {}", game_->program().members[effect.stat].name,
+                   game_->world().describe(source), names),
+       effect.span);
 }
 
 void Tracer::stateChanged(vm::Ref object, StateId state, bool active) {
@@ -85,6 +118,8 @@ void Tracer::line(std::string_view deed, Span span) {
 
 std::string Tracer::heading() const {
   const vm::Progress& progress = game_->progress();
+  if (progress.step == kNone && progress.turn != 0 && game_->comingMoment().turn == progress.turn)
+    return fmt::format("start of turn {}\n", progress.turn);
   if (progress.step == kNone) return progress.turn == 0 ? "set-up\n" : fmt::format("after turn {}\n", progress.turn);
   return fmt::format("turn {}, {}, round {}\n", progress.turn, game_->program().steps[progress.step].name,
                      progress.round);
@@ -95,8 +130,9 @@ std::string Tracer::valueText(TypeId type, vm::Slot value) const { return shortV
 std::string Tracer::eventText(EventId event, std::span<const vm::Slot> arguments) const {
   const Event& declaration = game_->program().events[event];
   std::string text = declaration.name + '(';
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    text += (index > 0 ? ", " : "") + valueText(declaration.parameters[index], arguments[index]);
+  const size_t first = declaration.isQuestion ? 1 : 0;
+  for (size_t index = first; index < arguments.size(); ++index) {
+    text += (index > first ? ", " : "") + valueText(declaration.parameters[index], arguments[index]);
   }
   return text + ')';
 }

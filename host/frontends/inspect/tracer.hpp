@@ -34,6 +34,10 @@ class Tracer : public vm::Observer {
   void voted(Vote vote, Span span) override;
   void emitted(EventId event, std::span<const vm::Slot> arguments, Span span) override;
   void delivered(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) override;
+  void replaced(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) override;
+  void questionPut(vm::Ref player, vm::Ref subject, const Command& question, bool lapses) override;
+  void effectItemsChanged(vm::Ref source, const Effect& effect, TypeId itemType,
+                          std::span<const vm::Slot> items) override;
   void stateChanged(vm::Ref object, StateId state, bool active) override;
   void effectChanged(vm::Ref source, const Effect& effect, vm::Ref anchor, bool added) override;
 

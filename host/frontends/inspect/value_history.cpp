@@ -7,40 +7,16 @@
 
 #include "core/text/terminal_text.hpp"
 #include "host/frontends/inspect/deed_text.hpp"
+#include "host/frontends/inspect/effects_text.hpp"
+#include "vm/commit/conflict_resolver.hpp"
+#include "vm/commit/number_merge.hpp"
 #include "vm/world/text.hpp"
 
 namespace pbml::host {
+
 namespace {
 
-std::string withPlace(const Program& program, const std::string& text, Span span) {
-  return span.valid() ? fmt::format("{}  [{}]", text, program.sources.describe(span)) : text;
-}
-
-std::string onOneLine(std::string_view source) {
-  std::string line;
-  for (const char letter : source) {
-    const bool isSpace = letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-    if (!isSpace || !line.ends_with(' ')) line += isSpace ? ' ' : letter;
-  }
-  return line;
-}
-
-std::string amountText(const vm::FeltEffect& felt, TypeId type) {
-  if (felt.effect->op != EffectOp::Assign) {
-    return fmt::format("{:+}{}", felt.amount, felt.effect->op == EffectOp::Percent ? "%" : "");
-  }
-  return type == kBooleanType ? fmt::format("= {}", felt.amount != 0) : fmt::format("= {}", felt.amount);
-}
-
-/// The `=` effect that sets the stat, or null.
-const vm::FeltEffect* newestAssignment(const std::vector<vm::FeltEffect>& effects) {
-  const vm::FeltEffect* newest = nullptr;
-  for (const vm::FeltEffect& felt : effects) {
-    if (!felt.active || felt.effect->op != EffectOp::Assign) continue;
-    if (newest == nullptr || felt.moment >= newest->moment) newest = &felt;
-  }
-  return newest;
-}
+constexpr std::string_view kNoSuchPart = "not there";
 
 }  // namespace
 
@@ -59,13 +35,40 @@ void ValueHistory::adopt(vm::Ref object) {
 std::optional<std::string> ValueHistory::currentValue() {
   if (object_ == vm::kNull) adopt(world().find(address_.id));
   if (object_ == vm::kNull || field_ == kNone || !world().isLive(object_)) return std::nullopt;
+  const std::optional<vm::Slot> value = storedPart();
   // In full, since a long list may change only at its end.
-  return vm::valueText(world().program(), world().layout(), field().type, world().stored(object_, field_));
+  return value ? vm::valueText(world().program(), world().layout(), type(), *value) : std::string(kNoSuchPart);
+}
+
+std::optional<PartPath> ValueHistory::part() const { return findPart(world(), field().type, address_.keys); }
+
+TypeId ValueHistory::type() const { return part().value_or(PartPath{{}, field().type}).type; }
+
+std::optional<vm::Slot> ValueHistory::storedPart() const {
+  const std::optional<PartPath> path = part();
+  return path ? partOf(game_->image(), field().type, world().stored(object_, field_), *path) : std::nullopt;
+}
+
+std::string ValueHistory::storedText() const {
+  const std::optional<vm::Slot> value = storedPart();
+  return value ? shortValueText(world(), type(), *value) : std::string(kNoSuchPart);
+}
+
+/// Whether it is a write to the part that is followed, to a part of that, or to something that holds it.
+bool ValueHistory::concerns(const vm::WriteInfo& write) const {
+  const Field& written = world().declarationOf(write.object).fields[write.field];
+  if (written.name != address_.attribute) return false;
+  const std::optional<PartPath> path = findPart(world(), written.type, address_.keys);
+  const size_t shared = std::min(write.path.size(), address_.keys.size());
+  const auto textOf = [&](std::span<const vm::Slot> keys) {
+    return vm::pathText(world().program(), world().layout(), written.type, keys.first(shared));
+  };
+  return shared == 0 || (path && textOf(path->slots()) == textOf(write.path));
 }
 
 void ValueHistory::look(std::string_view cause) {
   const std::optional<std::string> now = currentValue();
-  const std::string shown = now ? shortValueText(world(), field().type, world().stored(object_, field_)) : "nothing";
+  const std::string shown = now ? storedText() : "nothing";
   if (!std::exchange(begun_, true)) {
     if (now) tell("was " + shown);
   } else if (now != value_) {
@@ -82,15 +85,13 @@ void ValueHistory::actorBegins(const vm::ActorInfo& actor) {
 }
 
 void ValueHistory::wrote(const vm::WriteInfo& write) {
-  if (world().idOf(write.object) != address_.id) return;
-  if (world().declarationOf(write.object).fields[write.field].name != address_.attribute) return;
+  if (world().idOf(write.object) != address_.id || !concerns(write)) return;
   if (!value_ && world().stageOf(write.object) == vm::Stage::New) {
     adopt(write.object);
-    if (!write.immediate && writes_.empty())
-      newValue_ = shortValueText(world(), field().type, world().stored(object_, field_));
+    if (!write.immediate && writes_.empty()) newValue_ = storedText();
   }
   const std::string text = fmt::format("{}: {}", actorText(world(), actor_), writeAsCode(world(), write));
-  const bool merges = write.path.empty() && !write.immediate;
+  const bool merges = write.path.size() == address_.keys.size() && !write.immediate;
   writes_.push_back({withPlace(world().program(), text, write.span), merges ? std::optional(write.kind) : std::nullopt,
                      write.value, false, actorCount_});
 }
@@ -110,7 +111,7 @@ void ValueHistory::committed() {
   for (const Write& write : writes_) tell("  " + write.text);
   const bool isWritten = !std::ranges::all_of(writes_, &Write::undone);
   if (isWritten && object_ != vm::kNull && world().stageOf(object_) != vm::Stage::Vacant) {
-    tell("  " + mergeText(shortValueText(world(), field().type, world().stored(object_, field_))));
+    tell("  " + mergeText(storedText()));
   }
   if (now != value_ && (!isWritten || !now)) tell("  " + unwrittenChange(now));
   writeCount_ += writes_.size();
@@ -125,10 +126,9 @@ std::string ValueHistory::mergeText(const std::string& result) const {
   for (const Write& write : writes_) {
     if (write.kind == WriteKind::Set) setters.insert(write.actor);
   }
-  const TypeKind kind = world().program().types[field().type].kind;
-  const bool isDrawn = kind == TypeKind::Object || kind > TypeKind::String;
+  const TypeKind kind = world().program().types[type()].kind;
   const std::string winner =
-      fmt::format("{} of {} actors' sets", isDrawn ? "one drawn" : "the greatest", setters.size());
+      fmt::format("{} of {} actors' sets", vm::conflictIsDrawn(kind) ? "one drawn" : "the greatest", setters.size());
   const std::string arithmetic = kind == TypeKind::Int || kind == TypeKind::Float ? arithmeticText() : "";
   if (arithmetic.empty()) return fmt::format("merge: {}gives {}", setters.size() > 1 ? winner + ' ' : "", result);
   const std::string start = setters.empty() ? value_.value_or(newValue_.value_or("")) : "the value set";
@@ -137,23 +137,19 @@ std::string ValueHistory::mergeText(const std::string& result) const {
 
 std::string ValueHistory::arithmeticText() const {
   constexpr size_t kMostTerms = 12;
-  const bool isFloat = field().type == kFloatType;
-  const auto isLess = [&](vm::Slot left, vm::Slot right) {
-    return isFloat ? vm::asFloat(left) < vm::asFloat(right) : left < right;
-  };
-  const auto shown = [&](vm::Slot number) { return shortValueText(world(), field().type, number); };
+  const auto shown = [&](vm::Slot number) { return shortValueText(world(), type(), number); };
   std::string text;
   size_t terms = 0;
-  std::optional<vm::Slot> floor;
-  std::optional<vm::Slot> ceiling;
+  vm::NumberMerge merge(0, type() == kFloatType);
   for (const Write& write : writes_) {
-    if (write.kind == WriteKind::IncTo) floor = std::max(floor.value_or(write.value), write.value, isLess);
-    if (write.kind == WriteKind::DecTo) ceiling = std::min(ceiling.value_or(write.value), write.value, isLess);
+    if (write.kind) merge.take(*write.kind, write.value);
     if ((write.kind == WriteKind::IncBy || write.kind == WriteKind::DecBy) && ++terms <= kMostTerms) {
       text += (write.kind == WriteKind::IncBy ? " + " : " - ") + shown(write.value);
     }
   }
   if (terms > kMostTerms) text += fmt::format(" and {} more", terms - kMostTerms);
+  const std::optional<vm::Slot> floor = merge.floor();
+  const std::optional<vm::Slot> ceiling = merge.ceiling();
   if (floor) text += ", at least " + shown(*floor);
   if (ceiling) text += ", at most " + shown(*ceiling);
   return floor || ceiling ? text + ',' : text;
@@ -161,7 +157,7 @@ std::string ValueHistory::arithmeticText() const {
 
 std::string ValueHistory::unwrittenChange(const std::optional<std::string>& now) const {
   if (!now) return "the object is destroyed";
-  const std::string shown = shortValueText(world(), field().type, world().stored(object_, field_));
+  const std::string shown = storedText();
   if (!value_) return "created with " + shown;
   const std::vector<State>& states = world().declarationOf(object_).states;
   const auto state = std::ranges::find(states, field_, &State::field);
@@ -171,37 +167,26 @@ std::string ValueHistory::unwrittenChange(const std::optional<std::string>& now)
   return withPlace(world().program(), text, field().span);
 }
 
-std::string ValueHistory::finish(vm::Game& game) {
+std::string ValueHistory::finish(vm::Game& game, bool withInactive) {
   look();
   if (writeCount_ == 0) tell("nothing wrote to it");
+  std::string name = address_.attribute;
   if (value_) {
-    const vm::Slot stored = world().stored(object_, field_);
-    const bool isStat = field().kind == FieldKind::Stat;
-    tell(fmt::format("is {}{}", shortValueText(world(), field().type, stored), isStat ? " as stored" : ""));
-    if (isStat) tellEffects(game);
-    if (isStat || (field_ == kOwnerField && game.read(object_, field_) != stored)) {
-      tell("reads as " + shortValueText(world(), field().type, game.read(object_, field_)));
+    const std::optional<PartPath> path = part();
+    const bool isStat = field().kind == FieldKind::Stat && path;
+    tell(fmt::format("is {}{}", storedText(), isStat ? " as stored" : ""));
+    if (path) name += vm::pathText(game.program(), world().layout(), field().type, path->slots());
+    const std::optional<vm::Slot> key =
+        isStat && !path->keys.empty() ? std::optional(path->keys.front().slot()) : std::nullopt;
+    if (isStat) {
+      for (const std::string& line : effectsAsLines(world(), game.effectsOn(object_, field_, key), withInactive))
+        tell(line);
     }
+    if (isStat || (field_ == kOwnerField && game.read(object_, field_) != world().stored(object_, field_)))
+      tell("reads as " +
+           shortValueText(world(), type(), key ? game.readKey(object_, field_, *key) : game.read(object_, field_)));
   }
-  return escapeForTerminal(fmt::format("`{}` of {}", address_.attribute, title_)) + '\n' + story_;
-}
-
-void ValueHistory::tellEffects(vm::Game& game) {
-  const Program& program = game.program();
-  const std::vector<vm::FeltEffect> effects = game.effectsOn(object_, field_);
-  const vm::FeltEffect* newest = newestAssignment(effects);
-  tell(effects.empty() ? "no effect reaches it" : "effects:");
-  for (const vm::FeltEffect& felt : effects) {
-    const std::string source =
-        felt.source == vm::kNull ? fmt::format("#{}, which is gone", felt.sourceId) : world().describe(felt.source);
-    std::string text = fmt::format("  {} from {}, range {}", felt.active ? amountText(felt, field().type) : "inactive",
-                                   source, program.rangeName(felt.effect->range));
-    if (!felt.active && felt.effect->conditionSpan.valid()) {
-      text += fmt::format(": `{}` is false", onOneLine(program.sources.text(felt.effect->conditionSpan)));
-    }
-    if (felt.active && felt.effect->op == EffectOp::Assign && &felt != newest) text += ": a newer `=` overrides it";
-    tell(withPlace(program, text, felt.effect->span));
-  }
+  return escapeForTerminal(fmt::format("`{}` of {}", name, title_)) + '\n' + story_;
 }
 
 void ValueHistory::tellHeading() {

@@ -20,7 +20,7 @@ class ValueHistory : public vm::Observer {
   /// Looks at the value between runs. The first call tells the old value; a later one puts any change down to `cause`.
   void look(std::string_view cause = {});
   /// The story so far, then the value now, with the effects on it if it is a stat. `game` is the one being watched.
-  std::string finish(vm::Game& game);
+  std::string finish(vm::Game& game, bool withInactive);
 
   void waveBegins() override { waveStart_ = writes_.size(); }
   void actorBegins(const vm::ActorInfo& actor) override;
@@ -42,6 +42,13 @@ class ValueHistory : public vm::Observer {
 
   const vm::World& world() const { return game_->world(); }
   const Field& field() const { return world().declarationOf(object_).fields[field_]; }
+  // Of the part of the attribute that is followed, which may be all of it.
+  std::optional<PartPath> part() const;
+  TypeId type() const;
+  std::optional<vm::Slot> storedPart() const;
+  std::string storedText() const;
+  bool concerns(const vm::WriteInfo& write) const;
+
   void adopt(vm::Ref object);
   /// Nothing while the object or the attribute does not exist.
   std::optional<std::string> currentValue();
@@ -49,7 +56,6 @@ class ValueHistory : public vm::Observer {
   std::string mergeText(const std::string& result) const;
   std::string arithmeticText() const;
   std::string unwrittenChange(const std::optional<std::string>& now) const;
-  void tellEffects(vm::Game& game);
   void tellHeading();
   void tell(std::string_view line);
 

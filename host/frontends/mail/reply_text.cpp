@@ -19,7 +19,7 @@ struct MailLine {
   /// After the quotation marks and one space.
   std::string_view text;
 
-  bool isOwn() const { return quotes == 0 && !host::trimSpaces(text).empty(); }
+  bool isOwn() const { return quotes == 0 && !trimSpaces(text).empty(); }
 };
 
 std::vector<MailLine> splitMail(std::string_view text) {
@@ -65,7 +65,7 @@ bool beginsCopiedHeaders(std::span<const MailLine> lines, std::string_view subje
   for (; count < std::min(lines.size(), kMostHeaders); ++count) {
     const std::optional<std::string_view> value = headerValueIn(lines[count]);
     if (!value) break;
-    const std::string_view words = host::trimSpaces(*value);
+    const std::string_view words = trimSpaces(*value);
     const bool isAddress = words.find('@') != std::string_view::npos;
     const bool isTime = hasTimeOfDay(words);
     const bool isSubject = !words.empty() && subject.ends_with(words);
@@ -85,7 +85,7 @@ bool beginsReport(std::span<const MailLine> lines) {
 
 /// A signature, or a copy of an earlier message that is not marked line by line. `lines` starts at the one in question.
 bool beginsTail(std::span<const MailLine> lines, std::string_view subject) {
-  const std::string_view line = host::trimSpaces(lines.front().text);
+  const std::string_view line = trimSpaces(lines.front().text);
   if (lines.front().quotes > 0) return false;
   if (line == "--" || line == "--\u00A0" || line == "Begin forwarded message:") return true;
   if (line.starts_with("---") && line.ends_with("---") && line.find_first_not_of("- ") != std::string_view::npos) {
@@ -106,7 +106,7 @@ void dropAttributions(std::vector<MailLine>& lines) {
     MailLine& line = lines[index];
     if (line.quotes > 0) quoteFollows = true;
     if (!line.isOwn()) continue;
-    if (quoteFollows && host::trimSpaces(line.text).ends_with(':')) {
+    if (quoteFollows && trimSpaces(line.text).ends_with(':')) {
       const bool isWrapped = index > 0 && !line.text.starts_with("On ") && lines[index - 1].text.starts_with("On ");
       if (isWrapped) lines[index - 1] = {};
       line = {};
@@ -115,7 +115,7 @@ void dropAttributions(std::vector<MailLine>& lines) {
   }
 }
 
-host::Keyword keywordIn(const MailLine& line) { return host::keywordOf(host::cleanLine(line.text)); }
+host::Keyword keywordIn(const MailLine& line) { return host::keywordOf(cleanLine(line.text)); }
 
 /// What follows orders in one message is a copy of earlier ones, or of the report, if it begins as they do. The sheet
 /// is ended there, so the answer tells of any further header.

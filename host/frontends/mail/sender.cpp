@@ -19,7 +19,7 @@ std::optional<std::string> playerBehind(storage::StoredGame& game, const Receive
   for (const storage::SeatRow& seat : game.database().seats(game.entry().id)) {
     if (text.find(game.database().token(seat.name)) != std::string::npos) return seat.name;
     const std::optional<std::string> address = addressOfPlayer(game, seat.name);
-    if (address && host::keyOf(*address) == host::keyOf(message.replyAddress)) byAddress = seat.name;
+    if (address && keyOf(*address) == keyOf(message.replyAddress)) byAddress = seat.name;
   }
   return byAddress;
 }

@@ -9,6 +9,7 @@ void writeStatusMembers(JsonWriter& json, const storage::Status& status) {
   json.member("turnName", head.turnName);
   json.member("turnToOrder", head.turnToOrder());
   json.memberOrNull("waitingStep", head.waitingStep);
+  json.member("asking", head.asking);
   json.member("over", head.over);
   json.member("paused", status.clock.paused());
   json.member("deadline", deadline ? std::optional(deadline->time_since_epoch().count()) : std::nullopt);

@@ -10,6 +10,7 @@
 #include "host/engine/report/wording.hpp"
 #include "host/frontends/modules/load.hpp"
 #include "host/frontends/status/status_json.hpp"
+#include "host/frontends/web/choices_route.hpp"
 #include "host/storage/report_formats.hpp"
 
 namespace pbml::web {
@@ -165,6 +166,8 @@ constexpr std::array kRoutes = {
     Route{"GET", "/api/orders", getOrders},
     Route{"POST", "/api/orders", [](const Call& call) { return takeOrders(call, false); }},
     Route{"POST", "/api/check", [](const Call& call) { return takeOrders(call, true); }},
+    Route{"POST", "/api/choices",
+          [](const Call& call) { return jsonResponse([&](JsonWriter& json) { writeChoices(json, call); }); }},
 };
 
 }  // namespace

@@ -87,7 +87,8 @@ bool Timekeeper::look() {
 void Timekeeper::runTurn(const storage::Status& status) {
   if (status.head.waiting()) {
     for (const std::string& holder : status.awaited()) {
-      game_.submit({"pass\n", holder, false, std::string(storage::kSourceOfLatePass), status.head.turn});
+      game_.submit({status.head.asking ? host::kNoAnswer : "pass", holder, false,
+                    std::string(storage::kSourceOfLatePass), status.head.turn});
     }
   }
   console_.runTurn(status.head.turnToOrder());

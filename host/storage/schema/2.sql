@@ -65,6 +65,7 @@ CREATE TABLE history (
   turn INTEGER NOT NULL,
   turn_name TEXT NOT NULL,
   waiting_step TEXT NOT NULL,   -- empty between turns
+  asking INTEGER NOT NULL DEFAULT 0,  -- whether it waits for answers, and not for priority
   game_over INTEGER NOT NULL,
   max_depth INTEGER NOT NULL,
   max_rounds INTEGER NOT NULL,

@@ -131,7 +131,7 @@ TEST(WaitingTurn, TakesLateOrdersAsIfTheyHadComeAtTheStart) {
   ASSERT_TRUE(atOnce.session.runTurn());
 
   ASSERT_FALSE(late.session.runTurn());
-  EXPECT_EQ(late.session.waitingFor(), kBob);
+  EXPECT_EQ(late.session.waitingFor(), std::vector{kBob});
   EXPECT_EQ(late.session.turnToOrder(), 1);
   EXPECT_THAT(late.outcomes(kAnn), ElementsAre("ok", "waits", "ok", "waits", "waits"));
   ASSERT_FALSE(late.session.runTurn());

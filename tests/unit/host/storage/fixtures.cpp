@@ -61,7 +61,7 @@ std::unique_ptr<Position> busyGrove() {
   host::Session& session = position->session();
   std::mt19937 random(1);
   while (session.game().progress().turn < 8 || session.game().checkpoint().votes.empty()) {
-    const host::SeatId seat = session.waitingFor().value_or(random() % 2);
+    const host::SeatId seat = awaitedOr(session, random() % 2);
     session.handIn(seat, host::readSheet(groveOrders(random), session.seats()));
     session.runTurn();
   }

@@ -43,4 +43,8 @@ class GameFolderTest : public testing::Test {
   std::filesystem::path folder;
 };
 
+inline host::SeatId awaitedOr(const host::Session& session, host::SeatId otherwise) {
+  return session.isWaiting() ? session.waitingFor().front() : otherwise;
+}
+
 }  // namespace pbml::storage

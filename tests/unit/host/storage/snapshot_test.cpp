@@ -65,7 +65,7 @@ TEST(Snapshot, AGameRestoredAfterEveryRunEqualsOneInMemory) {
     std::string bytes = snapshot::save(unbroken->session());
     while (unbroken->session().game().progress().turn < 15) {
       const std::unique_ptr<Position> resumed = restoredFrom(groveRules(), bytes);
-      const host::SeatId seat = unbroken->session().waitingFor().value_or(random() % 2);
+      const host::SeatId seat = awaitedOr(unbroken->session(), random() % 2);
       const std::string orders = groveOrders(random);
       for (host::Session* session : {&unbroken->session(), &resumed->session()}) {
         session->handIn(seat, host::readSheet(orders, session->seats()));
@@ -144,7 +144,7 @@ TEST(Snapshot, DamageBehindAGoodChecksumIsRefusedOrGivesAPlayableGame) {
       const std::unique_ptr<Position> position = restoredFrom(groveRules(), sealed(changed));
       position->with([](host::Session& session) {
         host::makeReport(session, 0);
-        session.handIn(session.waitingFor().value_or(0), host::readSheet("cast x\npass", session.seats()));
+        session.handIn(awaitedOr(session, 0), host::readSheet("cast x\npass", session.seats()));
         if (!session.isOver()) session.runTurn();
         restoredFrom(groveRules(), snapshot::save(session));
       });

@@ -18,7 +18,7 @@ TEST_F(StoredGameTest, TurnsSavedOneByOneEqualTurnsInMemory) {
   host::Session& session = inMemory->session();
   std::mt19937 random(11);
   while (session.game().progress().turn < 10) {
-    const host::SeatId seat = session.waitingFor().value_or(random() % 2);
+    const host::SeatId seat = awaitedOr(session, random() % 2);
     const std::string orders = groveOrders(random);
     session.handIn(seat, host::readSheet(orders, session.seats()));
     session.runTurn();

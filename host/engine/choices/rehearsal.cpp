@@ -1,0 +1,91 @@
+#include "host/engine/choices/rehearsal.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace pbml::host {
+
+void Rehearsal::open(vm::Game& game, vm::Ref player) {
+  game_ = &game;
+  player_ = player;
+  now_ = game.comingMoment();
+  copies_.clear();
+  chosen_.clear();
+  hasAnswer_ = failed_ = false;
+}
+
+vm::Moment Rehearsal::momentOf(Timing timing) const {
+  if (timing.kind == Timing::Kind::Answer) return now_;
+  return {now_.turn, timing.step, timing.step == now_.step ? std::max<int64_t>(now_.round, 1) : 1, now_.activePlayer,
+          timing.kind == Timing::Kind::Priority ? player_ : vm::kNull};
+}
+
+void Rehearsal::add(const vm::Order& order, Timing timing, const vm::Moment& moment) {
+  const auto bodyRuns = [](const vm::Reading& reading) {
+    return reading.command->preview || reading.command->foreseeable;
+  };
+  hasAnswer_ = hasAnswer_ || timing.kind == Timing::Kind::Answer;
+  if (timing.kind == Timing::Kind::Answer || std::ranges::none_of(order.readings, bodyRuns)) return;
+  ChosenOrder& chosen = chosen_.emplace(timing, ChosenOrder{order, moment})->second;
+  std::erase_if(copies_, [&](const Copy& copy) { return copy.timing > timing; });
+  const auto copy = std::ranges::find(copies_, timing, &Copy::timing);
+  try {
+    if (copy != copies_.end() && !failed_) run(copy->game->trials(), timing, chosen);
+  } catch (const vm::Fault& fault) {
+    if (fault.outOfMemory) throw;
+    failed_ = true;
+  }
+}
+
+vm::Trials& Rehearsal::at(Timing timing) {
+  // Each copy is as large as the game.
+  constexpr size_t kMostCopies = 4;
+  const bool followsOrders = !chosen_.empty() && chosen_.begin()->first <= timing;
+  if (failed_ || !(followsOrders || statesMayLag(timing))) return game_->trials();
+  const auto known = std::ranges::find(copies_, timing, &Copy::timing);
+  if (known != copies_.end()) return known->game->trials();
+  if (copies_.size() == kMostCopies) copies_.erase(copies_.begin());
+  vm::Trials& trials = copies_.emplace_back(Copy{timing, game_->fork()}).game->trials();
+  try {
+    runOrdersUpTo(trials, timing);
+  } catch (const vm::Fault& fault) {
+    if (fault.outOfMemory) throw;
+    failed_ = true;
+  }
+  return failed_ ? game_->trials() : trials;
+}
+
+// A derived state changes only at a commit, so one that depends on the turn or the step needs one to be up to date.
+bool Rehearsal::statesMayLag(Timing timing) const {
+  const bool followsCommit =
+      timing.kind == Timing::Kind::Priority || (timing.kind == Timing::Kind::Step && timing.step > 0);
+  return followsCommit && timing.step != now_.step && game_->trials().statesFollowTheClock();
+}
+
+void Rehearsal::catchUpStates(vm::Trials& trials, Timing timing) const {
+  if (statesMayLag(timing))
+    trials.commit(momentOf({timing.kind == Timing::Kind::Step ? timing.step - 1 : timing.step}));
+}
+
+void Rehearsal::runOrdersUpTo(vm::Trials& trials, Timing timing) {
+  std::optional<Timing> reached;
+  const auto reach = [&](Timing next) {
+    if (reached == next) return;
+    if (reached && reached->kind == Timing::Kind::Step) trials.commit(momentOf(*reached));
+    catchUpStates(trials, next);
+    reached = next;
+  };
+  for (auto& [when, chosen] : chosen_) {
+    if (when > timing) break;
+    reach(when);
+    run(trials, when, chosen);
+  }
+  reach(timing);
+}
+
+void Rehearsal::run(vm::Trials& trials, Timing timing, ChosenOrder& chosen) const {
+  trials.keepOrder(chosen.moment, player_, chosen.order);
+  if (timing.kind == Timing::Kind::Priority) trials.commit(chosen.moment);
+}
+
+}  // namespace pbml::host
