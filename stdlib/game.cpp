@@ -12,6 +12,12 @@ using Kind = vm::Request::Kind;
 
 const vm::Progress& progressOf(const NativeCall& call) { return call.machine.state.progress; }
 
+Ref objectArgument(Ref object, std::string_view function) {
+  if (object == vm::kNull)
+    throw Fault(Code::NullReference, fmt::format("`{}` needs an object, but is given null", function));
+  return object;
+}
+
 Slot request(const NativeCall& call, vm::Request asked) {
   vm::Journal& journal = *call.machine.journal;
   journal.hold(asked.text);
@@ -46,8 +52,15 @@ Slot gameOrderLine(const NativeCall& call) { return call.machine.orderLine; }
 
 Slot gameQuestion(const NativeCall& call) {
   const vm::Question* question = call.machine.state.openQuestion(playerArgument(call, "Game::question"));
+  if (const auto& viewpoint = call.machine.state.viewpoint)
+    return vm::makeString(call[0] == viewpoint->viewer ? viewpoint->question : "");
   // An answer's trial must not find what its real run would not.
   return vm::makeString(question == nullptr || call.machine.order != nullptr ? "" : question->command->name);
+}
+
+Slot gameMissedTurns(const NativeCall& call) {
+  const auto missed = progressOf(call).missedTurns.find(playerArgument(call, "Game::missedTurns"));
+  return missed == progressOf(call).missedTurns.end() ? 0 : missed->second;
 }
 
 Slot gamePhase(const NativeCall& call) {
@@ -73,6 +86,19 @@ Slot gameTellUnder(const NativeCall& call) {
 Slot gameTellAll(const NativeCall& call) { return request(call, {Kind::Tell, vm::kNull, 0, call[0]}); }
 Slot gameTellAllUnder(const NativeCall& call) { return request(call, {Kind::Tell, vm::kNull, 0, call[0], call[1]}); }
 Slot gameAsk(const NativeCall& call) { return request(call, {Kind::Ask, playerArgument(call, "Game::ask")}); }
+Slot gameShow(const NativeCall& call) {
+  return request(call, {Kind::Show, playerArgument(call, "Game::show"), objectArgument(call[1], "Game::show")});
+}
+
+Slot gameRenumber(const NativeCall& call) {
+  return request(call, {Kind::Renumber, vm::kNull, objectArgument(call[0], "Game::renumber")});
+}
+
+Slot gameAlias(const NativeCall& call) {
+  return request(call,
+                 {Kind::Alias, playerArgument(call, "Game::alias"), objectArgument(call[2], "Game::alias"), call[1]});
+}
+
 Slot gameSkipPhase(const NativeCall& call) { return request(call, {Kind::SkipPhase, vm::kNull, phaseArgument(call)}); }
 Slot gameRemovePlayer(const NativeCall& call) {
   return request(call, {Kind::RemovePlayer, playerArgument(call, "Game::removePlayer")});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <span>
 #include "stdlib/functions.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/world/text.hpp"
@@ -9,7 +10,7 @@ namespace pbml::stdlib {
 
 Slot print(const NativeCall& call) {
   Local text;
-  if (call.type != kStringType) vm::appendValue(*text, call.program(), call.machine.linked.layout, call.type, call[0]);
+  if (call.type != kStringType) vm::appendValue(*text, call.machine.world, call.type, call[0]);
   vm::Buffer<char>& output = call.machine.journal->output;
   output.append(asText(call.type == kStringType ? call[0] : *text));
   output.push('\n');

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "stdlib/functions.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/world/text.hpp"
@@ -87,7 +88,7 @@ Slot listJoin(const NativeCall& call) {
   std::string_view separator;
   for (const Slot item : itemsOf(call[0])) {
     vm::appendText(*text, std::exchange(separator, asText(call[1])));
-    vm::appendValue(*text, call.program(), call.machine.linked.layout, itemType(call), item);
+    vm::appendValue(*text, call.machine.world, itemType(call), item);
   }
   return text.take();
 }

@@ -39,6 +39,21 @@ Slot testTurn(const NativeCall& call) {
   return 0;
 }
 
+Slot testUntil(const NativeCall& call) {
+  settledDriver(call).until(asText(call[0]));
+  return 0;
+}
+
+Slot testJoin(const NativeCall& call) { return settledDriver(call).join(asText(call[0])); }
+
+Slot testLegalOrders(const NativeCall& call) {
+  return listOfStrings(settledDriver(call).legalOrders(playerArgument(call, "Test::legalOrders")));
+}
+
+Slot testReport(const NativeCall& call) {
+  return vm::makeString(settledDriver(call).report(playerArgument(call, "Test::report")));
+}
+
 Slot testRefusals(const NativeCall& call) {
   return listOfStrings(settledDriver(call).refusals(playerArgument(call, "Test::refusals")));
 }

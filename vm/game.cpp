@@ -61,6 +61,20 @@ struct Game::Parts {
     return state.immediates.create(kPlayerClass, std::array{kPlayerNameField}, &value);
   }
 
+  void hideIds(int64_t firstHidden) {
+    if (!state.program.hidesIds()) return;
+    state.world.hideIds(firstHidden,
+                        RandomStream(state.options.seed, state.program, state.progress, {0, "hidden id"}).next());
+  }
+
+  void runNewUpgrades() {
+    for (const UpgradeBlock& upgrade : state.program.upgrades) {
+      if (!state.progress.upgrades.insert(upgrade.title).second) continue;
+      settler.runBlock(state.linked.routines[upgrade.function], state.linked.layout.worldRef());
+      if (!state.progress.waiting()) turn.comeToRest();
+    }
+  }
+
   void settleBetweenTurns() {
     if (state.progress.waiting()) return settler.settle();
     seatPlayers(state);
@@ -131,16 +145,18 @@ void Game::setUp(std::span<const std::string> playerNames) {
     Immediates& immediates = parts_->state.immediates;
     parts_->state.effects.observe(parts_->state.options.observer);
     immediates.create(kWorldClass, {}, nullptr);
+    parts_->hideIds(std::ssize(playerNames) + 1);
+    for (const UpgradeBlock& upgrade : program().upgrades) parts_->state.progress.upgrades.insert(upgrade.title);
     for (const std::string& name : playerNames) parts_->createPlayer(name);
     for (size_t i = 0; i <= playerNames.size(); ++i) immediates.createDevices(immediates.born[i]);
     parts_->settleBetweenTurns();
   });
 }
 
-bool Game::runTurn(OrderSource& orderSource) {
+bool Game::runTurn(OrderSource& orderSource, StepId stopBefore) {
   const auto charged = chargeMemory();
-  if (parts_->state.testDriver != nullptr) return parts_->turn.run(orderSource);
-  return parts_->play([&] { return parts_->turn.run(orderSource); });
+  if (parts_->state.testDriver != nullptr) return parts_->turn.run(orderSource, stopBefore);
+  return parts_->play([&] { return parts_->turn.run(orderSource, stopBefore); });
 }
 
 void Game::runPhase(PhaseId phase, OrderSource& orderSource) {
@@ -163,6 +179,16 @@ void Game::removePlayer(Ref player) {
   insertSorted(parts_->state.progress.leaving, player);
   reconcile();
 }
+
+void Game::setMissedTurns(Ref player, int64_t turns) {
+  std::map<Ref, int64_t>& missed = parts_->state.progress.missedTurns;
+  missed.erase(player);
+  if (turns != 0) missed[player] = turns;
+}
+
+void Game::setWitness(Witness* witness) { parts_->state.witness = witness; }
+
+void Game::warn(const Diagnostic& diagnostic) { parts_->state.warn(diagnostic); }
 
 Trials& Game::trials() { return parts_->trials; }
 
@@ -224,6 +250,18 @@ bool Game::seesField(Ref player, Ref object, FieldId field) {
   return machine.withCalls([&] { return vm::seesField(machine, player, object, field); });
 }
 
+bool Game::seesMethod(Ref player, Ref object, const Method& method) {
+  const auto charged = chargeMemory();
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return vm::seesMethod(machine, player, object, method); });
+}
+
+const Mask* Game::maskOf(Ref player, Ref object) {
+  const auto charged = chargeMemory();
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return vm::maskOf(machine, player, object); });
+}
+
 Value Game::call(Ref object, const Method& method, std::span<const Value> arguments, uint64_t ordinal,
                  StepBudget* budget) {
   const auto charged = chargeMemory();
@@ -263,6 +301,8 @@ void Game::restore(Checkpoint checkpoint) {
   }
   state.progress = std::move(checkpoint.progress);
   state.world.nextId = checkpoint.nextId;
+  // The rules, or objects that a host has added, may be new to this.
+  parts_->hideIds(checkpoint.nextId);
   // Those who are leaving are in until the phase ends.
   std::vector<Ref> leaving = std::exchange(state.progress.leaving, {});
   seatPlayers(state);
@@ -273,6 +313,22 @@ void Game::restore(Checkpoint checkpoint) {
   for (Question& question : checkpoint.questions) state.questions.add(std::move(question));
   state.effects.observe(state.options.observer);
   parts_->votes.restore(checkpoint.votes);
+}
+
+void Game::restoreViewpoint(Progress progress, Viewpoint viewpoint) {
+  const auto charged = chargeMemory();
+  GameState& state = parts_->state;
+  state.progress = std::move(progress);
+  state.viewpoint = std::make_shared<const Viewpoint>(std::move(viewpoint));
+  seatPlayers(state);
+  parts_->settler.findFamilies();
+  // An owner that is kept from the player is not to be guessed from the parent's.
+  for (ClassId type = 0; type < state.linked.classes.size(); ++type) {
+    for (const Ref object : state.world.live(type)) {
+      if (type != kPlayerClass)
+        state.world.at(state.linked.layout[type].effectiveOwner, object) = state.world.stored(object, kOwnerField);
+    }
+  }
 }
 
 void Game::reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices) {
@@ -286,6 +342,7 @@ void Game::reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices) {
     const int64_t wave = progress().wave;
     parts_->state.isReconciling = true;
     parts_->settleBetweenTurns();
+    parts_->runNewUpgrades();
     parts_->state.isReconciling = false;
     // A lone commit ran no code. Counting it would shift the dice of a turn that waits.
     if (progress().wave == wave + 1) parts_->state.progress.wave = wave;

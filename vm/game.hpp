@@ -13,11 +13,13 @@
 #include "vm/test_driver.hpp"
 #include "vm/value/memory.hpp"
 #include "vm/world/effect_records.hpp"
+#include "vm/world/viewpoint.hpp"
 #include "vm/world/world.hpp"
 
 namespace pbml::vm {
 
 class Trials;
+class Witness;
 struct Moment;
 
 /// All that a game must keep besides its objects and their fields. Lists are in an order that equal games share.
@@ -59,11 +61,18 @@ class Game {
   /// Creates the world and the players, and settles.
   void setUp(std::span<const std::string> playerNames);
   /// Runs the next turn, or goes on with one that waits. False if it waits, for `progress().awaited()`.
-  bool runTurn(OrderSource& orderSource);
+  /// A test may have it stop just before a step, and go on from there at the next call.
+  bool runTurn(OrderSource& orderSource, StepId stopBefore = kNone);
   /// Between turns: creates a late player, and settles.
   Ref join(std::string_view name);
   /// Puts a player out of the game, as `Game::removePlayer` in the rules does, and settles.
   void removePlayer(Ref player);
+
+  void setMissedTurns(Ref player, int64_t turns);
+  /// It must outlive the game, and is not copied with it.
+  void setWitness(Witness* witness);
+  /// Tells the host of an error that stops nothing, once for each place.
+  void warn(const Diagnostic& diagnostic);
 
   // Trying orders.
 
@@ -98,6 +107,9 @@ class Game {
   bool sees(Ref player, Ref object);
   /// Of an object that the player sees.
   bool seesField(Ref player, Ref object, FieldId field);
+  bool seesMethod(Ref player, Ref object, const Method& method);
+  /// Null if the player sees the object's class.
+  const Mask* maskOf(Ref player, Ref object);
   /// Calls a pure method or a bot, as the object's states answer it. A bot's random stream is keyed by its player, the
   /// game's progress and `ordinal`. Without a budget, the call has one of its own.
   Value call(Ref object, const Method& method, std::span<const Value> arguments = {}, uint64_t ordinal = 0,
@@ -112,8 +124,11 @@ class Game {
   memory::AccountScope chargeMemory() const { return memory::AccountScope(account_.get()); }
   /// Throws `Fault` if the objects cannot be a game's: no `world`, or a family that is a cycle.
   void restore(Checkpoint checkpoint);
+  /// In place of `restore`, for a game whose objects are what one player knows. It is then fit only for `call`.
+  void restoreViewpoint(Progress progress, Viewpoint viewpoint);
   /// After restoring what other rules saved or a host edited: makes the devices in `missingDevices` (each an object
   /// and a field), leaves inner states whose outer one is not active, and settles, so that derived states catch up.
+  /// Then it runs the `upgrade` blocks that are new to the game.
   void reconcile(std::span<const std::pair<Ref, FieldId>> missingDevices = {});
 
   // Testing.

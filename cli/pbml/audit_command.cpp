@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
@@ -39,6 +40,7 @@ class AuditCommand : public Command {
     option("--seed", "S", "Any text, which decides the random numbers (default 0)", seed_);
     option("--orders", "DIR", "Take orders from DIR/<turn>/<player>.txt", orders_);
     option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+    play_.addWorldOptionsTo(*this);
     play_.addTo(*this);
   }
 
@@ -52,7 +54,9 @@ class AuditCommand : public Command {
     vm::GameOptions options = play_.gameOptions();
     options.seed = host::seedFromText(seed_.value_or("0"));
     try {
-      const host::Rules rules(program, {.observable = true, .limits = options.limits});
+      const auto made =
+          makeRules(program, {.observable = true, .limits = options.limits, .values = play_.rulesOptions().values});
+      const host::Rules& rules = *made;
       const std::vector<host::Entrant>& entrants = seating_.entrants(rules);
       host::Auditor auditor(rules, options);
       auditor.examine([&](host::Session& session) { session.setUp(entrants); });
@@ -66,8 +70,8 @@ class AuditCommand : public Command {
   }
 
   ExitStatus auditGame() {
-    if (!seating_.empty() || seed_ || orders_ || phasesFile_) {
-      throw UsageError(path_.string() + " is a game, which has its own players, seed, orders and phases");
+    if (!seating_.empty() || seed_ || orders_ || phasesFile_ || play_.setsWorldOptions()) {
+      throw UsageError(path_.string() + " is a game, which has its own players, seed, options, orders and phases");
     }
     vm::GameOptions options = play_.gameOptions();
     storage::StoredGame game(

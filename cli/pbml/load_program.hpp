@@ -7,6 +7,7 @@
 #include "cli/common/exit_status.hpp"
 #include "compiler/input/world_files.hpp"
 #include "core/program/program.hpp"
+#include "host/engine/session/rules.hpp"
 #include "vm/value/fault.hpp"
 
 namespace pbml::cli {
@@ -25,5 +26,10 @@ std::shared_ptr<const Program> loadProgram(const std::filesystem::path& world,
 
 /// Writes a run-time error to standard error.
 ExitStatus reportFault(const vm::Fault& fault, const Program& program);
+
+CompiledWorld compileWorld(WorldFiles files);
+
+/// Throws `UsageError` at a bad option, and `vm::Fault` if computing a constant fails.
+std::shared_ptr<const host::Rules> makeRules(std::shared_ptr<const Program> program, const host::RulesOptions& options);
 
 }  // namespace pbml::cli

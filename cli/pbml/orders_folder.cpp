@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/game_console.hpp"
 #include "core/io/file.hpp"

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include <fmt/format.h>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/words.hpp"
 #include "vm/large_stack_thread.hpp"
@@ -66,6 +67,22 @@ void PlayOptions::addTo(Command& command) {
   command.flag("--no-optimize", "Run the bytecode as it is, to test the VM", noOptimize_).hidden();
   command.option("--chunk-size", "N", "Share out every wave in chunks of N actors, to test the VM", chunkSize_)
       .hidden();
+}
+
+void PlayOptions::addWorldOptionsTo(Command& command, std::string help) {
+  command.option("--option", "NAME=VALUE", std::move(help), worldOptions_);
+}
+
+host::RulesOptions PlayOptions::rulesOptions() const {
+  host::RulesOptions options{!noOptimize_, trace_.has_value(), limits_};
+  for (const std::string& setting : worldOptions_) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos)
+      throw UsageError(fmt::format("--option takes NAME=VALUE, as in WIDTH=84, not {}", host::echo(setting)));
+    if (!options.values.emplace(setting.substr(0, equals), setting.substr(equals + 1)).second)
+      throw UsageError(fmt::format("--option {} is given twice", host::echo(setting.substr(0, equals))));
+  }
+  return options;
 }
 
 void PlayOptions::addWatchingTo(Command& command) {

@@ -12,17 +12,20 @@
 
 namespace pbml::cli {
 
-/// The flags that say how the rules are run. None of them changes a result, except by a limit.
+/// The flags that say how the rules are run. None of them changes a result, except `--option` or by a limit.
 class PlayOptions {
  public:
   /// `--jobs` and the limits.
   void addTo(Command& command);
+  /// `--option`, for a command that starts a game or gives it new rules.
+  void addWorldOptionsTo(Command& command, std::string help = "Set one of the world's options");
   /// `--trace` and `--profile`.
   void addWatchingTo(Command& command);
 
   /// Also sets the process's memory limit. The caller adds the seed, the console and the observer.
   vm::GameOptions gameOptions() const;
-  host::RulesOptions rulesOptions() const { return {!noOptimize_, trace_.has_value(), limits_}; }
+  host::RulesOptions rulesOptions() const;
+  bool setsWorldOptions() const { return !worldOptions_.empty(); }
   /// Nothing without `--trace`.
   std::optional<host::TraceTopics> traceTopics() const;
   /// The flags that give the same limits; each has a space before it.
@@ -30,6 +33,7 @@ class PlayOptions {
 
  private:
   vm::Limits limits_;
+  std::vector<std::string> worldOptions_;
   std::optional<std::string> maxMemory_;
   std::optional<int> jobs_;
   /// Found out once, before any of those threads is started.

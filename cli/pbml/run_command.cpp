@@ -15,6 +15,7 @@ class RunCommand : public Command {
     flag("--dry-run", "For a game: run the turns and tell of them, but save nothing", dryRun_);
     flag("--quiet", "For a game: say nothing unless something is wrong", quiet_);
     trial_.addTo(*this);
+    play_.addWorldOptionsTo(*this, "For a trial: set one of the world's options");
     play_.addWatchingTo(*this);
     play_.addTo(*this);
   }
@@ -26,9 +27,9 @@ class RunCommand : public Command {
         return ExitStatus::Done;
       });
     if (!storage::GameFolder(path_).holdsGame()) return runTrial(path_, turns_, trial_, play_);
-    if (trial_.any()) {
+    if (trial_.any() || play_.setsWorldOptions()) {
       throw UsageError(path_.string() +
-                       " is a game, which has its own players, seed and orders; the flags for a trial "
+                       " is a game, which has its own players, seed, options and orders; the flags for a trial "
                        "do not apply. See `pbml submit`, `pbml report` and `pbml dump`");
     }
     return dryRun_ ? rehearseGame(path_, turns_, play_, quiet_) : runGame(path_, turns_, play_, quiet_);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+#include <span>
 #include "cli/common/console.hpp"
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/commands.hpp"
@@ -27,6 +29,26 @@ std::optional<std::pair<int64_t, int64_t>> parseTwoCounts(std::string_view text,
   return first && second ? std::optional(std::pair(*first, *second)) : std::nullopt;
 }
 
+/// Each way to take one of the values, parted by commas, of each option.
+std::vector<vm::OptionValues> choicesOfOptions(const vm::OptionValues& lists) {
+  constexpr size_t kMostChoices = 1'000;
+  std::vector<vm::OptionValues> choices(1);
+  for (const auto& [name, list] : lists) {
+    std::vector<vm::OptionValues> longer;
+    for (const vm::OptionValues& choice : choices) {
+      for (size_t start = 0; start <= list.size();) {
+        const size_t end = std::min(list.find(',', start), list.size());
+        longer.emplace_back(choice).emplace(name, list.substr(start, end - start));
+        start = end + 1;
+        if (longer.size() > kMostChoices)
+          throw UsageError(fmt::format("the options make more than {} runs", kMostChoices));
+      }
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
 class SimCommand : public Command {
  public:
   SimCommand() : Command("sim", "Play many games between bots, and sum them up") {
@@ -39,6 +61,7 @@ class SimCommand : public Command {
     option("--shard", "I/N", "Play only part I, from 1, of N; needs --out", shard_);
     option("--merge", "FILE", "Join the shards of one run", shardFiles_).greedy();
     option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+    play_.addWorldOptionsTo(*this, "Set one of the world's options; WIDTH=20,40 gives results for each value");
     play_.addTo(*this);
   }
 
@@ -49,54 +72,77 @@ class SimCommand : public Command {
 
   ExitStatus play() const {
     if (!world_) throw UsageError("name a WORLD, before any --bot, or join shards with --merge");
-    sim::ShardFile part{"", std::string(kVersion), planWithoutRules(), "", chosenShard(), {}};
-    const vm::GameOptions options = play_.gameOptions();
+    const sim::Plan plan = planWithoutRules();
+    const sim::Shard shard = chosenShard();
+    const std::vector<vm::OptionValues> choices = choicesOfOptions(play_.rulesOptions().values);
+    if (shard_ && choices.size() > 1)
+      throw UsageError("a shard is of one run, so with --shard each option takes one value");
     const std::shared_ptr<const Program> program = loadProgram(*world_, phasesFile_);
-    // Find out now, not after hours of play, if the results cannot be kept.
+    // Find out now, not after hours of play, if the results cannot be kept or an option is bad.
     if (out_) requireWritable(*out_);
+    std::vector<sim::Results> runs;
     try {
-      const host::Rules rules(program, play_.rulesOptions());
-      for (const host::Entrant& entrant : seating_.entrants(rules)) part.plan.bots.push_back(entrant.name);
-      part.plan.rules = sim::fingerprintOf(*program);
-      part.command = trialCommand(part.plan);
-      const int64_t games =
-          part.plan.blockStart(part.shard.endBlock(part.plan)) - part.plan.blockStart(part.shard.firstBlock(part.plan));
-      ProgressBar progress("games", static_cast<uint64_t>(games));
-      part.blocks = sim::simulate(rules, part.plan, part.shard, options, [&] { progress.advance(); });
+      for (const vm::OptionValues& values : std::span(choices).subspan(1)) rulesWith(program, values);
+      for (const vm::OptionValues& values : choices) {
+        const sim::ShardFile part = playShard(*rulesWith(program, values), plan, values, shard);
+        if (shard_) writeFile(*out_, sim::encodeShard(part));
+        if (!shard_) runs.push_back({part.plan, part.command, sim::totalOf(part.plan, part.blocks)});
+      }
     } catch (const vm::Fault& fault) {
       return reportFault(fault, *program);
     }
-    if (!shard_) return give({part.plan, part.command, sim::totalOf(part.plan, part.blocks)});
-    writeFile(*out_, sim::encodeShard(part));
-    return ExitStatus::Done;
+    return shard_ ? ExitStatus::Done : give(runs);
+  }
+
+  std::shared_ptr<const host::Rules> rulesWith(const std::shared_ptr<const Program>& program,
+                                               const vm::OptionValues& values) const {
+    host::RulesOptions options = play_.rulesOptions();
+    options.values = values;
+    return makeRules(program, options);
+  }
+
+  sim::ShardFile playShard(const host::Rules& rules, sim::Plan plan, const vm::OptionValues& values,
+                           sim::Shard shard) const {
+    for (const host::Entrant& entrant : seating_.entrants(rules)) plan.bots.push_back(entrant.name);
+    plan.rules = sim::fingerprintOf(rules.program());
+    plan.options = values;
+    const int64_t games = plan.blockStart(shard.endBlock(plan)) - plan.blockStart(shard.firstBlock(plan));
+    ProgressBar progress("games", static_cast<uint64_t>(games));
+    return {"",    std::string(kVersion),
+            plan,  trialCommand(plan),
+            shard, sim::simulate(rules, plan, shard, play_.gameOptions(), [&] { progress.advance(); })};
   }
 
   ExitStatus merge() const {
     constexpr size_t kLargestShard = size_t{1} << 30U;
-    if (world_ || !seating_.empty() || seeds_ || turns_ || shard_ || phasesFile_) {
+    if (world_ || !seating_.empty() || seeds_ || turns_ || shard_ || phasesFile_ || play_.setsWorldOptions()) {
       throw UsageError("--merge takes only --format and --out; the shards say what was played");
     }
     try {
       std::vector<sim::ShardFile> files;
       for (const std::string& path : shardFiles_)
         files.push_back(sim::decodeShard(path, readFile(path, kLargestShard)));
-      return give(sim::mergeShards(std::move(files)));
+      return give(std::array{sim::mergeShards(std::move(files))});
     } catch (const sim::BadShards& error) {
       throw CommandError(ExitStatus::BadInput, error.what());
     }
   }
 
-  ExitStatus give(const sim::Results& results) const {
+  ExitStatus give(std::span<const sim::Results> runs) const {
     const auto render = format_ == "json"  ? sim::resultsAsJson
                         : format_ == "csv" ? sim::resultsAsCsv
                                            : sim::resultsAsTable;
     if (out_) {
-      writeFile(*out_, render(results));
+      writeFile(*out_, render(runs));
     } else {
-      writeOutput(render(results));
+      writeOutput(render(runs));
     }
-    if (format_ == "csv") writeMessage(sim::failuresAsText(results));
-    return results.tally.failed == 0 ? ExitStatus::Done : ExitStatus::RuntimeError;
+    ExitStatus status = ExitStatus::Done;
+    for (const sim::Results& results : runs) {
+      if (format_ == "csv") writeMessage(sim::failuresAsText(results));
+      if (results.tally.failed != 0) status = ExitStatus::RuntimeError;
+    }
+    return status;
   }
 
   sim::Plan planWithoutRules() const {
@@ -132,6 +178,8 @@ class SimCommand : public Command {
     std::string command = "pbml run " + shellWord(world_->string());
     if (phasesFile_) command += " --phases-file " + shellWord(phasesFile_->string());
     for (const std::string& bot : plan.bots) command += " --bot " + shellWord(bot);
+    for (const auto& [name, value] : plan.options)
+      command += " --option " + shellWord(fmt::format("{}={}", name, value));
     return command + plan.limits;
   }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game_console.hpp"
@@ -20,6 +21,7 @@ class TestCommand : public Command {
     flag("--quiet", "Show what a test prints only if it fails", quiet_);
     option("--seed", "S", "Any text, which decides the random numbers (default 0)", seed_);
     option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+    play_.addWorldOptionsTo(*this);
     play_.addWatchingTo(*this);
     play_.addTo(*this);
   }
@@ -27,22 +29,40 @@ class TestCommand : public Command {
   ExitStatus run() override {
     const std::shared_ptr<const Program> program = loadProgram(world_, phasesFile_);
     try {
-      return runTests(host::Rules(program, play_.rulesOptions()));
+      return runTests(program);
     } catch (const vm::Fault& fault) {
       return reportFault(fault, *program);
     }
   }
 
  private:
-  ExitStatus runTests(const host::Rules& rules) const {
+  ExitStatus runTests(const std::shared_ptr<const Program>& program) const {
+    const std::shared_ptr<const host::Rules> usual = makeRules(program, play_.rulesOptions());
     size_t passed = 0;
     size_t failed = 0;
-    for (const Test& test : rules.program().tests) {
-      if (foldCase(test.name).find(foldCase(filter_)) != std::string::npos) ++(passes(rules, test) ? passed : failed);
+    for (const Test& test : program->tests) {
+      if (foldCase(test.name).find(foldCase(filter_)) == std::string::npos) continue;
+      const std::shared_ptr<const host::Rules> rules = test.options.empty() ? usual : rulesFor(test, program, *usual);
+      ++(rules && passes(*rules, test) ? passed : failed);
     }
     if (passed + failed == 0 && !filter_.empty()) throw UsageError(fmt::format("no test's name holds `{}`", filter_));
     writeOutput(fmt::format("{} passed, {} failed\n", passed, failed));
     return failed == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+  }
+
+  /// Null if the test's options do not fit.
+  std::shared_ptr<const host::Rules> rulesFor(const Test& test, const std::shared_ptr<const Program>& program,
+                                              const host::Rules& usual) const {
+    host::RulesOptions options = play_.rulesOptions();
+    for (auto& [name, value] : host::optionsOf(test, usual.image())) options.values[name] = std::move(value);
+    try {
+      return std::make_shared<const host::Rules>(program, options);
+    } catch (const vm::BadOption& bad) {
+      writeOutput(fmt::format("FAIL  {}\n", escapeForTerminal(test.name)));
+      writeDiagnostics(std::array{Diagnostic{Code::Assertion, program->functions[test.function].span, bad.what()}},
+                       program->sources);
+      return nullptr;
+    }
   }
 
   bool passes(const host::Rules& rules, const Test& test) const {

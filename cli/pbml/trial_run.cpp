@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <fmt/format.h>
+#include <span>
 #include "cli/common/console.hpp"
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/game_console.hpp"
@@ -77,10 +79,10 @@ ExitStatus runTrial(const fs::path& world, int64_t turns, const TrialOptions& tr
   GameConsole console(play, *program);
   OrdersFolder folder(trial.orders);
   try {
-    const host::Rules rules(program, play.rulesOptions());
-    const std::vector<host::Entrant>& entrants = trial.seating.entrants(rules);
+    const std::shared_ptr<const host::Rules> rules = makeRules(program, play.rulesOptions());
+    const std::vector<host::Entrant>& entrants = trial.seating.entrants(*rules);
     const std::optional<host::SeatId> reader = seatToReportOn(trial, entrants);
-    host::Session session(rules, console.gameOptions(host::seedFromText(trial.seed.value_or("0"))));
+    host::Session session(*rules, console.gameOptions(host::seedFromText(trial.seed.value_or("0"))));
     console.watch(session.game());
     if (turns == 1) console.showRounds();
     session.setUp(entrants);

@@ -17,7 +17,8 @@ class DocCommand : public WorldCommand {
     const Compilation compilation = compileOrFail();
     const std::filesystem::path folder =
         std::filesystem::is_directory(path()) ? path() : findWorldFolder(path()).value_or(".");
-    writeOutput(writeRuleBook(*compilation.model, std::filesystem::canonical(folder).filename().string()));
+    writeOutput(writeRuleBook(*compilation.model, loadWorld(path(), loadOptions()),
+                              std::filesystem::canonical(folder).filename().string()));
     return ExitStatus::Done;
   }
 };

@@ -1,5 +1,6 @@
 #include "cli/pbmlc/failing_constants.hpp"
 
+#include <fmt/format.h>
 #include "compiler/lower/lower.hpp"
 #include "stdlib/natives.hpp"
 #include "vm/link/image.hpp"
@@ -13,6 +14,10 @@ std::optional<Diagnostic> findFailingConstant(const Compilation& compilation) {
     const vm::Image image(std::make_shared<const Program>(lower::lowerWorld(*compilation.model)),
                           {.natives = stdlib::natives(), .limits = {.steps = kStepsWorthWaitingFor}});
     return std::nullopt;
+  } catch (const vm::BadOption& bad) {
+    const sema::Model& model = *compilation.model;
+    return Diagnostic{Code::FailingConstant, model.symbols[model.findGlobal({}, bad.name)].span,
+                      fmt::format("no game can start with the defaults: {}", bad.what())};
   } catch (const vm::Fault& fault) {
     Diagnostic warning = fault.diagnostic();
     if (warning.code == Code::Limit) return std::nullopt;

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include <fmt/format.h>
 #include "core/text/unicode.hpp"
 
 namespace pbml {
@@ -116,6 +117,7 @@ class WorldReader {
     if (options_.phasesFile) world.phasesPath = pathWithin(folder_, *options_.phasesFile);
     readSources(world);
     readPhases(world);
+    if (const fs::path guide = folder_ / kGuideFileName; isPresent(guide)) world.guide = readSourceBytes(guide);
     return world;
   }
 

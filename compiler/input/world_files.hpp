@@ -11,6 +11,7 @@
 namespace pbml {
 
 inline constexpr std::string_view kPhasesFileName = "0.phases";
+inline constexpr std::string_view kGuideFileName = "RULES.md";
 inline constexpr size_t kMaxSourceBytes = size_t{16} << 20U;
 
 /// Raw bytes by path, relative to the world's folder and with `/` separators. A map keeps them in bytewise order.
@@ -27,6 +28,10 @@ struct WorldFiles {
   FileBytes sources;
   /// The tables that have been asked for.
   FileBytes tables;
+  /// `RULES.md`, or empty.
+  std::string guide;
+  /// Of a stored game: the text of each option's value, by name. The compiler does not read them.
+  FileBytes options;
   /// Fetches a table that is not among `tables`, or throws `FileError`. Unset in a world without a folder.
   std::function<std::string(const std::string& path)> readTable;
 

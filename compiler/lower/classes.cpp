@@ -4,6 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include <fmt/format.h>
+#include <map>
 #include "compiler/lower/lower.hpp"
 #include "core/text/code_layout.hpp"
 #include "core/text/unicode.hpp"
@@ -21,20 +23,37 @@ class ClassLowerer {
 
   /// `called` holds the names that code calls methods by.
   Class run(const NameSet& called) && {
+    addMembers(called);
     const sema::Symbol& symbol = model_.symbols[object_.symbol];
-    class_.name = object_.name;
     class_.doc = symbol.doc;
     class_.span = symbol.span;
     for (const ast::Decl* part : object_.parts) {
       if (const auto& was = part->as<ast::Class>()->was) class_.formerName = was->text;
     }
-    for (const sema::Attribute& attribute : object_.attributes) addField(attribute);
-    for (const sema::MergedMethod& method : object_.methods) addMethod(method, called);
     for (const sema::Ancestor& ancestor : object_.lineage) addRules(model_.objects[ancestor.type].own);
+    class_.classShownWhen = functions_[object_.classShownWhen];
     return std::move(class_);
   }
 
+  Mask asMask(const NameSet& called) && {
+    addMembers(called);
+    Mask mask{{}, {}};
+    for (const sema::Ancestor& ancestor : object_.lineage) mask.types.push_back(ancestor.type);
+    mask.types.insert(mask.types.begin(), model_.anyObject());
+    mask.shape.name = std::move(class_.name);
+    mask.shape.fields = std::move(class_.fields);
+    mask.shape.states = std::move(class_.states);
+    mask.shape.methods = std::move(class_.methods);
+    return mask;
+  }
+
  private:
+  void addMembers(const NameSet& called) {
+    class_.name = object_.name;
+    for (const sema::Attribute& attribute : object_.attributes) addField(attribute);
+    for (const sema::MergedMethod& method : object_.methods) addMethod(method, called);
+  }
+
   StateId stateNamed(std::string_view name) const { return name.empty() ? kNone : statesByName_.at(name); }
   StateId stateOf(sema::RoutineId routine) const { return stateNamed(model_.routines[routine].home.state); }
 
@@ -58,8 +77,10 @@ class ClassLowerer {
                              .visibility = attribute.visibility,
                              .visibleWhen = functions_[attribute.visibleWhen],
                              .span = attribute.span,
-                             .doc = std::string(attribute.doc)});
-    if (attribute.kind == FieldKind::Device) {
+                             .doc = std::string(attribute.doc),
+                             .remembered = attribute.remembered,
+                             .unlisted = attribute.unlisted});
+    if (attribute.device != kNone) {
       const sema::DeclaredDevice& device = model_.devices[attribute.device];
       class_.devices.push_back({field, device.type, device.values});
     }
@@ -99,6 +120,13 @@ class ClassLowerer {
       return;
     }
     Method method{std::string(merged.key), function, {}, merged.shown && state == kNone, doc, merged.hook};
+    method.isView = routine.isView();
+    if (method.shown) {
+      const sema::Routine& marked = model_.routines[merged.marked];
+      method.visibleWhen = functions_[marked.visibleWhen];
+      method.remembered = marked.declaration->visibility.remembered;
+      method.unlisted = marked.declaration->visibility.unlisted;
+    }
     for (const sema::RoutineId answer : merged.overrides)
       method.overrides.push_back({stateOf(answer), functions_[answer]});
     if (state == kNone || called.contains(merged.key)) class_.methods.push_back(method);
@@ -149,18 +177,41 @@ class ClassLowerer {
   std::unordered_map<std::string, int> madeUpNames_;
 };
 
+/// Their names are ones that no attribute can have.
+void addNumberFields(Program& program, Span span) {
+  const auto add = [&](Class& type, const char* name) {
+    Field& field = type.fields.emplace_back();
+    field.name = name;
+    field.type = kIntType;
+    field.visibility = Visibility::Hidden;
+    field.span = span;
+  };
+  for (Class& type : program.classes) {
+    type.numberField = static_cast<FieldId>(type.fields.size());
+    add(type, &type == &program.classes[kWorldClass] ? "#firstHiddenId" : "#number");
+  }
+  add(program.classes[kWorldClass], "#keyToNumbers");
+}
+
 }  // namespace
 
-std::vector<Class> lowerClasses(const sema::Model& model, const FunctionIds& functions) {
+void lowerClasses(const sema::Model& model, const FunctionIds& functions, Program& program) {
   NameSet called;
   for (const MemberRef& member : model.program.members) called.insert(member.name);
-  std::vector<Class> classes;
   std::vector<Field> worldFields;
+  std::map<ObjectTypeId, uint32_t> masks;
   for (const sema::ObjectInfo& object : model.objects) {
-    if (object.isClass) classes.push_back(ClassLowerer(model, functions, object, worldFields).run(called));
+    if (!object.isClass) continue;
+    Class& lowered = program.classes.emplace_back(ClassLowerer(model, functions, object, worldFields).run(called));
+    if (object.maskedAs == kNone) continue;
+    const auto [mask, isNew] = masks.try_emplace(object.maskedAs, static_cast<uint32_t>(program.masks.size()));
+    if (isNew)
+      program.masks.push_back(
+          ClassLowerer(model, functions, model.objects[object.maskedAs], worldFields).asMask(called));
+    lowered.mask = mask->second;
   }
-  std::ranges::move(worldFields, std::back_inserter(classes[kWorldClass].fields));
-  return classes;
+  std::ranges::move(worldFields, std::back_inserter(program.classes[kWorldClass].fields));
+  if (model.hiddenId.valid()) addNumberFields(program, model.hiddenId);
 }
 
 }  // namespace pbml::lower

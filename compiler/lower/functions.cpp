@@ -1,5 +1,6 @@
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/lower/code_builder.hpp"
 #include "compiler/lower/lower.hpp"
 #include "compiler/sema/bodies/bodies.hpp"

@@ -23,6 +23,7 @@ class FunctionIds {
 };
 
 Function lowerFunction(const sema::Model& model, const FunctionIds& functions, const sema::Routine& routine);
-std::vector<Class> lowerClasses(const sema::Model& model, const FunctionIds& functions);
+/// Adds the classes and their masks.
+void lowerClasses(const sema::Model& model, const FunctionIds& functions, Program& program);
 
 }  // namespace pbml::lower

@@ -43,6 +43,7 @@ void lintAll(Model& model, const CallGraph& calls, bool hasErrors) {
   lintDoubleSpends(model, calls);
   lintStuckWhens(model, calls);
   lintMissingVotes(model, calls);
+  lintHiddenInViews(model, calls);
   lintUselessCode(model);
   if (!hasErrors) lintUnusedNames(model);
 }

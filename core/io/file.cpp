@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <fmt/format.h>
 #include "core/io/descriptor.hpp"
 #include "core/io/new_file.hpp"
 

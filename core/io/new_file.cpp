@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <fmt/format.h>
 #include <atomic>
 #include <cstdio>
 #include <string>

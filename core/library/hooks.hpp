@@ -21,6 +21,9 @@ enum class Hook : uint8_t {
 /// What becomes of a method that has a hook's name, but another signature or conduct.
 enum class HookMisfit : uint8_t { Error, Ordinary };
 
+/// Whether a hook runs as a view.
+enum class HookEyes : uint8_t { Never, IfMarked, Marked, Always };
+
 /// One row of hooks.def, which explains the columns.
 struct HookInfo {
   Hook hook;
@@ -29,6 +32,7 @@ struct HookInfo {
   std::string_view name;
   std::string_view parameters;
   Conduct conduct;
+  HookEyes eyes;
   HookMisfit misfit;
   std::string_view ruleBookHeading;
   std::string_view summary;
@@ -39,8 +43,9 @@ struct HookInfo {
 };
 
 inline constexpr std::array kHooks = {
-#define PBML_HOOK(id, owner, result, name, parameters, conduct, misfit, heading, summary) \
-  HookInfo{Hook::id, owner, result, name, parameters, Conduct::conduct, HookMisfit::misfit, heading, summary},
+#define PBML_HOOK(id, owner, result, name, parameters, conduct, eyes, misfit, heading, summary)     \
+  HookInfo{Hook::id,           owner,   result, name, parameters, Conduct::conduct, HookEyes::eyes, \
+           HookMisfit::misfit, heading, summary},
 #include "core/library/hooks.def"
 #undef PBML_HOOK
 };

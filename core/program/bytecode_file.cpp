@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <fmt/format.h>
 #include "core/io/file.hpp"
 #include "core/library/hooks.hpp"
 #include "core/library/natives.hpp"
@@ -51,11 +52,11 @@ PBML_RECORD(Place, root, path)
 PBML_RECORD(Construction, type, fields)
 PBML_RECORD(Range, kind, type, implied)
 PBML_RECORD(EffectQuery, stat, ranges)
-PBML_RECORD(Field, name, formerName, type, kind, initial, visibility, visibleWhen, span, doc)
+PBML_RECORD(Field, name, formerName, type, kind, initial, visibility, visibleWhen, span, doc, remembered, unlisted)
 PBML_RECORD(State, field, outer, initial, condition)
 PBML_RECORD(Block, function, state)
 PBML_RECORD(Override, state, function)
-PBML_RECORD(Method, name, function, overrides, shown, doc, hook)
+PBML_RECORD(Method, name, function, overrides, shown, doc, hook, visibleWhen, remembered, unlisted, isView)
 PBML_RECORD(Handler, method, step, state)
 PBML_RECORD(Listener, event, function, state, instead, survives, condition)
 PBML_RECORD(Parameter, name, type, lowest, highest, fallback, domain, domainEnd, leastCount, mostCount)
@@ -65,15 +66,18 @@ PBML_RECORD(Effect, stat, op, negated, range, toField, amount, condition, key, i
             conditionSpan, survives, wording, state, span)
 PBML_RECORD(Device, field, type, values)
 PBML_RECORD(Class, name, formerName, doc, span, fields, states, devices, methods, handlers, listeners, commands,
-            questions, effects, enters, exits)
+            questions, effects, enters, exits, views, mask, classShownWhen, numberField)
 PBML_RECORD(Constant, type, bits, text, initializer)
 PBML_RECORD(Event, name, parameters, isQuestion)
 PBML_RECORD(Step, name, phase, priority, span)
 PBML_RECORD(Phase, name, firstStep, endStep)
-PBML_RECORD(Test, name, function)
+PBML_RECORD(Test, name, function, players, options)
+PBML_RECORD(Option, name, constant, lowest, highest)
+PBML_RECORD(UpgradeBlock, title, function)
+PBML_RECORD(Mask, types, shape)
 PBML_RECORD(SourceSet, displayRoot, files)
-PBML_RECORD(Program, sources, types, enums, structs, objectTypes, classes, events, phases, steps, tests, functions,
-            constants, members, places, constructions, ranges, effectQueries)
+PBML_RECORD(Program, sources, types, enums, structs, objectTypes, classes, events, phases, steps, tests, options,
+            upgrades, masks, functions, constants, members, places, constructions, ranges, effectQueries)
 
 #undef PBML_RECORD
 

@@ -40,6 +40,8 @@ struct Field {
   FunctionId visibleWhen = kNone;
   Span span;
   std::string doc;
+  bool remembered = false;
+  bool unlisted = false;
 };
 
 /// Outer states come before their inner ones, and otherwise as first declared.
@@ -73,6 +75,12 @@ struct Method {
   std::string doc;
   /// The hook that it is, or `Hook::None`.
   Hook hook = {};
+  // These are of one that is shown, and are as for a `Field`.
+  FunctionId visibleWhen = kNone;
+  bool remembered = false;
+  bool unlisted = false;
+  /// Whether it runs with its player's eyes. Its code is then among `Class::views`, and `function` only asks for that.
+  bool isView = false;
 };
 
 struct Handler {
@@ -196,6 +204,16 @@ struct Class {
   std::vector<Effect> effects;
   std::vector<Block> enters;
   std::vector<Block> exits;
+  std::vector<Method> views;
+  /// Into `Program::masks`: how it looks to those who may not see its class. `kNone` if all may.
+  uint32_t mask = kNone;
+  /// `(self, viewer) -> boolean`, or `kNone` if only its owner does.
+  FunctionId classShownWhen = kNone;
+  /// With `hidden id`, the field that has each object's number. The world has none, and keeps here the first id that
+  /// is hidden, and in the next field the key to the numbers.
+  FieldId numberField = kNone;
+
+  bool hasRemembered() const;
 
   /// `kNone` if there is none.
   FieldId findField(std::string_view fieldName) const;

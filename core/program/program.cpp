@@ -69,6 +69,14 @@ bool Program::canList(const Parameter& parameter) const {
   return kind == TypeKind::Boolean || kind == TypeKind::Enum || kind == TypeKind::Object;
 }
 
+bool Class::hasRemembered() const {
+  return std::ranges::any_of(fields, &Field::remembered) || std::ranges::any_of(methods, &Method::remembered);
+}
+
+bool Program::passesAs(const Mask& mask, const std::vector<ClassId>& wanted) const {
+  return std::ranges::any_of(mask.types, [&](ObjectTypeId type) { return &objectTypes[type].classes == &wanted; });
+}
+
 bool Program::isA(ClassId type, ObjectTypeId wanted) const {
   const std::vector<ClassId>& fitting = objectTypes[wanted].classes;
   return std::binary_search(fitting.begin(), fitting.end(), type);

@@ -47,6 +47,34 @@ struct Phase {
 struct Test {
   std::string name;
   FunctionId function = kNone;
+  /// How many seats it has, or `kNone` for two.
+  ConstantId players = kNone;
+  /// Each is the place of an option among the program's, and its value.
+  std::vector<std::pair<uint32_t, ConstantId>> options = {};
+};
+
+/// A constant that the host may set.
+struct Option {
+  std::string name;
+  /// Its initializer gives the default.
+  ConstantId constant = kNone;
+  ConstantId lowest = kNone;
+  ConstantId highest = kNone;
+};
+
+/// `upgrade "title" { … }`.
+struct UpgradeBlock {
+  std::string title;
+  /// `(world)`.
+  FunctionId function = kNone;
+};
+
+/// A behavior, or `object`, as the class of those objects whose own class is kept from a player.
+struct Mask {
+  /// Its behaviors, `object`, and last itself.
+  std::vector<ObjectTypeId> types;
+  /// It has only fields, states and methods.
+  Class shape;
 };
 
 /// A checked and compiled world: all that the VM and the host know of the rules.
@@ -63,6 +91,9 @@ struct Program {
   std::vector<Phase> phases;
   std::vector<Step> steps;
   std::vector<Test> tests;
+  std::vector<Option> options;
+  std::vector<UpgradeBlock> upgrades;
+  std::vector<Mask> masks;
 
   // What instructions refer to.
   std::vector<Function> functions;
@@ -81,6 +112,9 @@ struct Program {
   TypeId partType(TypeId type, uint32_t step) const;
   /// Whether the values that a player may give for it can be listed.
   bool canList(const Parameter& parameter) const;
+  bool hidesIds() const { return classes[kWorldClass].numberField != kNone; }
+  /// Whether what wears the mask seems to be of the object type whose own list of classes this is.
+  bool passesAs(const Mask& mask, const std::vector<ClassId>& wanted) const;
   bool isA(ClassId type, ObjectTypeId wanted) const;
   /// `kNone` if there is none.
   PhaseId findPhase(std::string_view name) const;

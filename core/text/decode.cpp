@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include <fmt/format.h>
 #include "core/text/utf8.hpp"
 
 namespace pbml {

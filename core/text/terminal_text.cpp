@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include "core/text/utf8.hpp"
 

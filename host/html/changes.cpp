@@ -58,7 +58,7 @@ Markup changesOf(const ShownObject& now, const ShownObject& before, const View& 
   OnwardSearch search;
   for (const ShownAttribute& attribute : now.attributes) {
     const ShownValue* old = valueOf(before, attribute.name, search);
-    if (old != nullptr && *old != attribute.value) add(changeOf(attribute, *old, view));
+    if (old != nullptr && !attribute.unlisted && *old != attribute.value) add(changeOf(attribute, *old, view));
   }
   return changes;
 }
@@ -79,6 +79,8 @@ std::vector<Change> allChanges(const View& view) {
     const ShownObject* before = view.before(object);
     Markup words =
         before == nullptr ? markup(R"(<span class="tag good">new in sight</span>)") : changesOf(object, *before, view);
+    if (before != nullptr && before->seenIn.has_value() != object.seenIn.has_value())
+      words = markup(R"(<span class="tag">{}</span> {})", object.seenIn ? "out of sight" : "in sight again", words);
     if (!words.empty()) changes.push_back({&object, std::move(words)});
   }
   std::stable_partition(changes.begin(), changes.end(),

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "embedded/report_style.hpp"
 #include "host/engine/report/groups.hpp"
@@ -118,7 +119,8 @@ std::string reportAsHtml(const host::Report& report, const host::Sight* earlier)
   const View view(report, earlier);
   Markup body =
       headerOf(view) + mapFigure(view) + ordersSection(report) + messagesSection(report) + changesSection(view);
-  for (const host::Section& section : sectionsOfObjects(report)) body += sectionAsHtml(section, view);
+  for (const host::Section& section : report.sections ? *report.sections : sectionsOfObjects(report))
+    body += sectionAsHtml(section, view);
   body += commandsSection(report);
   // The style sheet is the one part of the page that is neither markup nor text.
   return fmt::format(kPageFrame, escape(report.player + ": " + host::titleOf(report)).html(), styleSheet(),

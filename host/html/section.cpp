@@ -88,7 +88,8 @@ class ListingWriter {
     const std::string_view words = listing_.wordsOf(fact);
     if (listing_.columns()[fact.column].topic == Listing::Topic::States) {
       for (const ShownAttribute& attribute : object_->attributes) {
-        if (attribute.isActiveState()) html_.add(R"(<span class="tag">{}</span> )", attribute.name);
+        if (attribute.isActiveState() && !attribute.unlisted)
+          html_.add(R"(<span class="tag">{}</span> )", attribute.name);
       }
     } else if (fact.attribute != nullptr && isBlock(words)) {
       html_.add(R"(<div class="block">{}</div>)", words);

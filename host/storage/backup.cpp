@@ -5,6 +5,7 @@
 #include <array>
 #include <fstream>
 
+#include <fmt/format.h>
 #include "core/io/new_file.hpp"
 #include "host/storage/clock.hpp"
 #include "host/storage/database.hpp"

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstring>
 
+#include <fmt/format.h>
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/stream.hpp"
 #include "host/storage/errors.hpp"
@@ -116,6 +117,8 @@ int64_t Database::addRules(const WorldFiles& files) {
   add("phases", files.phasesPath, files.phases);
   for (const auto& [path, bytes] : files.sources) add("source", path, bytes);
   for (const auto& [path, bytes] : files.tables) add("table", path, bytes);
+  for (const auto& [name, value] : files.options) add("option", name, value);
+  if (!files.guide.empty()) add("guide", std::string(kGuideFileName), files.guide);
   return id;
 }
 
@@ -127,8 +130,12 @@ WorldFiles Database::rules(int64_t id) const {
     if (row.view(0) == "phases") {
       files.phasesPath = row.view(1);
       files.phases = bytes;
+    } else if (row.view(0) == "guide") {
+      files.guide = bytes;
     } else {
-      (row.view(0) == "table" ? files.tables : files.sources)[row.text(1)] = bytes;
+      (row.view(0) == "table"    ? files.tables
+       : row.view(0) == "option" ? files.options
+                                 : files.sources)[row.text(1)] = bytes;
     }
   }
   if (files.sources.empty()) sql_.throwDamaged("its rules are missing");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "core/debug/assert.hpp"
 #include "host/engine/snapshot/stream.hpp"
 #include "host/storage/database.hpp"

@@ -4,6 +4,7 @@
 #include <array>
 #include <sstream>
 
+#include <fmt/ranges.h>
 #include "core/debug/assert.hpp"
 #include "core/version.hpp"
 #include "host/storage/database.hpp"

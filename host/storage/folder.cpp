@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <fmt/format.h>
 #include "compiler/input/world_files.hpp"
 #include "core/io/file.hpp"
 #include "host/engine/orders/words.hpp"

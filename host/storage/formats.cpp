@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <fmt/ranges.h>
 #include "core/debug/assert.hpp"
 #include "core/io/descriptor.hpp"
 #include "embedded/database_schema.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "compiler/driver/compile.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/seat_change.hpp"
@@ -11,12 +12,15 @@
 namespace pbml::storage {
 namespace {
 
-std::shared_ptr<const host::Rules> compileStoredRules(WorldFiles files, const host::RulesOptions& options) {
+std::shared_ptr<const host::Rules> compileStoredRules(WorldFiles files, host::RulesOptions options) {
+  options.values = files.options;
   Compilation compilation = compile(files);
   try {
     if (compilation.program) return std::make_shared<const host::Rules>(compilation.program, options);
   } catch (const vm::Fault& fault) {
     compilation.diagnostics = {fault.diagnostic()};
+  } catch (const vm::BadOption& bad) {
+    throw StorageError(fmt::format("the game's options do not fit its rules: {}", bad.what()));
   }
   throw RulesFailure(RulesFailure::Stage::Compiling, std::move(compilation.diagnostics), compilation.sources);
 }
@@ -114,7 +118,9 @@ void History::runTurn(Position& position, std::span<const StoredOrders> orders) 
     if (session.isOver()) database_.connection().throwDamaged("it has a turn after the end of the game");
     for (const StoredOrders& sheet : orders) {
       const std::optional<host::SeatId> seat = host::findSeat(session.seats(), sheet.player);
-      if (seat) session.handIn(*seat, host::readSheet(sheet.bytes, session.seats()));
+      host::OrderSheet read = host::readSheet(sheet.bytes, session.seats());
+      read.isOfHost = sheet.source == kSourceOfLatePass;
+      if (seat) session.handIn(*seat, std::move(read));
     }
     session.runTurn();
   });

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include <fmt/format.h>
 #include "core/io/file.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/terminal_text.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "host/engine/report/observe.hpp"
-#include "host/engine/report/sight_bytes.hpp"
+#include "host/engine/knowledge/observe.hpp"
+#include "host/engine/knowledge/sight_bytes.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/secrets.hpp"
@@ -51,7 +51,7 @@ class EarlierSights {
       return position_->with([&](host::Session& session) -> std::optional<host::Sight> {
         const std::optional<host::SeatId> seat = host::findSeat(session.seats(), player);
         if (!seat) return std::nullopt;
-        return host::observe(session.game(), session.player(*seat));
+        return session.sightOf(*seat);
       });
     } catch (const RulesFailure&) {
       // An upgrade must be able to replace rules that no longer work.

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <thread>
 
+#include <fmt/format.h>
 #include "core/debug/assert.hpp"
 #include "host/storage/errors.hpp"
 #include "host/storage/page_checksums.hpp"

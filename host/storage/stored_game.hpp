@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <span>
 #include "host/engine/report/report.hpp"
 #include "host/engine/snapshot/losses.hpp"
 #include "host/storage/clock.hpp"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
+#include <span>
 #include "host/engine/snapshot/dump.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/recording.hpp"

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <span>
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/orders/words.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "core/io/file.hpp"
 #include "core/io/new_file.hpp"
 #include "host/storage/report_formats.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "core/debug/assert.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/stored_game.hpp"

@@ -67,7 +67,7 @@ class ViewsTest(ProgramTest):
                      "| `COMBAT.hit` | | Guards strike. |",
                      "### `Guard: march steps [gait]`", "Marches.", "| `steps` | a whole number from `1` to `3` | |",
                      "| `gait` | one of `Walk`, `Run` | `Run` |", "Runs when you hold priority, for your Guard.",
-                     r"| `name` | `string` | everyone | Falls at 0 \| or less. |"):
+                     r"| `name` | text | everyone | Falls at 0 \| or less. |"):
             self.assertIn(line, book.splitlines())
 
     def test_the_rule_book_keeps_secrets(self):

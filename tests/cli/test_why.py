@@ -52,7 +52,8 @@ Turn 1: `hull` of Ship#3 "Argo"
 
     def test_finds_objects_by_id_and_through_devices(self):
         self.assertIn("merge: 6 - 1 gives 5", self.why("Argo.gun.ammo").stdout)
-        self.assertEqual(self.why("Ship#3.log").stdout, self.why("3.log[0]").stdout)
+        self.assertEqual(self.why("Ship#3.log").stdout, self.why("3.log").stdout)
+        self.assertRegex(self.why("3.log[0]").stdout, r"(?s)`log\[0\]` of Ship#3.*was not there.*is 10\n")
         self.assertIn("created with 10", self.why("3.hull", "--turn", "0").stdout)
 
     def test_explains_a_state_and_an_object_that_is_gone(self):

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <span>
 #include "core/text/terminal_text.hpp"
 #include "core/text/typed_text.hpp"
 #include "vm/choices/appearance.hpp"

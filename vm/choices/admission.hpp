@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "vm/choices/reading.hpp"
 #include "vm/choices/terms.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <span>
 #include "vm/interp/stats.hpp"
 #include "vm/interp/visibility.hpp"
 #include "vm/value/compare.hpp"
@@ -32,28 +34,43 @@ bool valuesLookAlike(Machine& machine, Ref player, TypeId type, Slot one, Slot o
   return true;
 }
 
-bool fieldsLookAlike(Machine& machine, Ref player, Ref one, Ref other, FieldId field) {
-  const bool seen = seesField(machine, player, one, field);
-  if (seen != seesField(machine, player, other, field)) return false;
+std::optional<std::string> recalled(Machine& machine, Ref player, Ref object) {
+  if (machine.state.witness == nullptr || sees(machine, player, object)) return std::nullopt;
+  return machine.state.witness->recall(player, object);
+}
+
+// Members go by name here, since two objects behind one mask may be of different classes.
+bool fieldsLookAlike(Machine& machine, Ref player, Ref one, Ref other, const std::string& name) {
+  const FieldId field = machine.world.declarationOf(one).findField(name);
+  const FieldId otherField = machine.world.declarationOf(other).findField(name);
+  const bool seen = field != kNone && seesField(machine, player, one, field);
+  if (seen != (otherField != kNone && seesField(machine, player, other, otherField))) return false;
   if (!seen) return true;
   const Field& declared = machine.world.declarationOf(one).fields[field];
   const Slot first = shownValue(machine, one, field);
-  const Slot second = shownValue(machine, other, field);
+  const Slot second = shownValue(machine, other, otherField);
   // Each has a device of its own, so it is the devices that must look alike.
   if (declared.kind == FieldKind::Device && sees(machine, player, first) && sees(machine, player, second))
     return lookAlike(machine, player, first, second);
   return valuesLookAlike(machine, player, declared.type, first, second);
 }
 
-bool resultsLookAlike(Machine& machine, Ref player, Ref one, Ref other, const Method& method) {
-  const Dispatch dispatch = machine.linked.dispatchOf(machine.world.classOf(one), method);
-  const TypeId type = dispatch.routine->source->result;
-  const bool onHeap = machine.state.program.types[type].onHeap();
-  const Slot first = machine.call(dispatch.select(machine.columns, one), {one});
-  const Local firstHeld(onHeap ? first : 0);
-  const Slot second = machine.call(dispatch.select(machine.columns, other), {other});
-  const Local secondHeld(onHeap ? second : 0);
-  return valuesLookAlike(machine, player, type, first, second);
+/// Nothing if the player does not see it.
+std::optional<Value> shownResult(Machine& machine, Ref player, Ref object, const Method& method) {
+  if (!seesMethod(machine, player, object, method)) return std::nullopt;
+  const Routine& routine =
+      machine.linked.dispatchOf(machine.world.classOf(object), method).select(machine.columns, object);
+  return Value::of(machine.call(routine, {object}), machine.state.program.types[routine.source->result].onHeap());
+}
+
+bool resultsLookAlike(Machine& machine, Ref player, Ref one, Ref other, const std::string& name) {
+  const Method& method = *machine.world.declarationOf(one).findMethod(name);
+  const std::optional<Value> first = shownResult(machine, player, one, method);
+  const std::optional<Value> second =
+      shownResult(machine, player, other, *machine.world.declarationOf(other).findMethod(name));
+  if (!first || !second) return !first && !second;
+  return valuesLookAlike(machine, player, machine.state.program.functions[method.function].result, first->slot(),
+                         second->slot());
 }
 
 /// Empty if the player sees none.
@@ -70,20 +87,23 @@ std::string nameSeen(Machine& machine, Ref player, Ref object) {
 }  // namespace
 
 bool lookAlike(Machine& machine, Ref player, Ref one, Ref other) {
-  if (machine.world.classOf(one) != machine.world.classOf(other)) return false;
-  const Class& declaration = machine.world.declarationOf(one);
-  for (FieldId field = 0; field < declaration.fields.size(); ++field) {
-    if (field != kParentField && !fieldsLookAlike(machine, player, one, other, field)) return false;
-  }
-  return std::ranges::all_of(declaration.methods, [&](const Method& method) {
-    return !method.shown || resultsLookAlike(machine, player, one, other, method);
-  });
+  if (recalled(machine, player, one) || recalled(machine, player, other)) return false;
+  const Mask* mask = maskOf(machine, player, one);
+  if (mask != maskOf(machine, player, other)) return false;
+  if (mask == nullptr && machine.world.classOf(one) != machine.world.classOf(other)) return false;
+  const Class& shown = mask == nullptr ? machine.world.declarationOf(one) : mask->shape;
+  const auto fieldsAgree = [&](const Field& field) { return fieldsLookAlike(machine, player, one, other, field.name); };
+  const auto resultsAgree = [&](const Method& method) {
+    return !method.shown || resultsLookAlike(machine, player, one, other, method.name);
+  };
+  return std::ranges::all_of(std::span(shown.fields).subspan(kOwnerField), fieldsAgree) &&
+         std::ranges::all_of(shown.methods, resultsAgree);
 }
 
 std::string argumentText(const World& world, TypeId type, Slot value) {
   const Program& program = world.program();
   if (type == kBooleanType) return value != 0 ? "yes" : "no";
-  if (program.types[type].kind == TypeKind::Object) return std::to_string(world.idOf(value));
+  if (program.types[type].kind == TypeKind::Object) return std::to_string(world.numberOf(value));
   if (type != kStringType) return valueText(program, world.layout(), type, value);
   const std::string_view text = asText(value);
   // Quotes cannot hold a quote, but the last argument may have one without them.
@@ -96,13 +116,16 @@ std::string labelOf(Machine& machine, Ref player, TypeId type, Slot value) {
   const World& world = machine.world;
   if (type == kStringType) return std::string(asText(value));
   if (machine.state.program.types[type].kind != TypeKind::Object) return argumentText(world, type, value);
+  if (std::optional<std::string> memory = recalled(machine, player, value)) return std::move(*memory);
   std::string label = nameSeen(machine, player, value);
-  if (label.empty()) label = world.declarationOf(value).name;
+  const Mask* mask = maskOf(machine, player, value);
+  if (label.empty()) label = mask == nullptr ? world.declarationOf(value).name : mask->shape.name;
   const Ref owner = world.ownerOf(value);
-  if (owner != kNull && owner != value && seesField(machine, player, value, kOwnerField)) {
+  if (owner != kNull && owner != value && seesField(machine, player, value, kOwnerField) &&
+      sees(machine, player, owner)) {
     label.insert(0, owner == player ? "your " : fmt::format("{}'s ", asText(world.stored(owner, kPlayerNameField))));
   }
-  return fmt::format("{} ({})", label, world.idOf(value));
+  return fmt::format("{} ({})", label, world.numberOf(value));
 }
 
 }  // namespace pbml::vm

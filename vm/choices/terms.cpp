@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "vm/interp/visibility.hpp"
 #include "vm/value/list.hpp"
@@ -121,13 +122,23 @@ void Terms::findImplied(const Parameter& parameter, Domain& domain) const {
 
 void keepNameable(Machine& machine, Ref player, const Command& command, const Parameter& parameter, Domain& domain) {
   const Program& program = machine.state.program;
-  if (command.isQuestion() && !domain.implied) return;
-  if (program.types[itemTypeOf(program, parameter)].kind == TypeKind::Object) {
-    // The domain may come from a copy of the game in which earlier orders have made objects.
-    const World& world = machine.world;
+  const World& world = machine.world;
+  const Type& type = program.types[itemTypeOf(program, parameter)];
+  if (type.kind == TypeKind::Object) {
+    const auto isKnown = [&](Ref object) {
+      if ((command.isQuestion() && !domain.implied) || sees(machine, player, object)) return true;
+      // Listing all that is remembered would tell which of it still exists.
+      return !domain.implied && machine.state.witness != nullptr && machine.state.witness->recall(player, object);
+    };
     std::erase_if(domain.values, [&](Ref object) {
-      return world.idOf(object) >= world.nextId || !world.isLive(object) || !sees(machine, player, object);
+      // The domain may come from a copy of the game in which earlier orders have made objects.
+      if (world.idOf(object) >= world.nextId || !world.isLive(object) || !isKnown(object)) return true;
+      const Mask* mask = maskOf(machine, player, object);
+      return mask != nullptr && !program.passesAs(*mask, program.objectTypes[type.declaration].classes);
     });
+    // The rules' own order would tell which object was made first.
+    if (program.hidesIds())
+      std::ranges::stable_sort(domain.values, {}, [&](Ref object) { return world.numberOf(object); });
   }
   if (command.isQuestion()) lowerCount(domain);
 }

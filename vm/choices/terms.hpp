@@ -42,7 +42,7 @@ inline TypeId itemTypeOf(const Program& program, const Parameter& parameter) {
   return type.kind == TypeKind::List ? type.element : parameter.type;
 }
 
-/// Takes out the objects that the player does not see, unless a question shows them.
+/// Takes out the objects that the player may not name, unless a question shows them.
 void keepNameable(Machine& machine, Ref player, const Command& command, const Parameter& parameter, Domain& domain);
 
 }  // namespace pbml::vm

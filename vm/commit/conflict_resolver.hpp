@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <span>
 #include "vm/world/game_state.hpp"
 
 namespace pbml::vm {

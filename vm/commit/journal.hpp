@@ -78,11 +78,23 @@ struct Emission {
 
 /// A call of one of the library's `Game` writes.
 struct Request {
-  enum class Kind : uint8_t { Tell, Reply, Ask, SkipPhase, SetActivePlayer, RemovePlayer, End, Record };
+  enum class Kind : uint8_t {
+    Tell,
+    Reply,
+    Ask,
+    SkipPhase,
+    SetActivePlayer,
+    RemovePlayer,
+    End,
+    Record,
+    Show,
+    Renumber,
+    Alias
+  };
 
   Kind kind;
   Ref player = kNull;
-  /// A line, a phase or a float.
+  /// A line, a phase, a float or an object.
   Slot number = 0;
   /// Strings.
   Slot text = 0;

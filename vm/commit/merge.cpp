@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "vm/commit/tree_merge.hpp"
 
 namespace pbml::vm {

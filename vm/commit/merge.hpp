@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <span>
 #include "vm/commit/lane_merge.hpp"
 #include "vm/commit/write_tree.hpp"
 #include "vm/threads.hpp"

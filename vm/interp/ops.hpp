@@ -107,6 +107,9 @@ PBML_OP(loadOwner);
 void loadAssignedCell(const Op& op, Slot* frame, Machine& machine);
 /// The same; `extra` is the first free slot.
 void loadStat(const Op& op, Slot* frame, Machine& machine);
+void lastSeen(const Op& op, Slot* frame, Machine& machine);
+void lastSeenMember(const Op& op, Slot* frame, Machine& machine);
+void callView(const Op& op, Slot* frame, Machine& machine);
 void loadStatValue(const Op& op, Slot* frame, Machine& machine);
 void noteRead(const Op& op, Slot* frame, Machine& machine);
 void loadId(const Op& op, Slot* frame, Machine& machine);

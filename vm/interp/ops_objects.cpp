@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <span>
 #include "vm/interp/ops.hpp"
 #include "vm/interp/stats.hpp"
 #include "vm/value/string.hpp"
@@ -97,7 +99,7 @@ void noteRead(const Op& op, Slot* frame, Machine& machine) {
 
 void loadId(const Op& op, Slot* frame, Machine& machine) {
   requireObject(frame[op.a.first], "read", "id");
-  frame[op.slot] = machine.world.idOf(frame[op.a.first]);
+  frame[op.slot] = machine.world.numberOf(frame[op.a.first]);
 }
 
 PBML_OP(round) {

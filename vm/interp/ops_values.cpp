@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <span>
 #include "vm/interp/native_call.hpp"
 #include "vm/interp/ops.hpp"
 #include "vm/value/compare.hpp"
@@ -130,7 +131,7 @@ PBML_OP(stringCompare) {
 void appendAsText(const Op& op, Slot* frame, Machine& machine) {
   const auto type = static_cast<TypeId>(op.extra);
   if (type == kStringType) return appendText(frame[op.slot], asText(frame[op.a.first]));
-  appendValue(frame[op.slot], machine.state.program, machine.linked.layout, type, frame[op.a.first]);
+  appendValue(frame[op.slot], machine.world, type, frame[op.a.first]);
 }
 
 void appendList(const Op& op, Slot* frame, Machine& machine) {

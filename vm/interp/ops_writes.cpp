@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <span>
 #include "vm/commit/tree_merge.hpp"
 #include "vm/interp/ops.hpp"
 #include "vm/link/lanes.hpp"

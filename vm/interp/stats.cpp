@@ -4,6 +4,7 @@
 #include <functional>
 #include <tuple>
 
+#include <span>
 #include "vm/interp/reaching_effects.hpp"
 #include "vm/interp/stat_reading.hpp"
 #include "vm/value/compare.hpp"

@@ -10,4 +10,8 @@ bool sees(Machine& machine, Ref player, Ref object);
 /// Of an object that the player sees.
 bool seesField(Machine& machine, Ref player, Ref object, FieldId field);
 
+bool seesMethod(Machine& machine, Ref player, Ref object, const Method& method);
+/// Null if the player sees the object's class.
+const Mask* maskOf(Machine& machine, Ref player, Ref object);
+
 }  // namespace pbml::vm

@@ -6,6 +6,7 @@
 #include "core/program/program.hpp"
 #include "vm/limits.hpp"
 #include "vm/link/layout.hpp"
+#include "vm/load/options.hpp"
 
 namespace pbml::vm {
 
@@ -22,12 +23,14 @@ struct ImageOptions {
   bool observable = false;
   /// For computing constants.
   Limits limits = {};
+  /// The options that do not take their defaults.
+  OptionValues values = {};
 };
 
 /// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.
 class Image {
  public:
-  /// Throws `Fault` if computing a constant fails.
+  /// Throws `Fault` if computing a constant fails, and `BadOption`.
   Image(std::shared_ptr<const Program> program, const ImageOptions& options);
   Image(const Image&) = delete;
   Image& operator=(const Image&) = delete;
@@ -37,6 +40,8 @@ class Image {
   const Layout& layout() const;
   /// Cells among these live as long as the image.
   Slot constant(ConstantId constant) const;
+  /// Those of all the program's options, the defaults too.
+  OptionValues optionValues() const;
   Slot zeroValue(TypeId type) const;
   /// What a new object has in the field, states included.
   Slot initialValue(ClassId type, FieldId field) const;

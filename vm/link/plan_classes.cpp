@@ -141,8 +141,10 @@ void planFields(Linked& linked, ClassId type) {
   const Class& declaration = linked.program.classes[type];
   ClassPlan& plan = linked.classes[type];
   if (const Method* method = declaration.findHook(Hook::VisibleTo)) plan.visibleTo = linked.dispatchOf(type, *method);
-  plan.alwaysVisible = std::any_of(declaration.methods.begin(), declaration.methods.end(),
-                                   [](const Method& method) { return method.shown; });
+  for (const Method& method : declaration.methods) {
+    if (method.visibleWhen != kNone) plan.revealedWhen.push_back(method.visibleWhen);
+    plan.alwaysVisible = plan.alwaysVisible || (method.shown && method.visibleWhen == kNone);
+  }
   for (FieldId id = 0; id < declaration.fields.size(); ++id) {
     const Field& field = declaration.fields[id];
     if (field.visibility == Visibility::PublicWhen) plan.revealedWhen.push_back(field.visibleWhen);

@@ -14,6 +14,7 @@ constexpr Subjects kTargetIsSubject = 2;
 
 std::optional<Clock> clockReadBy(Native native) {
   switch (native) {
+    case Native::gameMissedTurns:
     case Native::gameTurn: return Clock::Turn;
     case Native::gamePhase: return Clock::Phase;
     case Native::gameStep: return Clock::Step;
@@ -75,6 +76,12 @@ class ReadSet {
   void readOfEveryClass(ColumnId ClassLayout::*column) {
     forEachClass(static_cast<ObjectTypeId>(linked_.program.objectTypes.size() - 1), false,
                  [&](ClassId type) { read(linked_.layout[type].*column, false); });
+  }
+
+  void readNumbers() {
+    if (!linked_.program.hidesIds()) return;
+    for (ClassId type = 0; type < linked_.classes.size(); ++type)
+      read(linked_.layout[type].column(linked_.program.classes[type].numberField), false);
   }
 
   void readAncestry() {
@@ -175,6 +182,11 @@ class ReadSet {
       case ir::Operation::Children:
       case ir::Operation::Has:
         return own ? read(linked_.layout[type_].children, true) : readOfEveryClass(&ClassLayout::children);
+      case ir::Operation::LastSeen:
+      case ir::Operation::LastSeenMember:
+        readsGame_ = true;
+        return read(linked_.clocks[static_cast<size_t>(Clock::Turn)], false);
+      case ir::Operation::LoadId: return readNumbers();
       case ir::Operation::Enclosing: return readAncestry();
       case ir::Operation::Effects:
       case ir::Operation::EffectsOnKey: return readEffectList(program.effectQueries[instruction.first]);

@@ -4,6 +4,7 @@
 #include "vm/load/select.hpp"
 #include "vm/passes/passes.hpp"
 #include "vm/value/string.hpp"
+#include "vm/world/text.hpp"
 
 namespace pbml::vm {
 namespace {
@@ -30,6 +31,11 @@ class Loader {
 
   Node nodeOf(ConstantId constant) const { return linked_.routines.size() + constant; }
 
+  const Option* optionOf(ConstantId constant) const {
+    const auto found = std::ranges::find(linked_.program.options, constant, &Option::constant);
+    return found == linked_.program.options.end() ? nullptr : &*found;
+  }
+
   /// Depth first, without recursion, since a chain of constants can be long.
   void require(Node root) {
     std::vector<std::pair<Node, bool>> waiting{{root, false}};
@@ -44,6 +50,10 @@ class Loader {
         waiting.emplace_back(node, true);
         const FunctionId initializer = linked_.program.constants[node - linked_.routines.size()].initializer;
         if (initializer != kNone) waiting.emplace_back(initializer, false);
+        if (const Option* option = optionOf(static_cast<ConstantId>(node - linked_.routines.size()));
+            option != nullptr && option->lowest != kNone) {
+          for (const ConstantId bound : {option->lowest, option->highest}) waiting.emplace_back(nodeOf(bound), false);
+        }
         continue;
       }
       for (const Instruction& instruction : linked_.program.functions[node].code) {
@@ -74,11 +84,15 @@ class Loader {
   void compute(ConstantId id) {
     const Constant& constant = linked_.program.constants[id];
     Slot value = constant.type == kStringType ? makeString(constant.text) : constant.bits;
-    if (constant.initializer != kNone) {
+    const Option* option = optionOf(id);
+    if (option != nullptr && linked_.options.values.contains(option->name)) {
+      value = readOption(linked_, *option, linked_.options.values.at(option->name));
+    } else if (constant.initializer != kNone) {
       threadWithCallees(constant.initializer);
       if (!machine_) machine_.emplace(state_.emplace(image_, GameOptions{.limits = linked_.options.limits}));
       value = machine_->evaluate(linked_.routines[constant.initializer], {});
     }
+    if (option != nullptr) requireWithinBounds(linked_, *option, value);
     if (linked_.program.types[constant.type].onHeap()) immortalize(value, linked_.immortals);
     linked_.constants[id] = value;
   }
@@ -129,6 +143,7 @@ void makeStepNames(Linked& linked) {
 
 Image::Image(std::shared_ptr<const Program> program, const ImageOptions& options)
     : linked_(std::make_unique<Linked>(std::move(program), options)) {
+  requireKnownOptions(linked_->program, options.values);
   planClasses(*linked_);
   planEffects(*linked_);
   planWrites(*linked_);
@@ -148,6 +163,14 @@ Image::~Image() = default;
 const Program& Image::program() const { return linked_->program; }
 const Layout& Image::layout() const { return linked_->layout; }
 Slot Image::constant(ConstantId constant) const { return linked_->constants[constant]; }
+OptionValues Image::optionValues() const {
+  OptionValues values;
+  for (const Option& option : program().options)
+    values[option.name] =
+        valueText(program(), layout(), program().constants[option.constant].type, constant(option.constant));
+  return values;
+}
+
 Slot Image::zeroValue(TypeId type) const { return linked_->zeroValue(type); }
 Slot Image::initialValue(ClassId type, FieldId field) const {
   return linked_->initialValues[layout()[type].column(field)];

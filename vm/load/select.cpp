@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "core/debug/assert.hpp"
 #include "vm/ir/counts.hpp"
 #include "vm/ir/inputs.hpp"
@@ -266,6 +267,7 @@ class OpSelector {
         return stream_.addDirectCall(make::directCall(result(), places(), linked_.routines[first], false));
       case Operation::CallMethod:
       case Operation::CallOnSelf: return selectMethodCall();
+      case Operation::CallView: return onPlaces(slow<ops::callView>, {}, make::operand(first));
       case Operation::CallNative: return selectNative(slow<ops::callNative>);
       case Operation::Return: return stream_.add({ops::returnNothing});
       case Operation::ReturnValue: return selectReturnValue();
@@ -279,6 +281,8 @@ class OpSelector {
       case Operation::LoadStatValue: return onPlaces(slow<ops::loadStatValue>, {}, make::operand(first));
       case Operation::LoadAssignedCell: return onMember(slow<ops::loadAssignedCell>);
       case Operation::LoadId: return onSlot(slow<ops::loadId>);
+      case Operation::LastSeen: return onSlot(slow<ops::lastSeen>);
+      case Operation::LastSeenMember: return onMember(slow<ops::lastSeenMember>);
       case Operation::Round: return onPlaces(ops::round);
       case Operation::Pending: return selectPending();
       case Operation::All: return onPlaces(slow<ops::all>, {}, objectType(program_.types[first].element));

@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include <span>
 #include "vm/interp/ops.hpp"
 #include "vm/ir/inputs.hpp"
 #include "vm/passes/passes.hpp"

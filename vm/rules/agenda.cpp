@@ -1,6 +1,7 @@
 #include "vm/rules/agenda.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace pbml::vm {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "vm/commit/lane_merge.hpp"
 
 namespace pbml::vm {

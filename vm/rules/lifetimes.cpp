@@ -1,9 +1,26 @@
 #include "vm/rules/lifetimes.hpp"
 
 #include <algorithm>
+#include <span>
 #include "vm/rules/surviving_items.hpp"
 
 namespace pbml::vm {
+
+namespace {
+
+std::set<Ref> withDescendants(const World& world, std::span<const Ref> roots) {
+  std::set<Ref> found;
+  for (std::vector<Ref> waiting(roots.begin(), roots.end()); !waiting.empty();) {
+    const Ref object = waiting.back();
+    waiting.pop_back();
+    if (!world.isLive(object) || !found.insert(object).second) continue;
+    const std::span<const Ref> children = world.childrenOf(object);
+    waiting.insert(waiting.end(), children.begin(), children.end());
+  }
+  return found;
+}
+
+}  // namespace
 
 void Lifetimes::noteClassChanged(ClassId type) {
   if (std::exchange(latestClassChanged_, type) != type) state_.objectLists.noteChange(type);
@@ -11,11 +28,15 @@ void Lifetimes::noteClassChanged(ClassId type) {
 
 void Lifetimes::applyDeaths(Journals journals, Machine& machine) {
   latestClassChanged_ = kNone;
-  if (!state_.linked.effectsWithSurvivingItems.empty()) {
-    std::vector<Ref> doomed(families_.orphans.begin(), families_.orphans.end());
+  if (!state_.linked.effectsWithSurvivingItems.empty() || state_.witness != nullptr) {
+    std::vector<Ref> roots(families_.orphans.begin(), families_.orphans.end());
     for (const Journal* journal : journals)
-      doomed.insert(doomed.end(), journal->destroyed.begin(), journal->destroyed.end());
+      roots.insert(roots.end(), journal->destroyed.begin(), journal->destroyed.end());
+    const std::set<Ref> doomed = withDescendants(state_.world, roots);
     fixSurvivingItems(state_, machine, doomed);
+    for (const Ref object : doomed) {
+      if (state_.witness != nullptr) state_.witness->aboutToDie(object);
+    }
   }
   for (const Journal* journal : journals) {
     for (const Ref object : journal->destroyed) destroyFamily(object);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <span>
 #include "vm/world/audit_order.hpp"
 
 namespace pbml::vm {

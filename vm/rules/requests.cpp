@@ -1,8 +1,32 @@
 #include "vm/rules/requests.hpp"
 
+#include "core/text/typed_text.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::vm {
+
+namespace {
+
+void renumber(GameState& state, Ref object) {
+  const ClassId type = state.world.classOf(object);
+  if (!state.world.isLive(object) || type == kWorldClass || type == kPlayerClass) return;
+  if (state.witness != nullptr) state.witness->erase(object);
+  if (!state.program.hidesIds()) return;
+  state.world.renumber(object);
+  state.triggers.noteChange(state.world.layout()[type].column(state.program.classes[type].numberField), object);
+}
+
+}  // namespace
+
+std::vector<std::pair<Ref, Ref>> objectsShown(Journals journals) {
+  std::vector<std::pair<Ref, Ref>> shown;
+  for (const Journal* journal : journals) {
+    for (const Request& request : journal->requests) {
+      if (request.kind == Request::Kind::Show) shown.emplace_back(request.player, request.number);
+    }
+  }
+  return shown;
+}
 
 void applyRequests(GameState& state, Journals journals) {
   Progress& progress = state.progress;
@@ -28,6 +52,12 @@ void applyRequests(GameState& state, Journals journals) {
         case Request::Kind::End:
           progress.ending = true;
           if (request.player != kNull) insertSorted(progress.winners, request.player);
+          break;
+        case Request::Kind::Show: break;
+        case Request::Kind::Renumber: renumber(state, request.number); break;
+        case Request::Kind::Alias:
+          progress.aliases[{request.player, keyOf(text)}] = {request.number, state.world.classOf(request.number),
+                                                             state.world.numberOf(request.number)};
           break;
         case Request::Kind::SetActivePlayer:
           if (std::exchange(latestChooser, request.actor) != request.actor) activePlayers.emplace_back();

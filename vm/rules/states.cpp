@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <span>
 #include "vm/value/list.hpp"
 
 namespace pbml::vm {

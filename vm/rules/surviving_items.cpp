@@ -17,18 +17,6 @@ void storeLists(GameState& state, ColumnId column, Local lists) {
   state.triggers.noteChange(column, world);
 }
 
-std::set<Ref> withDescendants(const World& world, std::span<const Ref> roots) {
-  std::set<Ref> found;
-  for (std::vector<Ref> waiting(roots.begin(), roots.end()); !waiting.empty();) {
-    const Ref object = waiting.back();
-    waiting.pop_back();
-    if (!world.isLive(object) || !found.insert(object).second) continue;
-    const std::span<const Ref> children = world.childrenOf(object);
-    waiting.insert(waiting.end(), children.begin(), children.end());
-  }
-  return found;
-}
-
 Local listOfDoomed(Machine& machine, const EffectPlan& plan, Ref source) {
   try {
     return machine.withCalls([&] {
@@ -45,10 +33,10 @@ Local listOfDoomed(Machine& machine, const EffectPlan& plan, Ref source) {
 
 }  // namespace
 
-void fixSurvivingItems(GameState& state, Machine& machine, std::span<const Ref> doomed) {
+void fixSurvivingItems(GameState& state, Machine& machine, const std::set<Ref>& doomed) {
   const World& world = state.world;
   std::map<ColumnId, Local> changed;
-  for (const Ref source : withDescendants(world, doomed)) {
+  for (const Ref source : doomed) {
     for (const EffectPlan* plan : state.linked.effectsWithSurvivingItems) {
       if (plan->source != world.classOf(source) || !state.effects.wouldSurvive(*plan, source)) continue;
       const Slot stored = world.at(plan->survivingItems, world.layout().worldRef());

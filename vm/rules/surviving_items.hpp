@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <set>
 #include "vm/interp/machine.hpp"
 
 // The `for` list of an effect that survives is fixed when its source is destroyed. The lists are kept by source id in a
@@ -10,9 +11,9 @@
 
 namespace pbml::vm {
 
-/// Fixes the lists of the doomed and of their descendants. Call after a commit's writes and before any of its deaths,
+/// Fixes the lists of the doomed. Call after a commit's writes and before any of its deaths,
 /// so that the order of the deaths does not matter.
-void fixSurvivingItems(GameState& state, Machine& machine, std::span<const Ref> doomed);
+void fixSurvivingItems(GameState& state, Machine& machine, const std::set<Ref>& doomed);
 /// Lets go of the lists of the homeless effects that have ended.
 void dropEndedItems(GameState& state);
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <span>
 #include "vm/interp/machine.hpp"
 
 namespace pbml::vm {

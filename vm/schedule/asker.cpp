@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "vm/choices/draw.hpp"
 #include "vm/choices/terms.hpp"
 #include "vm/rules/requests.hpp"

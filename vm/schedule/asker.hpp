@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include <span>
 #include "vm/choices/draft.hpp"
 #include "vm/schedule/order_runner.hpp"
 #include "vm/schedule/settler.hpp"

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <span>
 #include "vm/rules/requests.hpp"
 #include "vm/schedule/stopwatch.hpp"
 
@@ -54,11 +55,14 @@ void Settler::applyMerged() {
   lifetimes_.applyBirths();
   applyRequests(state_, journals);
   queue_.enqueue(journals);
+  std::vector<std::pair<Ref, Ref>> shown;
+  if (state_.witness != nullptr) shown = objectsShown(journals);
   wave_.clearJournals();
 
   states_.followConditions(wave_.machine());
   expansions_.refresh(wave_.machine());
   listeners_.survivors().commitEnds();
+  for (const auto& [player, object] : shown) state_.witness->show(player, object);
   state_.world.dropRetired();
   if (Observer* observer = state_.options.observer) observer->committed();
   ++state_.progress.wave;
@@ -111,6 +115,15 @@ void Settler::finishSettling() {
 void Settler::settle() {
   commit();
   finishSettling();
+}
+
+void Settler::runBlock(const Routine& block, Ref object) {
+  calls_.clear();
+  calls_.push({&block, object});
+  wave_.begin();
+  wave_.runCalls(calls_);
+  wave_.end();
+  settle();
 }
 
 void Settler::resume() {

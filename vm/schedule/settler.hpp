@@ -32,6 +32,10 @@ class Settler : NotCopied<SettlerLinks> {
   /// Both, for a wave without orders.
   void settle();
 
+  /// As a wave of its own, and settles.
+  void runBlock(const Routine& block, Ref object);
+  /// Lists each object's children, which is all that a game needs in which only views run.
+  void findFamilies() { families_.rebuild(); }
   /// For a game that has been read in.
   void resume();
   /// Call once its effects have been restored too.

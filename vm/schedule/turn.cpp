@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include <span>
 #include "vm/rules/requests.hpp"
 #include "vm/schedule/seating.hpp"
 
 namespace pbml::vm {
 
-bool Turn::run(OrderSource& orderSource) {
+bool Turn::run(OrderSource& orderSource, StepId stopBefore) {
+  stopBefore_ = stopBefore;
   const std::vector<Phase>& phases = state_.program.phases;
   const bool resumes = progress_.waiting();
   orders_.renewBudgets();
@@ -25,12 +27,19 @@ bool Turn::run(OrderSource& orderSource) {
     if (beginPhase(phase, orderSource) && !finishPhase(orderSource)) return false;
   }
   turnIsOpen_ = false;
+  progress_.aliases.clear();
   orderSource.turnEnds();
   return true;
 }
 
 void Turn::runOnePhase(PhaseId phase, OrderSource& orderSource) {
   orders_.renewBudgets();
+  stopBefore_ = kNone;
+  if (isPaused_) {
+    const bool isSamePhase = state_.program.steps[progress_.step].phase == phase;
+    finishPhase(orderSource);
+    if (isSamePhase) return;
+  }
   beginTurn(orderSource);
   askQuestions(orderSource);
   if (beginPhase(phase, orderSource)) finishPhase(orderSource);
@@ -60,6 +69,8 @@ void Turn::beginRound() {
 bool Turn::finishPhase(OrderSource& orderSource) {
   const Phase& phase = state_.program.phases[state_.program.steps[progress_.step].phase];
   for (;;) {
+    isPaused_ = progress_.step == stopBefore_ && !isPaused_;
+    if (isPaused_) return false;
     if (!progress_.waiting()) runStep(orderSource);
     if (!askQuestions(orderSource)) return false;
     if (state_.program.steps[progress_.step].priority && !passPriority(orderSource)) return false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "vm/schedule/asker.hpp"
 #include "vm/schedule/order_runner.hpp"
 #include "vm/schedule/settler.hpp"
@@ -23,8 +24,8 @@ class Turn : NotCopied<TurnLinks> {
   Turn(GameState& state, Votes& votes, Wave& wave, Settler& settler, OrderRunner& orders, Asker& asker)
       : NotCopied(state, state.progress, votes, wave, settler, orders, asker) {}
 
-  /// False if the game waits.
-  bool run(OrderSource& orderSource);
+  /// False if the game waits, or has come to `stopBefore`, which is for tests.
+  bool run(OrderSource& orderSource, StepId stopBefore);
   /// For tests.
   void runOnePhase(PhaseId phase, OrderSource& orderSource);
   /// Leaves the game between phases.
@@ -50,6 +51,9 @@ class Turn : NotCopied<TurnLinks> {
   Fault endlessRounds();
 
   bool turnIsOpen_ = false;
+  StepId stopBefore_ = kNone;
+  /// The turn has stopped just before its present step.
+  bool isPaused_ = false;
   std::vector<std::span<const Ref>> rosters_;
 };
 

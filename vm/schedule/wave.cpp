@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 
+#include <span>
 #include "vm/schedule/stopwatch.hpp"
 #include "vm/world/audit_order.hpp"
 

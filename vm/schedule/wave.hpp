@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include <span>
 #include "vm/commit/lane_merge.hpp"
 #include "vm/rules/call.hpp"
 #include "vm/rules/votes.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <span>
 #include "core/debug/assert.hpp"
 #include "vm/value/blocks.hpp"
 

@@ -1,6 +1,7 @@
 #include "vm/world/effect_index.hpp"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include "vm/value/map.hpp"
 #include "vm/world/effect_expansion.hpp"

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <span>
 #include "vm/observer.hpp"
 #include "vm/value/list.hpp"
 #include "vm/world/effect_records.hpp"

@@ -6,10 +6,12 @@
 
 #include "vm/options.hpp"
 #include "vm/test_driver.hpp"
+#include "vm/witness.hpp"
 #include "vm/world/immediates.hpp"
 #include "vm/world/object_lists.hpp"
 #include "vm/world/progress.hpp"
 #include "vm/world/questions.hpp"
+#include "vm/world/viewpoint.hpp"
 
 namespace pbml::vm {
 
@@ -18,6 +20,8 @@ struct GameSetting {
   const Linked& linked;
   const Program& program;
   GameOptions options;
+  /// Null unless some class has remembered members.
+  Witness* witness = nullptr;
   // These two are set while a `test` block runs.
   TestDriver* testDriver = nullptr;
   std::function<void()> settleForTest = nullptr;
@@ -52,6 +56,8 @@ struct GameState : NotCopied<GameSetting> {
   ObjectLists objectLists;
   Progress progress;
   Questions questions;
+  /// Null in a real game.
+  std::shared_ptr<const Viewpoint> viewpoint;
   /// True while a correction or an upgrade settles, which is no moment of play.
   bool isReconciling = false;
   Outbox outbox;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "vm/value/list.hpp"
 
 namespace pbml::vm {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <map>
+#include <set>
 #include "core/program/code.hpp"
 #include "vm/value/slot.hpp"
 
@@ -12,6 +14,13 @@ namespace pbml::vm {
 struct Order;
 
 using Seed = std::array<uint8_t, 32>;
+
+/// What `Game::alias` has named. It keeps its meaning when the object is gone.
+struct Alias {
+  Ref object = kNull;
+  ClassId type = kNone;
+  int64_t number = 0;
+};
 
 /// Where a game stands. Lists of players and phases are ascending.
 struct Progress {
@@ -48,6 +57,13 @@ struct Progress {
   bool asking = false;
   /// Those who have yet to answer.
   std::vector<Ref> awaitedAnswers;
+
+  /// By player and the name's key, until the turn ends.
+  std::map<std::pair<Ref, std::string>, Alias> aliases;
+  /// By player, of those who have missed any. The host counts them.
+  std::map<Ref, int64_t> missedTurns;
+  /// The titles of the `upgrade` blocks that have run, or that the game began with.
+  std::set<std::string> upgrades;
 
   bool waiting() const { return priorityHolder != kNull || asking; }
   /// Those for whom it is waiting.

@@ -12,8 +12,8 @@ namespace {
 
 class TextWriter {
  public:
-  TextWriter(Slot& text, const Program& program, const Layout& layout)
-      : text_(text), program_(program), layout_(layout) {}
+  TextWriter(Slot& text, const Program& program, const Layout& layout, const World* world)
+      : text_(text), program_(program), layout_(layout), world_(world) {}
 
   void integer(int64_t number) {
     const fmt::format_int digits(number);
@@ -28,7 +28,7 @@ class TextWriter {
     if (reference == kNull) return put("null");
     put(program_.classes[layout_.classOf(reference)].name);
     put("#");
-    integer(layout_.idOf(reference));
+    integer(world_ == nullptr ? layout_.idOf(reference) : world_->numberOf(reference));
   }
 
   void list(ListView items) {
@@ -72,17 +72,19 @@ class TextWriter {
   Slot& text_;
   const Program& program_;
   const Layout& layout_;
+  /// Null where objects go by their ids, hidden or not.
+  const World* world_;
 };
 
 }  // namespace
 
-void appendValue(Slot& string, const Program& program, const Layout& layout, TypeId type, Slot value) {
-  ValueView(program, type, value).visit(TextWriter(string, program, layout));
+void appendValue(Slot& string, const World& world, TypeId type, Slot value) {
+  ValueView(world.program(), type, value).visit(TextWriter(string, world.program(), world.layout(), &world));
 }
 
 std::string valueText(const Program& program, const Layout& layout, TypeId type, Slot value) {
   Local text;
-  appendValue(*text, program, layout, type, value);
+  ValueView(program, type, value).visit(TextWriter(*text, program, layout, nullptr));
   return std::string(asText(*text));
 }
 

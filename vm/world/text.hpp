@@ -7,12 +7,14 @@
 
 namespace pbml::vm {
 
-/// Appends a value as `print` shows it to a local string.
-void appendValue(Slot& string, const Program& program, const Layout& layout, TypeId type, Slot value);
+class World;
 
+/// Appends a value as `print` shows it to a local string.
+void appendValue(Slot& string, const World& world, TypeId type, Slot value);
+
+/// The same for hosts and designers, to whom no id is hidden.
 std::string valueText(const Program& program, const Layout& layout, TypeId type, Slot value);
 
-class World;
 /// An item of an effect's `for`: its `name` if it has one, or else as `print` shows it.
 std::string effectItemText(const World& world, TypeId type, Slot item);
 /// `.x[3]`: the way from an attribute of that type to a part of it.

@@ -8,11 +8,12 @@
 #include "vm/value/fault.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"
+#include "vm/world/numbering.hpp"
 
 namespace pbml::vm {
 
 World::World(const Image& image)
-    : NotCopied(image.program(), image.layout(), image.linked().initialValues),
+    : NotCopied(image.program(), image.layout(), image.linked().initialValues, image.program().hidesIds()),
       columns_(image.linked()),
       tables_(program_.classes.size()) {
   for (ClassId type = 0; type < tables_.size(); ++type) {
@@ -72,8 +73,28 @@ void World::restoreField(Ref object, FieldId field, Slot value) {
 
 Ref World::create(ClassId type) {
   const Ref object = place(type, nextId, Stage::New);
+  if (hidesIds_ && type != kWorldClass) giveNumber(object, nextId);
   ++nextId;
   return object;
+}
+
+void World::giveNumber(Ref object, int64_t id) {
+  const FieldId first = program_.classes[kWorldClass].numberField;
+  at(layout_[classOf(object)].column(declarationOf(object).numberField), object) =
+      numberForId(id, stored(layout_.worldRef(), first), static_cast<uint64_t>(stored(layout_.worldRef(), first + 1)));
+}
+
+void World::hideIds(int64_t firstHidden, uint64_t key) {
+  const FieldId first = program_.classes[kWorldClass].numberField;
+  if (stored(layout_.worldRef(), first) <= 0) {
+    restoreField(layout_.worldRef(), first, firstHidden);
+    restoreField(layout_.worldRef(), first + 1, static_cast<Slot>(key));
+  }
+  for (ClassId type = 0; type < tables_.size(); ++type) {
+    for (const Ref object : live(type)) {
+      if (type != kWorldClass && numberOf(object) <= 0) giveNumber(object, idOf(object));
+    }
+  }
 }
 
 Ref World::place(ClassId type, int64_t id, Stage stage) {

@@ -28,6 +28,7 @@ struct WorldLinks {
   const Program& program_;
   const Layout& layout_;
   const std::vector<Slot>& initialValues_;
+  bool hidesIds_;
 };
 
 /// The objects of a game: a table for each class, with a column for each field. Any number of threads may call its
@@ -43,6 +44,11 @@ class World : NotCopied<WorldLinks> {
   const Layout& layout() const { return layout_; }
   ClassId classOf(Ref object) const { return layout_.classOf(object); }
   int64_t idOf(Ref object) const { return layout_.idOf(object); }
+  /// What players and the rules call the object: its id, unless the world says `hidden id`.
+  int64_t numberOf(Ref object) const {
+    const FieldId field = hidesIds_ && classOf(object) != kWorldClass ? declarationOf(object).numberField : kNone;
+    return field == kNone ? idOf(object) : stored(object, field);
+  }
   const Class& declarationOf(Ref object) const { return program_.classes[classOf(object)]; }
 
   /// The live objects of a class, by id.
@@ -106,6 +112,11 @@ class World : NotCopied<WorldLinks> {
 
   /// A new object with the next id and default fields.
   Ref create(ClassId type);
+  // These two are for `hidden id`.
+  /// Hides the ids from `firstHidden` on, unless some are already, and numbers the objects that have no number.
+  void hideIds(int64_t firstHidden, uint64_t key);
+  /// Uses up an id.
+  void renumber(Ref object) { giveNumber(object, nextId++); }
   /// Lets go of the object's values and frees its row.
   void vacate(Ref object);
   /// Lets go of a value that a column held, once no running code can be borrowing it.
@@ -125,6 +136,7 @@ class World : NotCopied<WorldLinks> {
     std::vector<SharedMembership> members;
   };
 
+  void giveNumber(Ref object, int64_t id);
   Ref place(ClassId type, int64_t id, Stage stage);
   uint32_t checkedRow(ColumnId column, Ref object) const {
     PBML_ASSERT(object > kNull, "Only an object has a row.");

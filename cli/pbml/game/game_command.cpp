@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/shell_word.hpp"
@@ -53,15 +54,28 @@ storage::PlaySettings GameConsoles::settings() {
           }};
 }
 
-void WorldOptions::addTo(Command& command, std::string help) {
-  command.option("--world", "WORLD", std::move(help), world_).required();
+Option& WorldOptions::addTo(Command& command, std::string help) {
+  Option& world = command.option("--world", "WORLD", std::move(help), world_);
   command.option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
+  return world;
 }
 
-storage::Rulebook WorldOptions::compile(const PlayOptions& play) const {
-  CompiledWorld world = compileWorld(world_, phasesFile_);
+storage::Rulebook WorldOptions::compile(const PlayOptions& play, const WorldFiles* kept) const {
+  CompiledWorld world = kept == nullptr || namesWorld() ? compileWorld(world_, phasesFile_) : compileWorld(*kept);
+  const host::RulesOptions given = play.rulesOptions();
+  host::RulesOptions options = given;
+  for (const pbml::Option& option : world.program->options) {
+    if (kept != nullptr && kept->options.contains(option.name))
+      options.values.emplace(option.name, kept->options.at(option.name));
+  }
   try {
-    return {std::move(world.files), std::make_shared<const host::Rules>(world.program, play.rulesOptions())};
+    auto rules = std::make_shared<const host::Rules>(world.program, options);
+    world.files.options = rules->image().optionValues();
+    return {std::move(world.files), std::move(rules)};
+  } catch (const vm::BadOption& bad) {
+    if (given.values.contains(bad.name) || !options.values.contains(bad.name)) throw UsageError(bad.what());
+    throw storage::Refusal(
+        fmt::format("{}, which this game has; give it another value with --option {}=VALUE", bad.what(), bad.name));
   } catch (const vm::Fault& fault) {
     throw storage::RulesFailure(storage::RulesFailure::Stage::Running, {fault.diagnostic()}, world.program->sources);
   }

@@ -30,6 +30,7 @@ class GameCommand : public Command {
   void addTurnOption(std::optional<int64_t>& turn);
   /// `--jobs` and the limits, for a command that runs the rules. Call it last, so that they end the help.
   void addPlayOptions() { play_.addTo(*this); }
+  void addWorldOptions(std::string help) { play_.addWorldOptionsTo(*this, std::move(help)); }
 
   const std::filesystem::path& folder() const { return folder_; }
   const PlayOptions& play() const { return play_; }
@@ -60,9 +61,11 @@ class GameConsoles {
 /// `--world` and `--phases-file`.
 class WorldOptions {
  public:
-  void addTo(Command& command, std::string help);
+  Option& addTo(Command& command, std::string help);
   /// Writes the compiler's errors and warnings to standard error.
-  storage::Rulebook compile(const PlayOptions& play) const;
+  /// An option that no flag sets keeps its value in `kept`, if it is there.
+  storage::Rulebook compile(const PlayOptions& play, const WorldFiles* kept = nullptr) const;
+  bool namesWorld() const { return !world_.empty(); }
 
  private:
   std::filesystem::path world_;

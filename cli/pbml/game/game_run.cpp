@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/game/game_text.hpp"

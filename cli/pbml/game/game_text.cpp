@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/pbml/game/times.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"

@@ -7,6 +7,7 @@
 #include <deque>
 #include <set>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/game/game_run.hpp"
 #include "cli/pbml/game/game_text.hpp"

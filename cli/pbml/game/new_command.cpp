@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
@@ -13,7 +14,8 @@ namespace {
 class NewCommand : public GameCommand {
  public:
   NewCommand() : GameCommand("new", "Create a game in a folder, and print each player's token") {
-    world_.addTo(*this, "The rules, of which the game keeps its own copy");
+    world_.addTo(*this, "The rules, of which the game keeps its own copy").required();
+    addWorldOptions("Set one of the world's options, which the game keeps");
     seating_.addPlayersTo(*this);
     seating_.addBotsTo(*this);
     option("--seed", "S", "Any text, which decides the random numbers (default: a secret one)", seed_);

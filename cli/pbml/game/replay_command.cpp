@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/common/progress_bar.hpp"
 #include "cli/pbml/commands.hpp"

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"

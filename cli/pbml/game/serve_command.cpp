@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include <arpa/inet.h>
+#include <fmt/format.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <mutex>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
@@ -10,7 +11,8 @@ namespace {
 class UpgradeCommand : public GameCommand {
  public:
   UpgradeCommand() : GameCommand("upgrade", "Give a running game new rules") {
-    world_.addTo(*this, "The new rules");
+    world_.addTo(*this, "The new rules (default: the game's own, with other options)");
+    addWorldOptions("Change one of the world's options; the others keep their values");
     option("--drop", "NAME", "Let go of a class, attribute or enum value that the new rules lack", dropped_);
     addPlayOptions();
   }
@@ -19,7 +21,10 @@ class UpgradeCommand : public GameCommand {
   ExitStatus runOnGame() override {
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
-    const snapshot::Losses losses = game.upgrade(world_.compile(play()), dropped_);
+    if (!world_.namesWorld() && !play().setsWorldOptions())
+      throw UsageError("give the new rules with --world, or change an option with --option");
+    const WorldFiles kept = game.database().rules(game.entry().rules);
+    const snapshot::Losses losses = game.upgrade(world_.compile(play(), &kept), dropped_);
     publishAfter(game, "the upgrade is saved");
     for (const auto& [name, cause] : losses.all()) writeMessage(fmt::format("Dropped {}: {}.\n", name, cause));
     for (const std::string& name : losses.needlessDrops()) {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/ide/lsp/requests.hpp"
 #include "compiler/ide/queries/rename.hpp"
 #include "core/version.hpp"

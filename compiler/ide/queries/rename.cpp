@@ -8,6 +8,7 @@
 #include <set>
 #include <string_view>
 
+#include <fmt/format.h>
 #include "compiler/ide/queries/navigation.hpp"
 #include "compiler/sema/model/model.hpp"
 #include "compiler/syntax/token.hpp"

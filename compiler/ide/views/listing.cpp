@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include <fmt/format.h>
 #include "core/library/natives.hpp"
 #include "core/program/operand_text.hpp"
 #include "core/text/format_float.hpp"

@@ -5,62 +5,36 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/ide/views/excerpt.hpp"
 #include "compiler/ide/views/listing.hpp"
+#include "compiler/ide/views/markdown.hpp"
+#include "compiler/ide/views/players_terms.hpp"
 #include "compiler/ide/views/timetable.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 #include "core/library/hooks.hpp"
+#include "core/text/decode.hpp"
 
 namespace pbml {
 namespace {
 
-/// A designer's text may use Markdown's emphasis and code, but cannot bring HTML into the page.
-std::string prose(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const size_t close =
-        text.front() == '`' && !safe.ends_with('\\') ? text.find_first_of("`\n", 1) : std::string_view::npos;
-    const bool isCode =
-        close != std::string_view::npos && close > 1 && text[close] == '`' && !text.substr(close + 1).starts_with('`');
-    const std::string_view piece = text.substr(0, isCode ? close + 1 : 1);
-    if (piece == "<") {
-      safe += "&lt;";
-    } else {
-      safe += piece == "`" ? "&#96;" : piece;
-    }
-    text.remove_prefix(piece.size());
-  }
-  return safe;
-}
-
-/// A row of a table, from cells that are Markdown already.
-std::string tableRow(std::initializer_list<std::string> cells) {
-  std::string row = "|";
-  for (const std::string& cell : cells) {
-    row += ' ';
-    for (const char letter : cell) {
-      if (letter == '|') row += '\\';
-      row += letter == '\n' ? ' ' : letter;
-    }
-    row += cell.empty() ? "|" : " |";
-  }
-  return row + "\n";
-}
-
-std::string codeSpan(std::string_view text) { return prose(fmt::format("`{}`", text)); }
-
 class RuleBook {
  public:
-  explicit RuleBook(const sema::Model& model) : model_(model), timetable_(timetableOf(model)) {}
+  RuleBook(const sema::Model& model, const WorldFiles& files)
+      : model_(model), files_(files), timetable_(timetableOf(model)) {}
 
   std::string write(std::string_view title) && {
-    text_ = fmt::format("# {}\n", prose(title));
+    const std::string guide = page(decodeText(files_.guide, Fallback::Windows1252).text);
+    text_ = guide.starts_with("# ") ? guide : fmt::format("# {}\n{}{}", prose(title), guide.empty() ? "" : "\n", guide);
     paragraph(prose(docOf(model_.objects[kWorldClass].symbol)));
+    section("## Options", [&] { writeOptions(); });
     writeTurn();
     section("## Orders", [&] {
       writeOrders();
       writeHooks();
+      writeCommonOrders();
     });
+    section("## Questions", [&] { writeQuestions(); });
     section("## Things in the game", [&] {
       for (const sema::ObjectInfo& object : model_.objects) writeObject(object);
     });
@@ -96,10 +70,56 @@ class RuleBook {
     return own.empty() ? model_.symbols[model_.symbols.family(symbol)].doc : own;
   }
 
+  void writeOptions() {
+    std::string rows;
+    for (const Option& option : model_.program.options) {
+      const auto set = files_.options.find(option.name);
+      const ast::Expr& usual = *model_.routines[model_.program.constants[option.constant].initializer].value;
+      rows += tableRow({codeSpan(option.name), set == files_.options.end() ? valueText(usual) : codeSpan(set->second),
+                        prose(model_.symbols[model_.findGlobal({}, option.name)].doc)});
+    }
+    table(files_.options.empty() ? "| option | unless the host sets it | meaning |"
+                                 : "| option | in this game | meaning |",
+          rows);
+  }
+
+  /// The words that every game has, where they are of use in this one.
+  void writeCommonOrders() {
+    const auto isCommand = [](const TimetableEntry& entry) {
+      return entry.routine->kind == sema::RoutineKind::Command;
+    };
+    std::string rows;
+    if (std::ranges::any_of(timetable_.steps,
+                            [&](const auto& entries) { return std::ranges::any_of(entries, isCommand); })) {
+      rows += tableRow({"`repeat` and an order", "Gives the order now and in every later turn."});
+      rows += tableRow({"`cancel` and an object or a command, or `cancel all`", "Ends such standing orders."});
+    }
+    if (std::ranges::any_of(model_.program.steps, &Step::priority)) {
+      rows += tableRow({"`pass`", "Gives up priority. When all have passed in a row, the turn goes on."});
+      rows += tableRow({"`pass until` and a phase", "Passes at every chance before it, in this turn."});
+      rows += tableRow({"`stops` and some phases, `stops all` or `stops none`",
+                        "Says where the game waits for you. It also waits when another player has acted."});
+    }
+    section("### In every game", [&] { table("| write | meaning |", rows); });
+  }
+
+  void writeQuestions() {
+    if (timetable_.questions.empty()) return;
+    paragraph(
+        "The turn may stop to ask you one of these. Answer it with one line, or send `no answer` to leave it to "
+        "chance.");
+    std::set<const sema::Routine*> written;
+    for (const TimetableEntry& entry : timetable_.questions) {
+      if (written.insert(entry.routine).second) writeCommand(*entry.routine, {});
+    }
+  }
+
   void writeTurn() {
     paragraph("## The turn");
-    paragraph(
-        "Everyone moves at once. A turn has these steps, and all that happens in one step takes effect together.");
+    const bool takesTurns =
+        !timetable_.priorityCommands.empty() || model_.objects[kPlayerClass].findMethod("mustOrder") != nullptr;
+    paragraph(fmt::format("{}A turn has these steps, and all that happens in one step takes effect together.",
+                          takesTurns ? "" : "Everyone moves at once. "));
     std::string rows;
     for (StepId id = 0; id < timetable_.steps.size(); ++id) {
       const Step& step = model_.program.steps[id];
@@ -155,12 +175,13 @@ class RuleBook {
 
   void writeCommand(const sema::Routine& command, const std::vector<const sema::ObjectInfo*>& takers) {
     const ast::Function& syntax = *command.declaration;
-    const bool isPlayers = takers.size() == 1 && takers.front()->type == kPlayerType;
+    const bool isQuestion = command.command.isQuestion();
+    const bool isPlayers = isQuestion || (takers.size() == 1 && takers.front()->type == kPlayerType);
     std::string form = isPlayers ? "" : fmt::format("{}: ", model_.objects[command.home.type].name);
     form += syntax.name.text;
     std::string rows;
-    for (size_t index = 0; index < syntax.parameters.size(); ++index) {
-      const ast::Parameter& parameter = syntax.parameters[index];
+    for (size_t index = command.command.filled; index < command.parameters.size(); ++index) {
+      const ast::Parameter& parameter = syntax.parameters[isQuestion ? index - 1 : index];
       const TypeId type = command.parameters[index].type;
       const std::string word =
           fmt::format("{}{}", parameter.name.text, kindOf(model_, type) == TypeKind::List ? "…" : "");
@@ -176,7 +197,7 @@ class RuleBook {
     for (size_t index = 0; !isPlayers && index < takers.size(); ++index) {
       facts += fmt::format("{}{}", index == 0 ? ", for your " : " or ", takers[index]->name);
     }
-    paragraph(facts + (syntax.isPreview ? ". It is tried as soon as you send it." : "."));
+    if (!isQuestion) paragraph(facts + (syntax.isPreview ? ". It is tried as soon as you send it." : "."));
     table("| argument | write | if left out |", rows);
   }
 
@@ -201,8 +222,12 @@ class RuleBook {
     const std::string bounds =
         parameter.low == nullptr ? ", 0 or more"
                                  : fmt::format(" from {} to {}", valueText(*parameter.low), valueText(*parameter.high));
+    if (parameter.domain != nullptr && described.kind != TypeKind::List)
+      return fmt::format("any {} that the rules allow at the time", typeInWords(model_, type));
     switch (described.kind) {
-      case TypeKind::List: return "any number, each " + describeArgument(parameter, described.element);
+      case TypeKind::List:
+        return (parameter.leastCount == nullptr ? "any number, each " : "as many as the rules ask for, each ") +
+               describeArgument(parameter, described.element);
       case TypeKind::Int: return "a whole number" + bounds;
       case TypeKind::Float: return "a number" + bounds;
       case TypeKind::Boolean: return "`yes` or `no`";
@@ -233,24 +258,27 @@ class RuleBook {
         // Nobody owns the world.
         const bool isSeen =
             attribute.visibility != Visibility::Hidden && !(isWorld && attribute.visibility == Visibility::Owner);
-        if (!isSeen || object.fieldOf(attribute) <= kOwnerField) continue;
-        const std::string type =
-            attribute.kind == FieldKind::State ? "state" : codeSpan(typeName(model_, attribute.type));
+        if (!isSeen || attribute.unlisted || object.fieldOf(attribute) <= kOwnerField) continue;
+        const std::string type = attribute.kind == FieldKind::State ? "state" : typeInWords(model_, attribute.type);
         rows += tableRow(
             {codeSpan(attribute.name), type, std::string(audienceOf(attribute.visibility)), prose(attribute.doc)});
       }
       for (const sema::MergedMethod& method : object.methods) {
         const sema::Routine& routine = model_.routines[method.routine];
         if (!method.shown || !routine.home.state.empty()) continue;
-        rows += tableRow({codeSpan(method.key), codeSpan(typeName(model_, routine.result)), "everyone",
-                          prose(docOf(routine.symbol))});
+        rows += tableRow(
+            {codeSpan(method.key), typeInWords(model_, routine.result),
+             std::string(audienceOf(model_.routines[method.marked].visibleWhen == kNone ? Visibility::Public
+                                                                                        : Visibility::PublicWhen)),
+             prose(docOf(routine.symbol))});
       }
       table("| attribute | type | seen by | meaning |", rows);
     });
   }
 
-  /// The enums, constants and events that have `///` text.
+  /// The enums and the constants of the rules that have `///` text.
   void writeTerms() {
+    const std::set<ConstantId> constants = constantsOfTheRules(model_);
     std::string rows;
     for (sema::SymbolId id = 0; id < model_.symbols.size(); ++id) {
       const sema::Symbol& symbol = model_.symbols[id];
@@ -259,10 +287,10 @@ class RuleBook {
       if (symbol.kind == sema::SymbolKind::Enumerator) {
         term += fmt::format(" ({})", typeName(model_, symbol.type));
       } else if (symbol.kind == sema::SymbolKind::Constant) {
-        if (model_.program.constants[symbol.index].initializer == kNone)
-          term += " = " + codeSpan(constantText(model_.program, symbol.index));
-      } else if (symbol.kind != sema::SymbolKind::Enum && symbol.kind != sema::SymbolKind::Event &&
-                 symbol.kind != sema::SymbolKind::Struct) {
+        // Only a literal has a value to tell.
+        if (model_.program.constants[symbol.index].initializer != kNone || !constants.contains(symbol.index)) continue;
+        term += " = " + codeSpan(constantText(model_.program, symbol.index));
+      } else if (symbol.kind != sema::SymbolKind::Enum) {
         continue;
       }
       rows += tableRow({term, prose(symbol.doc)});
@@ -271,12 +299,15 @@ class RuleBook {
   }
 
   const sema::Model& model_;
+  const WorldFiles& files_;
   Timetable timetable_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string writeRuleBook(const sema::Model& model, std::string_view title) { return RuleBook(model).write(title); }
+std::string writeRuleBook(const sema::Model& model, const WorldFiles& files, std::string_view title) {
+  return RuleBook(model, files).write(title);
+}
 
 }  // namespace pbml

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/ide/views/dot.hpp"
 #include "compiler/ide/views/excerpt.hpp"
 #include "compiler/sema/bodies/bodies.hpp"

@@ -15,7 +15,9 @@ Timetable timetableOf(const sema::Model& model) {
       for (const sema::MergedMethod& method : object.methods) {
         const sema::Routine& routine = model.routines[method.routine];
         if (!object.isClass || routine.kind != kind) continue;
-        (routine.step == kNone ? timetable.priorityCommands : timetable.steps[routine.step])
+        (routine.command.isQuestion() ? timetable.questions
+         : routine.step == kNone      ? timetable.priorityCommands
+                                      : timetable.steps[routine.step])
             .push_back({&object, &routine});
         if (kind == sema::RoutineKind::Handler && repeats[method])
           timetable.repeats[model.program.steps[routine.step].phase] = true;

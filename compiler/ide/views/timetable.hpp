@@ -17,6 +17,7 @@ struct Timetable {
   /// Indexed by `StepId`: the commands, then the handlers.
   std::vector<std::vector<TimetableEntry>> steps;
   std::vector<TimetableEntry> priorityCommands;
+  std::vector<TimetableEntry> questions;
   /// Indexed by `PhaseId`: whether a handler may vote `again`.
   std::vector<bool> repeats;
 };

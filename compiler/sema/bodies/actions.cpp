@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/bodies/statements.hpp"
 #include "compiler/sema/declare/lookup.hpp"
 #include "compiler/sema/model/type_rules.hpp"

@@ -50,7 +50,8 @@ const Node* checkResult(Body& body, const ast::Expr& expression) {
   if (routine.kind == RoutineKind::EffectList) return checkEffectList(body, expression);
   const Node* value = checkAs(body, expression, routine.result);
   std::vector<Constant>& constants = body.model().program.constants;
-  if (routine.constant != kNone && value->is(Opcode::Constant) && constants[value->first].initializer == kNone) {
+  if (routine.constant != kNone && !routine.isOption && value->is(Opcode::Constant) &&
+      constants[value->first].initializer == kNone) {
     constants[routine.constant] = constants[value->first];
     constants[routine.constant].type = routine.result;
     return nullptr;
@@ -58,14 +59,35 @@ const Node* checkResult(Body& body, const ast::Expr& expression) {
   return body.operation(Opcode::ReturnValue, kVoidType, expression.span, {value});
 }
 
+/// In a view, an object that shows only its behavior has no answer to a method which that leaves to its classes.
+bool mayAnswerForMask(const Model& model, const Routine& routine) {
+  return routine.kind == RoutineKind::Method && routine.result != kErrorType &&
+         std::ranges::any_of(model.objects, [&](const ObjectInfo& object) {
+           return object.maskedAs != kNone && implements(model, object.maskedAs, routine.home.type);
+         });
+}
+
+const Node* returnZero(Body& body) {
+  const Routine& routine = body.routine();
+  if (routine.result == kVoidType) return body.node(NodeKind::Sequence, kVoidType, routine.span);
+  return body.operation(Opcode::ReturnValue, kVoidType, routine.span, {body.zero(routine.result, routine.span)});
+}
+
 void checkRoutine(Model& model, Routine& routine, WorldFiles& files) {
-  if (routine.body == nullptr && routine.value == nullptr) return;
+  const bool isLeftToClasses = routine.body == nullptr && routine.value == nullptr;
+  if (isLeftToClasses && !mayAnswerForMask(model, routine)) return;
   const size_t errorsBefore = model.report.errorCount();
   Body body(model, routine, files);
-  const Body::Block parameters(body, routine.body == nullptr ? routine.value->span : routine.body->span);
+  const Body::Block parameters(body, isLeftToClasses           ? routine.span
+                                     : routine.body == nullptr ? routine.value->span
+                                                               : routine.body->span);
   if (routine.hasSelf()) body.temporary(model.objects[routine.home.type].type);
   for (const RoutineParameter& parameter : routine.parameters) {
     body.declareLocal(parameter.name, parameter.type, SymbolKind::Parameter);
+  }
+  if (isLeftToClasses) {
+    routine.tree = returnZero(body);
+    return;
   }
   routine.tree = routine.body == nullptr ? checkResult(body, *routine.value) : checkStatements(body, *routine.body);
   routine.hasErrors = routine.hasErrors || model.report.errorCount() > errorsBefore;

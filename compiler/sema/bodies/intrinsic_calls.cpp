@@ -1,5 +1,6 @@
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/bodies/expressions.hpp"
 #include "compiler/sema/bodies/targets.hpp"
 #include "compiler/sema/declare/lookup.hpp"
@@ -91,6 +92,24 @@ const Node* checkBase(Body& body, const ast::Expr& argument, Span span) {
   return hasKey ? body.operation(Opcode::MapValue, read->type, span, {stored, read->children[1]}) : stored;
 }
 
+const Node* checkKnowledge(Body& body, Intrinsic intrinsic, const ast::Expr& argument, Span span) {
+  const Node* read = checkValue(body, argument);
+  if (read->failed()) return read;
+  const bool isMember = read->is(Opcode::LoadAttribute) || (read->is(Opcode::CallMethod) && read->children.size() == 1);
+  // In `lastSeen(ship.home)` it is the attribute that is meant, and not the object that it refers to.
+  if (!isMember && intrinsic == Intrinsic::LastSeen && objectOf(body.model(), read->type) != nullptr)
+    return body.operation(Opcode::LastSeen, kIntType, span, {read});
+  if (!isMember) {
+    return reportMisuse(
+        body, intrinsic, argument.span,
+        intrinsic == Intrinsic::Known ? "an attribute or a `public` method" : "an object or a member of one",
+        Code::NotAnAttribute);
+  }
+  const Node* turn = body.operation(Opcode::LastSeenMember, kIntType, span, read->children, {read->first});
+  if (intrinsic == Intrinsic::LastSeen) return turn;
+  return body.operation(Opcode::IntGreaterEqual, kBooleanType, span, {turn, body.scalar(kIntType, 0, span)});
+}
+
 void collectRanges(Body& body, const ast::Expr& expression, std::vector<Range>& ranges) {
   const auto* both = expression.as<ast::Binary>();
   const auto* identifier = expression.as<ast::Identifier>();
@@ -165,6 +184,8 @@ const Node* callIntrinsic(Body& body, Intrinsic intrinsic, const Node* receiver,
     case Intrinsic::Pending: return checkPending(body, *arguments[0], site.span);
     case Intrinsic::Base: return checkBase(body, *arguments[0], site.span);
     case Intrinsic::Effects: return checkEffects(body, arguments, site.span);
+    case Intrinsic::Known:
+    case Intrinsic::LastSeen: return checkKnowledge(body, intrinsic, *arguments[0], site.span);
     case Intrinsic::Table: return checkTable(body, *arguments[0], site);
     default: return checkFamilyQuery(body, intrinsic, receiver, *arguments[0], site.span);
   }

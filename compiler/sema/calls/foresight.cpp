@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "compiler/sema/calls/calls.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 #include "core/library/natives.hpp"
@@ -28,6 +29,9 @@ class SecretReads {
       case Opcode::All:
       case Opcode::Children: return !isAlwaysSeen(typeInfo(model_, node.type).element);
       case Opcode::Has: return !isAlwaysSeen(node.first);
+      case Opcode::Is:
+      case Opcode::As:
+      case Opcode::CallMethod: return mayBeMasked(node.children[0]->type);
       case Opcode::LoadBase:
       case Opcode::Effects:
       case Opcode::EffectsOnKey: return true;
@@ -63,7 +67,14 @@ class SecretReads {
   }
 
   bool mayBeVeiled(TypeId type) const {
-    return anyClassOf(type, [](const ObjectInfo& object) { return object.findMethod("visibleTo") != nullptr; });
+    return anyClassOf(type, [](const ObjectInfo& object) {
+      return object.findMethod("visibleTo") != nullptr || object.maskedAs != kNone;
+    });
+  }
+
+  bool mayBeMasked(TypeId type) const {
+    return kindOf(model_, type) == TypeKind::Object &&
+           anyClassOf(type, [](const ObjectInfo& object) { return object.maskedAs != kNone; });
   }
 
   bool isAlwaysSeen(TypeId type) const {

@@ -2,6 +2,7 @@
 #include <string>
 #include <unordered_set>
 
+#include <fmt/format.h>
 #include "compiler/sema/calls/calls.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 #include "core/library/hooks.hpp"
@@ -18,6 +19,7 @@ std::string deedOf(const Program& program, const Node& node) {
     case Opcode::New: return "makes an object";
     case Opcode::Destroy: return "destroys an object";
     case Opcode::Emit: return program.events[node.first].isQuestion ? "asks a question" : "emits an event";
+    case Opcode::CallMethod: return "calls a view";
     case Opcode::Vote: return "votes";
     case Opcode::Pending: return "uses `pending`";
     case Opcode::CallNative: break;
@@ -39,6 +41,21 @@ std::string bareSignature(const Model& model, const Routine& routine) {
   return fmt::format("{} {}({})", typeName(model, routine.result), routine.declaration->name.text, parameters);
 }
 
+bool isCallOfView(const Model& model, const Node& node) {
+  if (!node.is(Opcode::CallMethod)) return false;
+  const MemberRef& member = model.program.members[node.first];
+  const MergedMethod* method = model.objects[kPlayerClass].findMethod(member.name);
+  return method != nullptr && model.routines[method->routine].isView() &&
+         implements(model, kPlayerClass, member.receiver);
+}
+
+/// A world's own struct may have the name of one of the library's.
+bool givesOwnStructs(const Model& model, const Routine& routine) {
+  const Type result = typeInfo(model, routine.result);
+  if (result.kind != TypeKind::List || kindOf(model, result.element) != TypeKind::Struct) return false;
+  return model.symbols[model.structSymbols[typeInfo(model, result.element).declaration]].span.valid();
+}
+
 class PurityChecker {
  public:
   PurityChecker(Model& model, const CallGraph& calls)
@@ -47,7 +64,8 @@ class PurityChecker {
         writes_(model, calls, [](const Node& node) { return changesWorld(node) && !node.is(Opcode::Pending); }),
         draws_(model, calls, drawsRandom),
         reads_(model, calls, readsWorld),
-        drives_(model, calls, drivesGame) {}
+        drives_(model, calls, drivesGame),
+        callsView_(model, calls, [&](const Node& node) { return isCallOfView(model, node); }) {}
 
   void run() {
     for (RoutineId id = 0; id < model_.routines.size(); ++id) checkByKind(id);
@@ -89,15 +107,46 @@ class PurityChecker {
         break;
       default: break;
     }
+    const RoutineKind kind = model_.routines[id].kind;
+    if (kind != RoutineKind::Function && kind != RoutineKind::Method && kind != RoutineKind::Test) forbidViews(id);
+    if (kind != RoutineKind::Method && model_.routines[id].isView()) refuseView(model_.routines[id]);
+  }
+
+  void forbidViews(RoutineId id) {
+    forbid(id, {&callsView_},
+           {"only the host, tests and other views call a view", "move what both need into an ordinary method",
+            Code::Misplaced});
+  }
+
+  void refuseView(const Routine& routine) {
+    model_
+        .report(Code::Misplaced, routine.span, "`{}` cannot be a view, which is a pure method in the body of `Player`",
+                routine.declaration->name.text)
+        .advise("remove `view`: all that a view calls runs with the same eyes");
+  }
+
+  void checkView(const ObjectInfo& object, const MergedMethod& method, const HookInfo* hook) {
+    const Routine& routine = model_.routines[method.routine];
+    const bool isOfPlayer = object.type == kPlayerType || !object.isClass;
+    if (!isOfPlayer || !routine.home.state.empty() || (hook != nullptr && hook->eyes == HookEyes::Never))
+      return refuseView(routine);
+    if (!object.isClass) return;
+    requireConduct(method, hook != nullptr ? hook->conduct : Conduct::Pure,
+                   {"a view only looks, and must be pure",
+                    "do that in a handler, keep the outcome in an attribute, and read that here"});
   }
 
   void checkMethod(const ObjectInfo& object, MergedMethod& method) {
     const Routine& routine = model_.routines[method.routine];
     if (routine.kind == RoutineKind::Command) return;
     const HookInfo* hook = findHookNamed(object.name, method.key);
-    if (hook != nullptr && hook->misfit == HookMisfit::Ordinary && !fits(method, *hook)) hook = nullptr;
+    // No world from before the word `view` has it, so a view of a hook's name is meant as that hook.
+    if (hook != nullptr && hook->misfit == HookMisfit::Ordinary && !routine.isView() && !fits(method, *hook))
+      hook = nullptr;
     if (hook != nullptr && !requireSignature(routine, *hook)) return;
     if (hook != nullptr) method.hook = hook->hook;
+    if (routine.isView() && routine.kind == RoutineKind::Method) return checkView(object, method, hook);
+    if (method.shown || (hook != nullptr && hook->eyes != HookEyes::Always)) forbidViews(method.routine);
     if (method.shown && routine.result != kVoidType && routine.parameters.empty()) {
       requireConduct(method, Conduct::Pure,
                      {fmt::format("the `public` method `{}` is shown in reports, and must be pure", method.key),
@@ -112,12 +161,20 @@ class PurityChecker {
   bool fits(const MergedMethod& method, const HookInfo& hook) const {
     const Routine& routine = model_.routines[method.routine];
     if (routine.kind != RoutineKind::Method || bareSignature(model_, routine) != hook.signature()) return false;
+    if (hook.eyes == HookEyes::Marked || givesOwnStructs(model_, routine)) return false;
     if (hook.conduct == Conduct::Changes) return !drives_[method];
     return !changes_[method] && (hook.conduct == Conduct::Draws || !draws_[method]);
   }
 
   bool requireSignature(const Routine& routine, const HookInfo& hook) {
     const std::string signature = bareSignature(model_, routine);
+    if (signature == hook.signature() && givesOwnStructs(model_, routine)) {
+      model_
+          .report(Code::TypeMismatch, routine.span, "`{}` must give the library's `{}`, which this world's own hides",
+                  hook.name, hook.result)
+          .advise("rename the world's struct");
+      return false;
+    }
     if (signature.empty() || signature == hook.signature()) return true;
     model_
         .report(Code::TypeMismatch, routine.span, "the game calls `{}`, and needs it to be `{}`", hook.name,
@@ -164,6 +221,7 @@ class PurityChecker {
   Reach draws_;
   Reach reads_;
   Reach drives_;
+  Reach callsView_;
   std::unordered_set<RoutineId> reported_;
 };
 

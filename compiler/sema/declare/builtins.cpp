@@ -39,20 +39,59 @@ void declareIntrinsics(Model& model) {
   }
 }
 
-void declareEffectStruct(Model& model) {
-  static constexpr auto kFields = std::to_array<std::pair<std::string_view, TypeId>>({{"source", kAnyObjectType},
-                                                                                      {"stat", kStringType},
-                                                                                      {"range", kStringType},
-                                                                                      {"op", kStringType},
-                                                                                      {"amount", kIntType}});
-  const Symbol& effect = model.symbols[declareStruct(model, kStandardScope, {"Effect", {}},
-                                                     "An active effect on a stat, as `effects` lists it.")];
-  std::vector<StructField>& fields = model.program.structs[effect.index].fields;
-  for (const auto& [name, type] : kFields) {
+using FieldList = std::initializer_list<std::pair<std::string_view, TypeId>>;
+
+void addBuiltinFields(Model& model, SymbolId record, FieldList list) {
+  const Symbol& holder = model.symbols[record];
+  std::vector<StructField>& fields = model.program.structs[holder.index].fields;
+  for (const auto& [name, type] : list) {
     const auto position = static_cast<uint32_t>(fields.size());
-    model.declare(effect.members, {.kind = SymbolKind::StructField, .name = name, .type = type, .index = position});
+    model.declare(holder.members, {.kind = SymbolKind::StructField, .name = name, .type = type, .index = position});
     fields.push_back({.name = std::string(name), .type = type});
   }
+}
+
+TypeId declareLayout(Model& model) {
+  const auto index = static_cast<uint32_t>(model.program.enums.size());
+  const TypeId type = model.intern.type({TypeKind::Enum, index});
+  const ScopeId scope = model.addScope();
+  model.declare(kStandardScope,
+                {SymbolKind::Enum, "Layout", {}, "How a `Section` shows its objects.", type, index, scope});
+  model.declare(scope, {SymbolKind::Enumerator, "Table", {}, "A row for each object.", type, 0});
+  model.declare(scope, {SymbolKind::Enumerator, "Cards", {}, "A list of facts for each object.", type, 1});
+  Enum& added = model.program.enums.emplace_back();
+  added.name = "Layout";
+  added.values = {"Table", "Cards"};
+  added.formerNames = {"", ""};
+  return type;
+}
+
+// The VM and the host read these structs' fields by position.
+void declareBuiltinStructs(Model& model) {
+  const auto declare = [&](std::string_view name, std::string_view doc) {
+    return declareStruct(model, kStandardScope, {name, {}}, doc);
+  };
+  addBuiltinFields(model, declare("Effect", "An active effect on a stat, as `effects` lists it."),
+                   {{"source", kAnyObjectType},
+                    {"stat", kStringType},
+                    {"range", kStringType},
+                    {"op", kStringType},
+                    {"amount", kIntType}});
+  addBuiltinFields(
+      model,
+      declare("OrderLine",
+              "An order in the usual form, or a refusal, for one of the lines that `rewriteOrders` is given."),
+      {{"line", kIntType}, {"text", kStringType}, {"refusal", kStringType}});
+  const SymbolId section =
+      declare("Section", "A part of a report. Its fields are shown in this order, always as text.");
+  const TypeId lines = model.intern.listOf(kStringType);
+  addBuiltinFields(model, section,
+                   {{"heading", kStringType},
+                    {"lines", lines},
+                    {"table", model.intern.listOf(lines)},
+                    {"objects", model.intern.listOf(kAnyObjectType)},
+                    {"layout", declareLayout(model)},
+                    {"sections", model.intern.listOf(model.symbols[section].type)}});
 }
 
 Symbol builtinAttribute(std::string_view name, TypeId type, std::string_view doc) {
@@ -85,7 +124,7 @@ void declareBuiltinAttributes(Model& model) {
 void declareBuiltins(Model& model) {
   declareNatives(model);
   declareIntrinsics(model);
-  declareEffectStruct(model);
+  declareBuiltinStructs(model);
   declareBuiltinAttributes(model);
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+#include <span>
 #include "compiler/sema/declare/declare.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 

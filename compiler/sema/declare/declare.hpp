@@ -15,7 +15,7 @@ namespace pbml::sema {
 void loadStandardFiles(Model& model);
 /// Gathers the parts of each class and behavior, and numbers them in canonical order.
 void declareObjectTypes(Model& model);
-/// The native libraries, the intrinsics and the struct `Effect`.
+/// The native libraries, the intrinsics and the library's structs.
 void declareBuiltins(Model& model);
 /// All else that stands at top level.
 void declareGlobals(Model& model, WorldFiles& files);
@@ -36,6 +36,12 @@ std::vector<RoutineParameter> resolveParameters(Model& model, const Home& home,
 Symbol addFunction(Model& model, const Home& home, std::string name, const ast::Decl& decl);
 /// Gives a command's bounds, defaults, guard, domains and counts their routines.
 void declareCommand(Model& model, Routine& command);
+/// Makes a constant an option.
+void declareOption(Model& model, const Home& home, const ast::Const& syntax, const std::string& name,
+                   ConstantId constant);
+/// Call once all options are declared.
+void declareTest(Model& model, const ast::Test& syntax);
+
 /// Reports a name that is no phase of the phases file.
 void requirePhase(Model& model, const ast::Name& name);
 

@@ -2,6 +2,7 @@
 #include <unordered_map>
 #include <variant>
 
+#include <fmt/format.h>
 #include "compiler/sema/declare/declare.hpp"
 #include "compiler/sema/declare/lookup.hpp"
 #include "compiler/sema/tables/table_enum.hpp"
@@ -18,6 +19,7 @@ class GlobalDeclarer {
   void run() {
     forEachDeclaration([&](const Home& home, const ast::Decl& decl) { declareName(home, decl); });
     forEachDeclaration([&](const Home& home, const ast::Decl& decl) { define(home, decl, ""); });
+    for (const ast::Test* test : tests_) declareTest(model_, *test);
     finishStructs(model_);
   }
 
@@ -91,6 +93,7 @@ class GlobalDeclarer {
       const ConstantId id =
           model_.addInitializer(prefix + std::string(name.text), name.span, home, type, constant->value);
       model_.declare(scopeOf(home), {SymbolKind::Constant, name.text, name.span, decl.doc, type, id});
+      if (constant->isOption) declareOption(model_, home, *constant, std::string(name.text), id);
     } else if (const auto* library = decl.as<ast::Library>()) {
       const Home inside{.standard = home.standard, .library = model_.symbols[containers_[&decl]].members};
       for (const ast::Decl* member : library->members) define(inside, *member, fmt::format("{}::", library->name.text));
@@ -100,6 +103,8 @@ class GlobalDeclarer {
       defineEvent(home, decl, *event);
     } else if (const auto* test = decl.as<ast::Test>(); test != nullptr && !home.standard) {
       defineTest(*test);
+    } else if (const auto* upgrade = decl.as<ast::Upgrade>()) {
+      defineUpgrade(*upgrade);
     }
   }
 
@@ -138,13 +143,28 @@ class GlobalDeclarer {
   void defineTest(const ast::Test& test) {
     const auto [earlier, isNew] = testTitles_.try_emplace(test.title, test.titleSpan);
     if (!isNew) model_.report.duplicate({test.title, test.titleSpan}, earlier->second).advise("give it another title");
-    model_.addRoutine({.kind = RoutineKind::Test, .name = test.title, .span = test.titleSpan, .body = &test.body});
+    tests_.push_back(&test);
+  }
+
+  void defineUpgrade(const ast::Upgrade& upgrade) {
+    const auto [earlier, isNew] = upgradeTitles_.try_emplace(upgrade.title, upgrade.titleSpan);
+    if (!isNew)
+      model_.report.duplicate({upgrade.title, upgrade.titleSpan}, earlier->second)
+          .advise("a game runs each title once: give it another");
+    const RoutineId block = model_.addRoutine({.kind = RoutineKind::Block,
+                                               .name = fmt::format("upgrade \"{}\"", upgrade.title),
+                                               .span = upgrade.titleSpan,
+                                               .home = {.type = kWorldClass},
+                                               .body = &upgrade.body});
+    model_.program.upgrades.push_back({upgrade.title, block});
   }
 
   Model& model_;
   WorldFiles& files_;
   std::unordered_map<const ast::Decl*, SymbolId> containers_;
   std::unordered_map<std::string_view, Span> testTitles_;
+  std::unordered_map<std::string_view, Span> upgradeTitles_;
+  std::vector<const ast::Test*> tests_;
 };
 
 }  // namespace

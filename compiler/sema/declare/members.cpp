@@ -2,6 +2,7 @@
 #include <utility>
 #include <variant>
 
+#include <fmt/format.h>
 #include "compiler/sema/declare/declare.hpp"
 #include "compiler/sema/declare/lookup.hpp"
 #include "compiler/sema/model/type_rules.hpp"
@@ -13,6 +14,13 @@ Visibility visibilityOf(const ast::VisibilityMark& mark) {
   if (mark.condition != nullptr) return Visibility::PublicWhen;
   if (mark.kind == ast::Visibility::Unmarked) return Visibility::Owner;
   return mark.kind == ast::Visibility::Public ? Visibility::Public : Visibility::Hidden;
+}
+
+void mark(Attribute& attribute, const ast::VisibilityMark& marks, RoutineId visibleWhen) {
+  attribute.visibility = visibilityOf(marks);
+  attribute.visibleWhen = visibleWhen;
+  attribute.remembered = marks.remembered;
+  attribute.unlisted = marks.unlisted;
 }
 
 bool mayBeStat(const Model& model, TypeId id) {
@@ -56,8 +64,7 @@ class MemberDeclarer {
     for (const ast::Variable& variable : attributes.variables) {
       const FieldKind kind = attributes.isStat ? FieldKind::Stat : FieldKind::Plain;
       Attribute& added = addAttribute(decl, variable.name, variable.was, kind, type);
-      added.visibility = visibilityOf(attributes.visibility);
-      added.visibleWhen = visibleWhen;
+      mark(added, attributes.visibility, visibleWhen);
       if (variable.value == nullptr) continue;
       added.initial = model_.addInitializer(nameOf(added.name), added.span, home_, type, variable.value);
     }
@@ -65,37 +72,67 @@ class MemberDeclarer {
 
   void declare(const ast::Decl& /*decl*/, const ast::Reveal& reveal) {
     const ast::Name& name = reveal.name;
-    if (name.text != "owner" && name.text != "parent") {
+    if (name.text == "id") return hideIds(reveal);
+    if (name.text != "owner" && name.text != "parent" && name.text != "class") {
       object_.lost.insert(name.text);
       model_.report(Code::Syntax, name.span, "`{}` needs a type: only `owner` and `parent` do without", name.text)
           .advise("write it before the name, as in `int {}`", name.text);
       return;
     }
-    const FieldId field = name.text == "owner" ? kOwnerField : kParentField;
+    const FieldId field = name.text == "class" ? kNone : name.text == "owner" ? kOwnerField : kParentField;
+    if (reveal.visibility.unlisted || (field == kNone && reveal.visibility.remembered)) {
+      model_
+          .report(Code::Misplaced, reveal.visibility.span, "`{}` cannot be `{}`", name.text,
+                  reveal.visibility.unlisted ? "unlisted" : "remembered")
+          .advise("remove the word");
+    }
     for (const Reveal& earlier : object_.own.reveals) {
       if (earlier.field != field) continue;
       model_.report.duplicate(name, earlier.span).advise("join the two conditions with `||`");
       return;
     }
-    model_.symbols.mention(model_.objects.back().own.attributes[field].symbol, name.span);
-    object_.own.reveals.push_back(
-        {field, visibilityOf(reveal.visibility), addViewerCondition(reveal.visibility), name.span});
+    if (field != kNone) model_.symbols.mention(model_.objects.back().own.attributes[field].symbol, name.span);
+    object_.own.reveals.push_back({field, visibilityOf(reveal.visibility), addViewerCondition(reveal.visibility),
+                                   name.span, reveal.visibility.remembered});
+  }
+
+  void hideIds(const ast::Reveal& reveal) {
+    if (home_.type == kWorldClass && reveal.visibility.kind == ast::Visibility::Hidden) {
+      model_.hiddenId = reveal.name.span;
+      return;
+    }
+    model_.report(Code::Misplaced, reveal.name.span, "ids are hidden for all objects or for none")
+        .advise("write `hidden id;` in `class World`");
+  }
+
+  /// The behavior that a device of a behavior must implement, or `kNone` if its type is no behavior.
+  ObjectTypeId behaviorOfDevice(const ast::Device& device) {
+    const SymbolId symbol = object_.isClass ? kNone : model_.findGlobal(home_, device.type.text);
+    if (symbol == kNone || model_.symbols[symbol].kind != SymbolKind::Behavior) return kNone;
+    model_.symbols.use(symbol, device.type.span);
+    if (!device.fields.empty()) {
+      model_
+          .report(Code::Misplaced, device.fields.front().name.span,
+                  "each class supplies `{}`, and gives its first values", device.name.text)
+          .advise("move them to where a class says `device CLASS {};`", device.name.text);
+    }
+    return model_.symbols[symbol].index;
   }
 
   void declare(const ast::Decl& decl, const ast::Device& device) {
-    const ClassId type = resolveNewClass(model_, home_, device.type);
+    const ObjectTypeId behavior = behaviorOfDevice(device);
+    const ObjectTypeId type = behavior != kNone ? behavior : resolveNewClass(model_, home_, device.type);
     Attribute& added = addAttribute(decl, device.name, device.was, FieldKind::Device,
                                     type == kNone ? kErrorType : model_.objects[type].type);
-    added.visibility = visibilityOf(device.visibility);
-    added.visibleWhen = addViewerCondition(device.visibility);
+    mark(added, device.visibility, addViewerCondition(device.visibility));
+    if (behavior != kNone) return;
     added.device = static_cast<uint32_t>(model_.devices.size());
     model_.devices.push_back({&device, home_, type});
   }
 
   void declare(const ast::Decl& decl, const ast::State& state) {
     Attribute& added = addAttribute(decl, state.name, state.was, FieldKind::State, kBooleanType);
-    added.visibility = visibilityOf(state.visibility);
-    added.visibleWhen = addViewerCondition(state.visibility);
+    mark(added, state.visibility, addViewerCondition(state.visibility));
     added.outer = home_.state;
     added.isInitial = state.initial;
     added.condition = addCondition(fmt::format("{}.when", state.name.text), state.condition, {});
@@ -109,6 +146,7 @@ class MemberDeclarer {
     const Symbol symbol = addFunction(model_, home_, nameOf(function.name.text), decl);
     model_.routines[symbol.index].symbol = model_.symbols.add(symbol);
     object_.own.methods.push_back(symbol.index);
+    model_.routines[symbol.index].visibleWhen = addViewerCondition(function.visibility);
     checkMethodMark(function);
   }
 
@@ -157,9 +195,9 @@ class MemberDeclarer {
   void checkMethodMark(const ast::Function& function) {
     const ast::VisibilityMark& mark = function.visibility;
     if (mark.kind != ast::Visibility::Public) return;
-    if (mark.condition != nullptr) {
-      model_.report(Code::Misplaced, mark.span, "only an attribute can be `public when`")
-          .advise("keep the value in an attribute, or mark the method plain `public`");
+    if (function.isView) {
+      model_.report(Code::Misplaced, mark.span, "a view is made from a report, so no report can show it")
+          .fix({"remove `public`", "", mark.span});
     } else if (function.result == nullptr || !function.parameters.empty()) {
       model_
           .report(Code::Misplaced, mark.span, "`public` shows a value to players, and `{}` {}", function.name.text,

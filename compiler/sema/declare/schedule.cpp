@@ -1,6 +1,7 @@
 #include <string>
 #include <unordered_set>
 
+#include <fmt/format.h>
 #include "compiler/sema/declare/declare.hpp"
 
 namespace pbml::sema {

@@ -13,6 +13,7 @@ void lintStuckWhens(Model& model, const CallGraph& calls);
 void lintMissingVotes(Model& model, const CallGraph& calls);
 /// Only for a world without errors, since an error may hide a use.
 void lintUnusedNames(Model& model);
+void lintHiddenInViews(Model& model, const CallGraph& calls);
 void lintUselessCode(Model& model);
 
 inline bool isLintable(const Routine& routine) {

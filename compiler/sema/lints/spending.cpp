@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <fmt/format.h>
 #include "compiler/sema/lints/accesses.hpp"
 #include "compiler/sema/lints/lints.hpp"
 
@@ -113,7 +114,9 @@ class Ledger {
     const std::span<const RoutineId> answers = calls_.callees()[calls_.calleeOf(call)];
     for (const RoutineId id : answers.first(std::min(answers.size(), kMaxMethodsFollowed))) {
       const Routine& method = model_.routines[id];
-      if (!isLintable(method) || method.body->span.end - method.body->span.begin > kMaxFollowedLength) continue;
+      if (!isLintable(method) || method.body == nullptr ||
+          method.body->span.end - method.body->span.begin > kMaxFollowedLength)
+        continue;
       if (followed_.size() == kMaxMethodsFollowed || !followed_.insert(id).second) continue;
       Frame frame;
       walk(*method.tree, frame, position);

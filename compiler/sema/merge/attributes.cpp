@@ -1,5 +1,6 @@
 #include <string>
 
+#include <fmt/format.h>
 #include "compiler/sema/merge/merge.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 
@@ -17,7 +18,10 @@ class AttributeMerger {
     for (const Ancestor& ancestor : object_.lineage) mergeFrom(ancestor);
     if (!object_.isClass) return;
     for (FieldId field = 0; field < rivals_.size(); ++field) requireSettled(field);
-    for (const Attribute& attribute : object_.attributes) markDerivedInBehaviors(attribute);
+    for (const Attribute& attribute : object_.attributes) {
+      markDerivedInBehaviors(attribute);
+      requireSupplied(attribute);
+    }
   }
 
  private:
@@ -28,11 +32,62 @@ class AttributeMerger {
       if (const FieldId field = merge(attribute, rival); field != kNone) addRival(model_, rivals_[field], rival);
     }
     for (const Reveal& reveal : own.reveals) {
+      if (reveal.field == kNone) {
+        mask(reveal, ancestor);
+        continue;
+      }
       Attribute& revealed = object_.attributes[reveal.field];
+      revealed.remembered = reveal.remembered;
       revealed.visibility = reveal.visibility;
       revealed.visibleWhen = reveal.visibleWhen;
       revealed.span = reveal.span;
     }
+  }
+
+  void mask(const Reveal& reveal, const Ancestor& ancestor) {
+    if (type_ == kWorldClass || type_ == kPlayerClass) {
+      model_
+          .report(Code::Misplaced, ancestor.type == type_ ? reveal.span : ancestor.span,
+                  "everyone knows that this is `{}`", object_.name)
+          .advise("only the world's own classes can be kept from players");
+    }
+    if (!object_.isClass) return;
+    const ObjectTypeId shown = ancestor.type == type_ ? model_.anyObject() : ancestor.type;
+    object_.maskedAs = reveal.visibility == Visibility::Public ? kNone : shown;
+    object_.classShownWhen = reveal.visibleWhen;
+  }
+
+  static bool isLeftToClasses(const Attribute& attribute) {
+    return attribute.kind == FieldKind::Device && attribute.device == kNone;
+  }
+
+  void requireSupplied(const Attribute& attribute) {
+    if (!isLeftToClasses(attribute) || object_.mayHave(attribute.name)) return;
+    model_
+        .report(Code::MissingMethod, object_.lineage.back().span, "`{}` must supply the device `{}`", object_.name,
+                attribute.name)
+        .note(attribute.span, "it is asked for here")
+        .advise("write `device CLASS {};`, with a class that implements `{}`", attribute.name,
+                typeName(model_, attribute.type));
+  }
+
+  /// Whether `added` is a device that may stand where `wanted` only names a behavior.
+  bool supplies(const Attribute& added, const Attribute& wanted) const {
+    return isLeftToClasses(wanted) && added.kind == FieldKind::Device && added.type != kErrorType &&
+           implements(model_, typeInfo(model_, added.type).declaration, typeInfo(model_, wanted.type).declaration);
+  }
+
+  void warnIfShared(const Attribute& merged, const Attribute& added, const Rival& rival) {
+    const auto isOf = [&](ObjectTypeId one, ObjectTypeId other) { return implements(model_, one, other); };
+    if (!object_.isClass || added.declaredIn == type_ || isOf(added.declaredIn, merged.declaredIn) ||
+        isOf(merged.declaredIn, added.declaredIn))
+      return;
+    model_
+        .report(Code::SharedState, rival.from.span, "`{}` and `{}` each bring a state `{}`, and `{}` has one for both",
+                model_.objects[merged.declaredIn].name, model_.objects[added.declaredIn].name, added.name, object_.name)
+        .note(merged.span, "one is here")
+        .note(added.span, "the other is here")
+        .advise("rename one, or declare it in a behavior that both implement");
   }
 
   FieldId append(const Attribute& attribute) {
@@ -53,20 +108,23 @@ class AttributeMerger {
     const auto known = object_.attributeIndex.find(added.name);
     if (known == object_.attributeIndex.end()) {
       if (added.kind == FieldKind::State) requireSettable(added, added);
-      return append(added);
+      const FieldId field = append(added);
+      return isLeftToClasses(added) ? kNone : field;
     }
     Attribute& merged = object_.attributes[known->second];
     if (merged.symbol == added.symbol) return known->second;
     if (merged.kind == FieldKind::State && added.kind == FieldKind::State) {
+      warnIfShared(merged, added, rival);
       mergeState(merged, added);
       return kNone;
     }
+    if (added.declaredIn != type_ && !isLeftToClasses(merged) && supplies(merged, added)) return kNone;
     if (!requireAlike(merged, added, rival)) return kNone;
     model_.symbols.unite(merged.symbol, added.symbol);
     // The `name` of players is there before their behaviors, and yet replaces theirs.
     if (merged.declaredIn == type_) return kNone;
     restate(merged, added);
-    return known->second;
+    return isLeftToClasses(added) ? kNone : known->second;
   }
 
   bool requireAlike(const Attribute& merged, const Attribute& added, const Rival& rival) {
@@ -77,7 +135,7 @@ class AttributeMerger {
     const bool sameType = merged.type == added.type || merged.type == kErrorType || added.type == kErrorType;
     const bool sameKind =
         merged.kind == added.kind || (merged.kind == FieldKind::Stat && added.kind == FieldKind::Plain);
-    if (sameType && sameKind) return true;
+    if ((sameType && sameKind) || supplies(added, merged)) return true;
     if (implements(model_, added.declaredIn, merged.declaredIn)) {
       model_
           .report(Code::TypeMismatch, added.span, "`{}` is `{}` here, but `{}` in `{}`", added.name, spelling(added),
@@ -97,6 +155,7 @@ class AttributeMerger {
     merged.declaredIn = added.declaredIn;
     merged.initial = added.initial;
     merged.device = added.device;
+    if (merged.kind == FieldKind::Device) merged.type = added.type;
     takeMarks(merged, added);
   }
 
@@ -137,6 +196,8 @@ class AttributeMerger {
     if (added.visibility == Visibility::Owner) return;
     merged.visibility = added.visibility;
     merged.visibleWhen = added.visibleWhen;
+    merged.remembered = added.remembered;
+    merged.unlisted = added.unlisted;
   }
 
   std::string spelling(const Attribute& attribute) const {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include "compiler/sema/declare/lookup.hpp"
 #include "compiler/sema/merge/merge.hpp"
 #include "compiler/sema/model/type_rules.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <fmt/format.h>
 #include "compiler/sema/declare/lookup.hpp"
 #include "compiler/sema/merge/merge.hpp"
 #include "compiler/sema/model/graph.hpp"

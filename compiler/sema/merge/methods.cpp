@@ -44,7 +44,8 @@ class MethodMerger {
     Rival latest;
     /// Those with a body that nothing replaces.
     std::vector<Rival> bodies = {};
-    bool shown = false;
+    /// The latest declaration that is marked `public`, unless a later one is `hidden`.
+    RoutineId marked = kNone;
   };
   struct Entrant {
     RoutineId method;
@@ -73,8 +74,8 @@ class MethodMerger {
     }
     if (!isNew) requireSameSignature(method, earlier);
     contest.latest = added;
-    contest.shown = contest.shown || method.declaration->visibility.kind == ast::Visibility::Public;
-    if (method.declaration->visibility.kind == ast::Visibility::Hidden) contest.shown = false;
+    if (method.declaration->visibility.kind == ast::Visibility::Public) contest.marked = added.routine;
+    if (method.declaration->visibility.kind == ast::Visibility::Hidden) contest.marked = kNone;
     if (method.body != nullptr) addRival(model_, contest.bodies, added);
     entrants_.push_back({added.routine, &contest});
   }
@@ -92,7 +93,7 @@ class MethodMerger {
     const Rival& winner = winnerOf(contest);
     const Routine& method = model_.routines[winner.routine];
     object_.methodIndex.emplace(contest.key, static_cast<uint32_t>(object_.methods.size()));
-    object_.methods.push_back({contest.key, winner.routine, contest.shown});
+    object_.methods.push_back({contest.key, winner.routine, contest.marked != kNone, contest.marked});
     requireNoAttributeNamed(method);
     if (!object_.isClass || object_.mayHave(nameOfMethod(method).text)) return;
     if (contest.bodies.size() > 1) {

@@ -80,6 +80,10 @@ struct Routine {
   RoutineId guard = kNone;
   /// Of an initializer.
   ConstantId constant = kNone;
+  /// Whether that is an option, whose value no code may take for granted.
+  bool isOption = false;
+  /// Of a `public when` method.
+  RoutineId visibleWhen = kNone;
 
   // What checking its body gives. An initializer that turns out to be a literal has no tree.
   const Node* tree = nullptr;
@@ -87,6 +91,7 @@ struct Routine {
   std::vector<LocalName> localNames = {};
   bool hasErrors = false;
 
+  bool isView() const { return declaration != nullptr && declaration->isView; }
   bool hasSelf() const {
     return home.type != kNone && kind != RoutineKind::SurvivingTerm && kind != RoutineKind::Initializer;
   }
@@ -106,7 +111,9 @@ struct Attribute {
   /// `Owner` is what an unmarked one has.
   Visibility visibility = Visibility::Owner;
   RoutineId visibleWhen = kNone;
-  /// Into `Model::devices`.
+  bool remembered = false;
+  bool unlisted = false;
+  /// Into `Model::devices`. It is `kNone` for a device that a behavior leaves to its classes.
   uint32_t device = kNone;
 
   // Of a state or a `when` member.
@@ -119,10 +126,12 @@ struct Attribute {
 
 /// `public when (…) owner;`.
 struct Reveal {
+  /// `kNone` for `class`.
   FieldId field = kNone;
   Visibility visibility = Visibility::Public;
   RoutineId visibleWhen = kNone;
   Span span;
+  bool remembered = false;
 };
 
 /// An `enter` or `exit` block, or what a `when` member does.
@@ -175,6 +184,8 @@ struct MergedMethod {
   std::string_view key;
   RoutineId routine = kNone;
   bool shown = false;
+  /// The declaration whose mark says so.
+  RoutineId marked = kNone;
   /// The methods of states that answer in its place: the innermost first, then as their states are declared.
   std::vector<RoutineId> overrides = {};
   /// The hook that it is, or `Hook::None`. The check of purity decides.
@@ -206,6 +217,9 @@ struct ObjectInfo {
   std::vector<MergedMethod> methods = {};
   std::unordered_map<std::string_view, uint32_t> methodIndex = {};
 
+  /// What others see it as, unless `classShownWhen` holds; `kNone` if all see its class.
+  ObjectTypeId maskedAs = kNone;
+  RoutineId classShownWhen = kNone;
   /// Members whose declarations were lost to errors.
   std::unordered_set<std::string_view> lost = {};
   /// An error hides a whole part or behavior, so that it may have any member.

@@ -52,7 +52,10 @@ struct Model {
   /// Then `handles question` names that phase, and the world has no questions.
   bool hasPhaseCalledQuestion = false;
 
-  /// Lacks its functions, classes and tests, and gives a constant's initializer as a routine, until it is lowered.
+  /// Where the world says `hidden id;`, if it does.
+  Span hiddenId;
+
+  /// Lacks its functions and classes, and has routines in place of functions, until it is lowered.
   Program program;
   Interner intern{program};
 

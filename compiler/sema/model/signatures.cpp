@@ -1,5 +1,6 @@
 #include "compiler/sema/model/signatures.hpp"
 
+#include <fmt/format.h>
 #include "compiler/sema/model/intrinsics.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 #include "core/library/natives.hpp"

@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/model/type_rules.hpp"
 #include "core/text/names.hpp"
 #include "core/text/nearest_name.hpp"

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/tables/cell_values.hpp"
 #include "core/text/unicode.hpp"
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/tables/cell_values.hpp"
 #include "compiler/sema/tables/name_matcher.hpp"
 #include "compiler/sema/tables/table_file.hpp"

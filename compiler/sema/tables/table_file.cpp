@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/tables/cell_values.hpp"
 #include "compiler/sema/tables/table_doubts.hpp"
 #include "core/text/decode.hpp"

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/sema/bodies/body.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 #include "compiler/sema/tables/cell_reader.hpp"

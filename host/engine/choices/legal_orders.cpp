@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <span>
 #include "core/text/typed_text.hpp"
 #include "vm/choices/appearance.hpp"
 #include "vm/choices/terms.hpp"
@@ -30,19 +31,19 @@ std::vector<std::string> argumentsWritten(const vm::World& world, const vm::Draf
 
 /// Commands of one name in two active states are written alike.
 bool hasNamesake(std::span<const Offer> offers, size_t index) {
-  const auto isNamesake = [&](const Offer& other) {
-    return &other != &offers[index] && other.command->name == offers[index].command->name;
-  };
-  const vm::Ref subject = offers[index].subject;
-  return std::any_of(std::ranges::lower_bound(offers, subject, {}, &Offer::subject),
-                     std::ranges::upper_bound(offers, subject, {}, &Offer::subject), isNamesake);
+  const auto isOfOther = [&](const Offer& other) { return other.subject != offers[index].subject; };
+  const auto isNamesake = [&](const Offer& other) { return other.command->name == offers[index].command->name; };
+  const auto before = offers.rend() - static_cast<ptrdiff_t>(index);
+  const auto after = offers.begin() + static_cast<ptrdiff_t>(index) + 1;
+  return std::any_of(before, std::find_if(before, offers.rend(), isOfOther), isNamesake) ||
+         std::any_of(after, std::find_if(after, offers.end(), isOfOther), isNamesake);
 }
 
 }  // namespace
 
 WrittenOrder writeOrder(const vm::World& world, vm::Ref player, const vm::Draft& draft) {
   const Command& command = draft.command();
-  WrittenOrder order{command.name, world.idOf(command.isQuestion() ? player : draft.subject()), &command,
+  WrittenOrder order{command.name, world.numberOf(command.isQuestion() ? player : draft.subject()), &command,
                      argumentsWritten(world, draft)};
   const bool needsSubject = draft.subject() == player
                                 ? std::ranges::find(kOrderKeywords, keyOf(command.name)) != kOrderKeywords.end()

@@ -19,7 +19,7 @@ Choice describeChoice(OrderBuilder& builder, TypeId type, vm::Slot value) {
   const vm::World& world = builder.game().world();
   Choice choice{writeOrder(world, builder.player(), builder.draft()).text,
                 builder.game().trials().labelOf(builder.player(), type, value)};
-  if (world.program().types[type].kind == TypeKind::Object) choice.object = world.idOf(value);
+  if (world.program().types[type].kind == TypeKind::Object) choice.object = world.numberOf(value);
   return choice;
 }
 
@@ -31,7 +31,7 @@ Words beginDraft(OrderBuilder& builder, std::string_view line) {
   Words words(id ? line.substr(colon + 1) : line);
   const std::string name = keyOf(words.nextBare());
   for (const Offer& offer : builder.offers()) {
-    const bool isSubject = id ? builder.game().world().idOf(offer.subject) == *id
+    const bool isSubject = id ? builder.game().world().numberOf(offer.subject) == *id
                               : offer.subject == builder.player() || offer.command->isQuestion();
     if (!isSubject || !hasKey(offer.command->name, name)) continue;
     builder.begin(offer);
@@ -40,12 +40,11 @@ Words beginDraft(OrderBuilder& builder, std::string_view line) {
   throw Refusal(fmt::format("no order that you can give now begins {}", echo(line)));
 }
 
-void takeWords(OrderBuilder& builder, const Vocabulary& vocabulary, Words words) {
+void takeWords(OrderBuilder& builder, const Vocabulary& vocabulary, const Knower& knower, Words words) {
   vm::Game& game = builder.game();
   NameIndex names(game, vocabulary);
-  LiveDirectory directory(game, names, builder.player());
-  directory.includeOffered();
-  Finder finder(directory);
+  const std::unique_ptr<Directory> directory = directoryOfNow(game, names, knower, true);
+  Finder finder(*directory);
   for (vm::Draft& draft = builder.draft(); !words.done();) {
     if (draft.complete())
       throw Refusal(fmt::format("{} is more than `{}` takes", echo(words.remaining()), draft.command().name));
@@ -88,8 +87,9 @@ std::vector<OfferedCommand> offeredCommands(OrderBuilder& builder) {
   return offered;
 }
 
-NextChoices nextChoices(OrderBuilder& builder, const Vocabulary& vocabulary, std::string_view beginning) {
-  takeWords(builder, vocabulary, beginDraft(builder, beginning));
+NextChoices nextChoices(OrderBuilder& builder, const Vocabulary& vocabulary, const Knower& knower,
+                        std::string_view beginning) {
+  takeWords(builder, vocabulary, knower, beginDraft(builder, beginning));
   vm::Draft& draft = builder.draft();
   NextChoices next{.mayEnd = mayEnd(builder)};
   if (draft.complete()) return next;

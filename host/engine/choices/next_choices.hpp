@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/engine/choices/order_builder.hpp"
+#include "host/engine/knowledge/observe.hpp"
 #include "host/engine/orders/vocabulary.hpp"
 
 namespace pbml::host {
@@ -45,6 +46,7 @@ struct NextChoices {
 std::vector<OfferedCommand> offeredCommands(OrderBuilder& builder);
 
 /// What may follow the beginning of an order, in the usual form. Throws `Refusal` if no legal order begins so.
-NextChoices nextChoices(OrderBuilder& builder, const Vocabulary& vocabulary, std::string_view beginning);
+NextChoices nextChoices(OrderBuilder& builder, const Vocabulary& vocabulary, const Knower& knower,
+                        std::string_view beginning);
 
 }  // namespace pbml::host

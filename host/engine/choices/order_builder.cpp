@@ -48,7 +48,9 @@ std::span<const Offer> OrderBuilder::offers() {
       if (const std::optional<Timing> timing = timingOf(command)) addOffers(type, command, *timing);
     }
   }
-  std::ranges::sort(offers_, {}, [](const Offer& offer) { return std::tuple(offer.subject, offer.command); });
+  std::ranges::sort(offers_, {}, [&](const Offer& offer) {
+    return std::tuple(game().world().numberOf(offer.subject), offer.command);
+  });
   return offers_;
 }
 

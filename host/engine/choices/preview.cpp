@@ -40,6 +40,9 @@ void previewOrders(Rehearsal& rehearsal, std::span<PreviewedOrder> orders) {
   std::multimap<Timing, PreviewedOrder*> inTurn;
   for (PreviewedOrder& previewed : orders) {
     std::vector<Timing> timings;
+    for (const StepId step : previewed.steps) {
+      if (!progress.hasRun(step)) timings.push_back({step});
+    }
     for (const vm::Reading& reading : previewed.order.readings) {
       const Command& command = *reading.command;
       Timing timing{command.step};
@@ -56,6 +59,8 @@ void previewOrders(Rehearsal& rehearsal, std::span<PreviewedOrder> orders) {
   }
   for (const auto& [timing, previewed] : inTurn) {
     if (previewed->order.verdict == vm::Verdict::Accepted) continue;
+    if (previewed->readIn) previewed->order.readings = previewed->readIn(rehearsal.gameAt(timing));
+    if (previewed->order.readings.empty()) continue;
     // Once one line answers the open question, the others are for later questions, of which nothing is known.
     if (timing.kind == Timing::Kind::Answer && rehearsal.hasAnswer()) continue;
     const bool mayRunLater = timing.kind == Timing::Kind::Priority && !previewed->isTakenNow;

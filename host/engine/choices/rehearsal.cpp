@@ -37,22 +37,22 @@ void Rehearsal::add(const vm::Order& order, Timing timing, const vm::Moment& mom
   }
 }
 
-vm::Trials& Rehearsal::at(Timing timing) {
+vm::Game& Rehearsal::gameAt(Timing timing) {
   // Each copy is as large as the game.
   constexpr size_t kMostCopies = 4;
   const bool followsOrders = !chosen_.empty() && chosen_.begin()->first <= timing;
-  if (failed_ || !(followsOrders || statesMayLag(timing))) return game_->trials();
+  if (failed_ || !(followsOrders || statesMayLag(timing))) return *game_;
   const auto known = std::ranges::find(copies_, timing, &Copy::timing);
-  if (known != copies_.end()) return known->game->trials();
+  if (known != copies_.end()) return *known->game;
   if (copies_.size() == kMostCopies) copies_.erase(copies_.begin());
-  vm::Trials& trials = copies_.emplace_back(Copy{timing, game_->fork()}).game->trials();
+  vm::Game& copy = *copies_.emplace_back(Copy{timing, game_->fork()}).game;
   try {
-    runOrdersUpTo(trials, timing);
+    runOrdersUpTo(copy.trials(), timing);
   } catch (const vm::Fault& fault) {
     if (fault.outOfMemory) throw;
     failed_ = true;
   }
-  return failed_ ? game_->trials() : trials;
+  return failed_ ? *game_ : copy;
 }
 
 // A derived state changes only at a commit, so one that depends on the turn or the step needs one to be up to date.

@@ -45,7 +45,8 @@ class Rehearsal {
   bool hasAnswer() const { return hasAnswer_; }
 
   /// The game, or a copy of it, as a further order of that timing would find it. It lasts until the next call.
-  vm::Trials& at(Timing timing);
+  vm::Game& gameAt(Timing timing);
+  vm::Trials& at(Timing timing) { return gameAt(timing).trials(); }
 
  private:
   struct ChosenOrder {

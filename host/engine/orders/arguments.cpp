@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <fmt/ranges.h>
+#include <span>
 #include "core/text/names.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/utf8.hpp"
@@ -64,7 +66,8 @@ class ArgumentReader {
         program_(context.vocabulary.program()),
         vocabulary_(context.vocabulary),
         finder_(context.finder),
-        bound_(context.bound) {}
+        bound_(context.bound),
+        finderOfNow_(context.finderOfNow) {}
 
   vm::Value readOne(size_t index, Word word) {
     const Parameter& parameter = command_.parameters[parameterIndex_ = index];
@@ -186,7 +189,7 @@ class ArgumentReader {
       return found.object;
     }
     const std::optional<Listed> kept = finder_.withId(place->id);
-    if (kept && std::ranges::binary_search(wanted.classes, kept->type)) return kept->object;
+    if (kept && finder_.isOf(*kept, wanted.classes)) return kept->object;
     throw UnknownName(fmt::format("the {} that {} meant when you gave this order is gone or out of sight", wanted.name,
                                   echo(word.text)));
   }
@@ -195,6 +198,7 @@ class ArgumentReader {
     const std::string_view name = word.quoted ? word.text : word.text.substr(0, word.text.find_last_not_of(" ,") + 1);
     std::span<const Listed> found = finder_.find(word, wanted.classes);
     if (found.empty() && name != word.text) found = finder_.find({name}, wanted.classes);
+    if (found.empty() && hasDomain() && finderOfNow_) found = finderOfNow_().find(word, wanted.classes);
     if (found.size() == 1) return found.front();
     if (found.empty()) {
       throw UnknownName(fmt::format("{} {} {}{}", finder_.wordsForUnseen(), wanted.name, echo(name),
@@ -240,6 +244,7 @@ class ArgumentReader {
   const Vocabulary& vocabulary_;
   Finder& finder_;
   std::vector<BoundName>* bound_;
+  const std::function<Finder&()>& finderOfNow_;
   size_t parameterIndex_ = 0;
   uint32_t itemIndex_ = 0;
   /// Whether a domain will get to choose among them.

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "host/engine/orders/finder.hpp"
 #include "host/engine/orders/vocabulary.hpp"
 #include "vm/choices/reading.hpp"
@@ -20,6 +21,8 @@ struct ArgumentContext {
   Finder& finder;
   /// Null unless the order is a standing one. Names that it has keep their objects, and others are added.
   std::vector<BoundName>* bound = nullptr;
+  /// If set, it finds what the player sees by now, for a domain to choose from when `finder` knows no such name.
+  std::function<Finder&()> finderOfNow = nullptr;
 };
 
 // These throw `Refusal`.

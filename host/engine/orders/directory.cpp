@@ -3,10 +3,43 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/engine/knowledge/memories.hpp"
 #include "host/engine/orders/words.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::host {
+
+bool Directory::isOf(const Listed& listed, const std::vector<ClassId>& classes) const {
+  return listed.mask == nullptr ? std::ranges::binary_search(classes, listed.type)
+                                : world_.program().passesAs(*listed.mask, classes);
+}
+
+Listed Directory::listAlias(const vm::Alias& alias) const {
+  return {alias.number, alias.type, aliasesFrom_->world().isLive(alias.object) ? alias.object : vm::kNull};
+}
+
+std::optional<Listed> Directory::withAlias(std::string_view name) const {
+  const auto& aliases = aliasesFrom_->progress().aliases;
+  const auto found = aliases.empty() ? aliases.end() : aliases.find({player_, keyOf(name)});
+  return found == aliases.end() ? std::nullopt : std::optional(listAlias(found->second));
+}
+
+std::optional<Listed> Directory::aliasedWithId(int64_t id) const {
+  const auto& aliases = aliasesFrom_->progress().aliases;
+  for (auto each = aliases.lower_bound({player_, ""}); each != aliases.end() && each->first.first == player_; ++each) {
+    if (each->second.number == id) return listAlias(each->second);
+  }
+  return std::nullopt;
+}
+
+vm::Ref NameIndex::objectNumbered(int64_t number) {
+  if (!world_.program().hidesIds()) return world_.find(number);
+  if (!byNumber_) byNumber_ = objectsByNumber(world_);
+  const auto found = byNumber_->find(number);
+  return found != byNumber_->end() && world_.isLive(found->second) && world_.numberOf(found->second) == number
+             ? found->second
+             : vm::kNull;
+}
 
 std::string_view NameIndex::nameOf(vm::Ref object) const {
   const Program& program = world_.program();
@@ -74,28 +107,15 @@ std::vector<std::string> LiveDirectory::names(ClassId type) {
   return seen;
 }
 
-std::vector<Sighting> LiveDirectory::sightings() {
-  std::vector<Sighting> seen;
-  const std::vector<Class>& classes = game_.program().classes;
-  for (ClassId type = 0; type < classes.size(); ++type) {
-    for (const vm::Ref object : game_.world().live(type)) {
-      if (!sees(object)) continue;
-      const std::string_view name = seesName(object) ? index_.nameOf(object) : "";
-      seen.push_back({game_.world().idOf(object), classes[type].name, std::string(name)});
-    }
-  }
-  std::ranges::sort(seen, {}, &Sighting::id);
-  return seen;
-}
-
 bool LiveDirectory::seesName(vm::Ref object) {
   const FieldId field = index_.vocabulary().nameField(game_.world().classOf(object));
   return field != kNone && game_.seesField(player_, object, field);
 }
 
-RememberedDirectory::RememberedDirectory(const vm::World& world, vm::Ref player, std::span<const Sighting> sightings)
-    : Directory(world, player), sightings_(sightings) {
-  for (const Sighting& sighting : sightings) {
+RememberedDirectory::RememberedDirectory(const vm::Game& game, NameIndex& index, vm::Ref player,
+                                         std::vector<Sighting> sightings)
+    : Directory(game, player), index_(index), sightings_(std::move(sightings)) {
+  for (const Sighting& sighting : sightings_) {
     if (!sighting.name.empty()) byKey_[keyOf(sighting.name)].push_back(&sighting);
   }
 }
@@ -103,7 +123,12 @@ RememberedDirectory::RememberedDirectory(const vm::World& world, vm::Ref player,
 std::optional<Listed> RememberedDirectory::withId(int64_t id) {
   const auto sighting = std::ranges::lower_bound(sightings_, id, {}, &Sighting::id);
   if (sighting == sightings_.end() || sighting->id != id) return std::nullopt;
-  if (const vm::Ref object = world_.find(id); object != vm::kNull) return Listed{id, world_.classOf(object), object};
+  const vm::Ref object = index_.objectNumbered(id);
+  for (const Mask& mask : world_.program().masks) {
+    if (mask.shape.name == sighting->className)
+      return Listed{id, world_.program().objectTypes[mask.types.back()].classes.front(), object, &mask};
+  }
+  if (object != vm::kNull) return Listed{id, world_.classOf(object), object};
   const std::vector<Class>& classes = world_.program().classes;
   const auto type = std::ranges::find(classes, sighting->className, &Class::name);
   if (type == classes.end()) return std::nullopt;
@@ -128,6 +153,14 @@ std::vector<std::string> RememberedDirectory::names(ClassId type) {
     }
   }
   return seen;
+}
+
+std::unique_ptr<Directory> directoryOfNow(vm::Game& game, NameIndex& index, const Knower& knower, bool forAnswer) {
+  if (!index.vocabulary().hasPlainSight())
+    return std::make_unique<RememberedDirectory>(game, index, knower.player, sightingsOf(game, knower, forAnswer));
+  auto live = std::make_unique<LiveDirectory>(game, index, knower.player);
+  if (forAnswer) live->includeOffered();
+  return live;
 }
 
 }  // namespace pbml::host

@@ -19,6 +19,9 @@ void OrderDispatcher::open() {
   context_.errors.clear();
   context_.game.outbox().records.clear();
   inTurn_ = inTurn_ || context_.game.progress().waiting();
+  if (context_.vocabulary.countsMissedTurns()) {
+    for (PlayerOrders& playerOrders : players_) playerOrders.countMissedTurn(!inTurn_);
+  }
   if (!inTurn_) return;
   context_.names.forget();
   for (PlayerOrders& playerOrders : players_) playerOrders.resume();
@@ -26,6 +29,7 @@ void OrderDispatcher::open() {
 
 void OrderDispatcher::close() {
   pinReplies();
+  context_.names.forget();
   repliesSeen_ = 0;
   for (PlayerOrders& playerOrders : players_) {
     if (inTurn_) {

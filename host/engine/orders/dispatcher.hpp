@@ -12,8 +12,8 @@ namespace pbml::host {
 /// Gives the VM the orders of all players.
 class OrderDispatcher : public vm::OrderSource {
  public:
-  OrderDispatcher(vm::Game& game, const Vocabulary& vocabulary, SessionState& state)
-      : context_(game, vocabulary, state) {}
+  OrderDispatcher(vm::Game& game, const Rules& rules, SessionState& state, Memories& memories)
+      : context_(game, rules, state, memories) {}
 
   /// Starts keeping the orders of each seat that is new.
   void seatPlayers();

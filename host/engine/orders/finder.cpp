@@ -10,6 +10,10 @@
 namespace pbml::host {
 
 std::span<const Listed> Finder::find(Word word, const Classes& classes) {
+  if (const std::optional<Listed> aliased = directory_.withAlias(word.text)) {
+    answer_.assign(directory_.isOf(*aliased, classes) ? 1 : 0, *aliased);
+    return answer_;
+  }
   const std::optional<int64_t> id = parseCount(word.text);
   if (!id || word.quoted || !directory_.hasBeenId(*id)) {
     const std::span<const Listed> named = findName(word.text, classes);
@@ -17,8 +21,13 @@ std::span<const Listed> Finder::find(Word word, const Classes& classes) {
   }
   answer_.clear();
   const std::optional<Listed> listed = directory_.withId(*id);
-  if (listed && std::ranges::binary_search(classes, listed->type)) answer_.push_back(*listed);
+  if (listed && directory_.isOf(*listed, classes)) answer_.push_back(*listed);
   return answer_;
+}
+
+std::optional<Listed> Finder::withId(int64_t id) {
+  const std::optional<Listed> listed = directory_.withId(id);
+  return listed ? listed : directory_.aliasedWithId(id);
 }
 
 std::optional<Listed> Finder::onlyOwnAmong(std::span<const Listed> namesakes) {
@@ -37,6 +46,8 @@ std::shared_ptr<const std::vector<vm::Ref>> Finder::objectsOf(std::span<const Li
   for (const Listed& listed : namesakes) {
     if (listed.object != vm::kNull) objects.push_back(listed.object);
   }
+  // Hidden numbers are in no order of the objects.
+  std::ranges::sort(objects);
   return known = std::make_shared<const std::vector<vm::Ref>>(std::move(objects));
 }
 
@@ -51,6 +62,7 @@ std::span<const Listed> Finder::findName(std::string_view name, const Classes& c
   if (const auto known = byName_.find(question); known != byName_.end()) return known->second;
   size_t namesakes = 0;
   for (const ClassId type : classes) namesakes += directory_.withName(type, question.second, answer_);
+  std::erase_if(answer_, [&](const Listed& listed) { return !directory_.isOf(listed, classes); });
   if (namesakes <= 1) return answer_;
   std::ranges::sort(answer_, {}, &Listed::id);
   return byName_.emplace(std::move(question), answer_).first->second;

@@ -22,9 +22,9 @@ class Finder {
 
   explicit Finder(Directory& directory) : directory_(directory) {}
 
-  /// The object of one of the classes that has that id, or else those that have that name, by id. A number that has
-  /// been an id is a name only in quotes, or a rival could catch the orders for a lost object by taking its number as a
-  /// name. The answer holds until the next question.
+  /// The object of one of the classes that has that alias or that id, or else those that have that name, by id. A
+  /// number that has been an id is a name only in quotes, or a rival could catch the orders for a lost object by taking
+  /// its number as a name. The answer holds until the next question.
   std::span<const Listed> find(Word word, const Classes& classes);
 
   /// The one among these namesakes that the player owns, if there is just one.
@@ -34,7 +34,8 @@ class Finder {
   std::shared_ptr<const std::vector<vm::Ref>> objectsOf(std::span<const Listed> namesakes);
   /// "; did you mean …?" for a word that fits nothing, or nothing.
   std::string hintFor(std::string_view word, const Classes& classes);
-  std::optional<Listed> withId(int64_t id) { return directory_.withId(id); }
+  std::optional<Listed> withId(int64_t id);
+  bool isOf(const Listed& listed, const Classes& classes) const { return directory_.isOf(listed, classes); }
   std::string_view wordsForUnseen() const { return directory_.wordsForUnseen(); }
 
  private:

@@ -6,7 +6,9 @@
 #include <array>
 #include <iterator>
 
+#include <fmt/format.h>
 #include <numeric>
+#include <span>
 #include <unordered_map>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/words.hpp"
@@ -48,19 +50,19 @@ void OrderIntake::begin() {
   firstNew_ = seat_.orders.size();
 }
 
-void OrderIntake::fileSheet(const OrderSheet& sheet, const std::string& objection) {
+void OrderIntake::fileAll(std::span<const SheetLine> lines, const std::string& objection) {
   if (!objection.empty()) {
     refuse(seat_.orders.emplace_back(), objection);
     return;
   }
-  seat_.orders.reserve(seat_.orders.size() + std::min(sheet.lines.size(), kMaxOrders));
-  for (const SheetLine& line : sheet.lines) {
+  seat_.orders.reserve(seat_.orders.size() + std::min(lines.size(), kMaxOrders));
+  for (const SheetLine& line : lines) {
     if (!file(line)) return;
   }
 }
 
 bool OrderIntake::file(const SheetLine& line) {
-  OrderRecord record{line.number, line.text};
+  OrderRecord record{line.number, line.text, line.meaning};
   if (!line.fault.empty()) {
     refuse(record, line.fault);
   } else if (!rewrite(record)) {
@@ -77,8 +79,12 @@ bool OrderIntake::file(const SheetLine& line) {
   return isWithinLimit;
 }
 
-std::optional<OrderRecord> OrderIntake::readAtStop(std::string text) {
-  OrderRecord record{static_cast<int64_t>(seat_.orders.size()) + 1, std::move(text)};
+std::optional<OrderRecord> OrderIntake::readAtStop(const SheetLine& line) {
+  OrderRecord record{static_cast<int64_t>(seat_.orders.size()) + 1, line.text, line.meaning};
+  if (!line.fault.empty()) {
+    refuse(record, line.fault);
+    return record;
+  }
   try {
     if (!rewrite(record)) return std::nullopt;
     if (record.status != OrderStatus::Waiting) return record;
@@ -97,12 +103,12 @@ std::optional<OrderRecord> OrderIntake::readAtStop(std::string text) {
 
 bool OrderIntake::rewrite(OrderRecord& record) {
   const Method* hook = vocabulary_.hook(Hook::RewriteOrder);
-  if (hook == nullptr || meansNoOrders(record.text) || vocabulary_.meansNoAnswer(record.text)) return true;
+  if (hook == nullptr || meansNoOrders(record.order()) || vocabulary_.meansNoAnswer(record.order())) return true;
   try {
-    const std::array line = {vm::Value::cell(vm::makeString(record.text))};
+    const std::array line = {vm::Value::cell(vm::makeString(record.order()))};
     std::string meaning = cleanLine(vm::asText(game_.call(sender_.player, *hook, line, 0, &steps_).slot()));
     if (meaning.empty()) return false;
-    if (meaning != record.text) record.meaning = std::move(meaning);
+    record.meaning = meaning == record.text ? "" : std::move(meaning);
   } catch (const vm::Fault& fault) {
     if (fault.outOfMemory) throw;
     const bool hasReason = fault.refusal && !fault.refusal->empty();

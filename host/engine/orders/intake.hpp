@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <span>
 #include "host/engine/orders/order_error.hpp"
 #include "host/engine/orders/resolver.hpp"
 #include "host/engine/orders/sheet.hpp"
@@ -38,20 +39,20 @@ class OrderIntake {
         resolver_(resolver),
         seat_(seat),
         errors_(errors),
-        standing_(vocabulary, resolver, seat.playerId),
+        standing_(vocabulary, resolver, game.world().numberOf(sender.player)),
         steps_(game.limits().steps) {}
 
   /// Sets the standing orders aside.
   void begin();
   /// Takes a clean line that is not empty. Gives false once the limit on orders is reached.
   bool file(const SheetLine& line);
-  /// Refuses it whole if there is an objection.
-  void fileSheet(const OrderSheet& sheet, const std::string& objection);
+  /// Refuses them all if there is an objection.
+  void fileAll(std::span<const SheetLine> lines, const std::string& objection);
   /// Puts the standing orders that are left after the others. Returns those of this batch that a later line cancels.
   std::vector<OrderRecord> finish(bool isFirstBatch);
 
   /// Reads a bot's answer at a priority stop or to a question, apart from any batch. Nothing if it has no place there.
-  std::optional<OrderRecord> readAtStop(std::string text);
+  std::optional<OrderRecord> readAtStop(const SheetLine& line);
 
  private:
   /// False if the line is no order.

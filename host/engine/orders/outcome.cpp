@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -47,6 +48,7 @@ void deliverReplies(vm::Game& game, SessionState& state) {
 }  // namespace
 
 std::string reasonFor(const vm::Order& order, const Program& program) {
+  if (order.readings.empty()) return "its step was skipped or already over";
   const Command& command = *order.readings.front().command;
   switch (order.verdict) {
     case vm::Verdict::Accepted: return {};
@@ -69,9 +71,9 @@ void recordVerdict(const vm::World& world, vm::Order& order, const Seat& seat, O
   if (order.verdict == vm::Verdict::Accepted) {
     record.status = OrderStatus::Accepted;
     record.reason.clear();
-    if (record.openToNamesakes) record.subject = world.idOf(namedFor(world, order.subject));
+    if (record.openToNamesakes) record.subject = world.numberOf(namedFor(world, order.subject));
   } else if (order.verdict == vm::Verdict::Waiting && !record.reason.empty()) {
-    // It was refused in an earlier step, before the turn waited.
+    // It was refused in an earlier step, before the turn waited, or one of its names was never known.
     record.status = OrderStatus::Refused;
   } else {
     refuse(record, reasonFor(order, world.program()));

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "host/engine/orders/outcome.hpp"
+#include "host/engine/orders/own_notation.hpp"
+#include "host/engine/orders/renaming.hpp"
 #include "host/engine/orders/words.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"
@@ -23,51 +25,97 @@ bool PlayerOrders::mustOrder() {
   return isPlaying() && (hook == nullptr || context_.game.call(player(), *hook).slot() != 0);
 }
 
+void PlayerOrders::countMissedTurn(bool turnBegins) {
+  const std::map<vm::Ref, int64_t>& missed = context_.game.progress().missedTurns;
+  const bool hasSent = inbox_ && !inbox_->isOfHost;
+  if (hasSent || (turnBegins && (seat().bot || !mustOrder()))) {
+    context_.game.setMissedTurns(player(), 0);
+  } else if (turnBegins) {
+    context_.game.setMissedTurns(player(), (missed.contains(player()) ? missed.at(player()) : 0) + 1);
+  }
+}
+
 void PlayerOrders::beginTurn(bool mayWait) {
   Seat& mine = seat();
   dropLostSubjects();
   mine.orders = mine.standing;
-  LiveDirectory directory(context_.game, context_.names, player());
-  directory.asTheTurnBegan = mayWait;
-  if (mayWait) mine.sightings = directory.sightings();
-  readOrders(directory, true);
+  const bool hasOrders = inbox_ || mine.bot || !mine.orders.empty();
+  if (mayWait || (hasOrders && context_.vocabulary.hasAliases()))
+    mine.sightings = sightingsOf(context_.game, knower(), false);
+  readOrders(true);
 }
 
-void PlayerOrders::resume() { readOrders(*directoryOfTurn(), false); }
+void PlayerOrders::resume() {
+  // A test gives its orders a phase at a time, and they may name what is there by then.
+  if (!context_.game.progress().waiting() && context_.vocabulary.hasAliases())
+    seat().sightings = sightingsOf(context_.game, knower(), false);
+  readOrders(false);
+}
+
+std::unique_ptr<Directory> PlayerOrders::directoryOfNow(bool forAnswer) {
+  return host::directoryOfNow(context_.game, context_.names, knower(), forAnswer);
+}
 
 std::unique_ptr<Directory> PlayerOrders::directoryOfTurn() {
-  if (!context_.game.progress().waiting() || seat().sightings.empty()) {
-    return std::make_unique<LiveDirectory>(context_.game, context_.names, player());
-  }
-  auto remembered = std::make_unique<RememberedDirectory>(context_.game.world(), player(), seat().sightings);
+  if (seat().sightings.empty()) return directoryOfNow();
+  auto remembered = std::make_unique<RememberedDirectory>(context_.game, context_.names, player(), seat().sightings);
   remembered->asTheTurnBegan = true;
   return remembered;
 }
 
-void PlayerOrders::readOrders(Directory& directory, bool turnBegins) {
+ViewWorld& PlayerOrders::viewWorld(std::unique_ptr<ViewWorld>& view) {
+  if (!view)
+    view = std::make_unique<ViewWorld>(context_.rules, context_.game, player(), observe(context_.game, knower()));
+  return *view;
+}
+
+void PlayerOrders::readOrders(bool turnBegins) {
   Seat& mine = seat();
   const bool botOrders = turnBegins && mine.bot && !inbox_ && isPlaying();
   acceptedWithPriority_ = std::ranges::count_if(mine.orders, [](const OrderRecord& record) {
     return record.kind == OrderKind::Priority && record.status == OrderStatus::Accepted;
   });
-  const vm::Value answer = botOrders ? askBot(0) : vm::Value();
-  const std::span<const vm::Slot> lines = vm::itemsOf(answer.slot());
+  std::unique_ptr<ViewWorld> view;
+  const OrderSheet ofBot = botOrders ? askBot(0, view) : OrderSheet();
   queueStart_ = 0;
   answersStart_.clear();
-  if (!inbox_ && lines.empty() && mine.orders.empty()) return;
+  if (!inbox_ && ofBot.lines.empty() && ofBot.typed.empty() && mine.orders.empty()) return;
 
-  Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+  directory_ = directoryOfTurn();
+  Resolver resolver(context_.game, context_.vocabulary, sender_, *directory_);
   OrderIntake intake(context_.game, context_.vocabulary, sender_, resolver, mine, context_.errors);
   intake.begin();
-  if (const std::unique_ptr<OrderSheet> sheet = std::move(inbox_)) {
-    intake.fileSheet(*sheet, objectionTo(*sheet, context_.game.progress().turn));
-  }
-  for (size_t index = 0; index < lines.size(); ++index) {
-    std::string text = cleanLine(vm::asText(lines[index]));
-    if (!text.empty() && !intake.file({static_cast<int64_t>(index) + 1, std::move(text)})) break;
-  }
+  const std::unique_ptr<OrderSheet> sheet = std::move(inbox_);
+  if (sheet || botOrders)
+    fileSheet(intake, sheet ? *sheet : ofBot, context_.game.progress().turn, context_.errors, view);
   intake.finish(turnBegins);
   issueOrders(resolver, botOrders);
+}
+
+std::vector<SheetLine> PlayerOrders::inUsualForm(const OrderSheet& sheet, std::unique_ptr<ViewWorld>& view) {
+  const auto isHostsWord = [&](const SheetLine& line) {
+    return hasKey(line.text, "no orders") || context_.vocabulary.meansNoAnswer(line.text);
+  };
+  const bool isPlain =
+      sheet.isOfHost || sheet.typed.empty() || (sheet.lines.size() == 1 && isHostsWord(sheet.lines.front()));
+  return isPlain ? sheet.lines : rewriteOrders(viewWorld(view), sheet.typed);
+}
+
+void PlayerOrders::fileSheet(OrderIntake& intake, const OrderSheet& sheet, int64_t turn,
+                             std::vector<OrderError>& errors, std::unique_ptr<ViewWorld>& view) {
+  const std::string objection = objectionTo(sheet, turn);
+  if (!objection.empty() || context_.vocabulary.hook(Hook::RewriteOrders) == nullptr)
+    return intake.fileAll(sheet.lines, objection);
+  std::vector<SheetLine> lines;
+  try {
+    lines = inUsualForm(sheet, view);
+  } catch (const vm::Fault& fault) {
+    const bool hasReason = fault.refusal && !fault.refusal->empty();
+    if (!hasReason) errors.push_back({seat().name, 0, fault.diagnostic()});
+    return intake.fileAll(
+        {}, hasReason ? *fault.refusal : "the rules could not read these orders; the host has the details");
+  }
+  intake.fileAll(lines, {});
 }
 
 std::string PlayerOrders::objectionTo(const OrderSheet& sheet, int64_t turn) const {
@@ -76,9 +124,21 @@ std::string PlayerOrders::objectionTo(const OrderSheet& sheet, int64_t turn) con
   return misfit(sheet, context_.state.seats, seat_, turn);
 }
 
-vm::Value PlayerOrders::askBot(uint64_t ordinal) {
+OrderSheet PlayerOrders::askBot(uint64_t ordinal, std::unique_ptr<ViewWorld>& view) {
   const Method* bot = context_.vocabulary.hook(Hook::BotOrders);
-  return bot == nullptr ? vm::Value() : context_.game.call(player(), *bot, {}, ordinal);
+  OrderSheet sheet;
+  if (bot == nullptr) return sheet;
+  const vm::Value answer =
+      bot->isView ? viewWorld(view).call(bot->name, {}, ordinal) : context_.game.call(player(), *bot, {}, ordinal);
+  const bool hasOwnNotation = context_.vocabulary.hook(Hook::RewriteOrders) != nullptr;
+  for (int64_t number = 1; const vm::Slot line : vm::itemsOf(answer.slot())) {
+    if (hasOwnNotation) sheet.typed.push_back({number, std::string(vm::asText(line))});
+    if (std::string text = cleanLine(vm::asText(line)); !text.empty()) sheet.lines.push_back({number, std::move(text)});
+    // At a stop, only the first line counts.
+    if (ordinal != 0) break;
+    ++number;
+  }
+  return sheet;
 }
 
 void PlayerOrders::issueOrders(Resolver& resolver, bool ofBot) {
@@ -103,9 +163,11 @@ void PlayerOrders::issueOrder(Resolver& resolver, OrderRecord& record, size_t in
       record.kind = OrderKind::Priority;
       return;
     }
-    std::vector<vm::Reading> readings = resolver.read(sentence);
+    const bool isReadLate = context_.vocabulary.hasAliases();
+    std::vector<vm::Reading> readings = isReadLate ? std::vector<vm::Reading>() : resolver.read(sentence);
     IssuedOrder& issued = issued_.emplace_back();
     issued.record = index;
+    if (isReadLate) issued.verb = sentence.verb;
     issued.order.line = record.lineForRules();
     issued.order.readings = std::move(readings);
   } catch (const Refusal& refusal) {
@@ -113,8 +175,35 @@ void PlayerOrders::issueOrder(Resolver& resolver, OrderRecord& record, size_t in
   }
 }
 
+void PlayerOrders::readLate(StepId step) {
+  Resolver resolver(context_.game, context_.vocabulary, sender_, *directory_);
+  std::unique_ptr<Directory> now;
+  std::optional<Finder> finderOfNow;
+  resolver.setFinderOfNow([&]() -> Finder& {
+    if (now) return *finderOfNow;
+    context_.names.forget();
+    now = directoryOfNow();
+    return finderOfNow.emplace(*now);
+  });
+  for (IssuedOrder& issued : issued_) {
+    if (issued.order.verdict == vm::Verdict::Accepted || !issued.verb->handles(step)) continue;
+    OrderRecord& record = seat().orders[issued.record];
+    try {
+      const Sentence sentence = resolver.parse(record);
+      issued.order.readings = resolver.read(sentence);
+      if (record.subject == kSubjectToCome) resolver.bind(sentence, record);
+    } catch (const Refusal& refusal) {
+      // It is tried again in each later step that has such a command.
+      record.reason = withAdvice(refusal.what(), record.order());
+      issued.order.verdict = vm::Verdict::Waiting;
+      issued.order.readings.clear();
+    }
+  }
+}
+
 std::span<vm::Order* const> PlayerOrders::dueIn(StepId step) {
   due_.clear();
+  if (context_.vocabulary.hasAliases() && !issued_.empty()) readLate(step);
   OwnSubjects own(context_.game.world(), player());
   for (IssuedOrder& issued : issued_) {
     if (issued.order.verdict == vm::Verdict::Accepted) continue;
@@ -179,6 +268,7 @@ void PlayerOrders::endTurn() {
   mine.passUntil.clear();
   mine.passingSince.clear();
   mine.sightings.clear();
+  directory_.reset();
 }
 
 void PlayerOrders::keepStandingOrders() {
@@ -195,13 +285,25 @@ void PlayerOrders::keepStandingOrders() {
   dropLostSubjects();
 }
 
+void PlayerOrders::renameInStandingOrders() {
+  context_.names.forget();
+  const std::unique_ptr<Directory> directory = directoryOfNow();
+  Resolver resolver(context_.game, context_.vocabulary, sender_, *directory);
+  for (std::vector<OrderRecord>* records : {&seat().standing, &seat().orders}) {
+    for (OrderRecord& record : *records) {
+      if (record.standing && (records == &seat().standing || context_.game.progress().waiting()))
+        renameIn(record, resolver, context_.game.program());
+    }
+  }
+}
+
 // An object that is out of sight counts as gone. Otherwise its orders would show whether it still exists.
 void PlayerOrders::dropLostSubjects() {
   std::vector<OrderRecord>& standing = seat().standing;
   if (standing.empty()) return;
-  LiveDirectory directory(context_.game, context_.names, player());
+  const std::unique_ptr<Directory> directory = directoryOfNow();
   std::erase_if(standing, [&](const OrderRecord& record) {
-    return !isPlaying() || (record.subject && !directory.withId(*record.subject));
+    return !isPlaying() || (record.subject && !directory->withId(*record.subject));
   });
 }
 

@@ -6,25 +6,35 @@
 #include <vector>
 
 #include <map>
+#include "host/engine/knowledge/memories.hpp"
 #include "host/engine/orders/directory.hpp"
 #include "host/engine/orders/intake.hpp"
 #include "host/engine/orders/resolver.hpp"
 #include "host/engine/orders/sheet.hpp"
 #include "host/engine/orders/state.hpp"
+#include "host/engine/views/view_world.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {
 
+class OrderIntake;
 class Rehearsal;
 
 /// What the orders of all players share.
 struct OrderContext {
-  OrderContext(vm::Game& played, const Vocabulary& words, SessionState& kept)
-      : game(played), vocabulary(words), state(kept), names(played, words) {}
+  OrderContext(vm::Game& played, const Rules& given, SessionState& kept, Memories& held)
+      : game(played),
+        rules(given),
+        vocabulary(given.vocabulary()),
+        state(kept),
+        memories(held),
+        names(played, vocabulary) {}
 
   vm::Game& game;
+  const Rules& rules;
   const Vocabulary& vocabulary;
   SessionState& state;
+  Memories& memories;
   NameIndex names;
   std::vector<OrderError> errors;
 };
@@ -45,6 +55,8 @@ class PlayerOrders {
   /// See `Session::strandedOrders`.
   std::vector<OrderRecord> strandedOrders();
 
+  /// Before a turn begins, or when it goes on: counts whether they have missed it.
+  void countMissedTurn(bool turnBegins);
   /// `mayWait` says that orders for its steps might be read in the middle of the turn.
   void beginTurn(bool mayWait);
   /// Notes the verdicts so far, when the turn stops before its end.
@@ -53,6 +65,8 @@ class PlayerOrders {
   void endTurn();
   /// Ends the standing orders whose objects are gone.
   void dropLostSubjects();
+  /// After an upgrade.
+  void renameInStandingOrders();
 
   std::span<vm::Order* const> dueIn(StepId step);
   /// `Wait` if the player must act and has no order left.
@@ -68,14 +82,27 @@ class PlayerOrders {
   struct IssuedOrder {
     vm::Order order;
     size_t record = 0;
+    /// Set if its names are looked up when it runs.
+    const Verb* verb = nullptr;
   };
 
   Seat& seat() const { return context_.state.seats[seat_]; }
+  Knower knower() const { return context_.memories.forOrders(seat_); }
+  std::unique_ptr<Directory> directoryOfNow(bool forAnswer = false);
   std::unique_ptr<Directory> directoryOfTurn();
-  void readOrders(Directory& directory, bool turnBegins);
+  /// It is made when first asked for, and lasts until the pointer is reset.
+  ViewWorld& viewWorld(std::unique_ptr<ViewWorld>& view);
+  /// Gives the sheet's lines to the intake, through the world's own notation if it has one.
+  void fileSheet(OrderIntake& intake, const OrderSheet& sheet, int64_t turn, std::vector<OrderError>& errors,
+                 std::unique_ptr<ViewWorld>& view);
+  /// The same lines, unless the world has its own notation. Throws `vm::Fault`.
+  std::vector<SheetLine> inUsualForm(const OrderSheet& sheet, std::unique_ptr<ViewWorld>& view);
+  /// In a world with aliases, finds what the names of the orders for this step mean by now.
+  void readLate(StepId step);
+  void readOrders(bool turnBegins);
   /// Why all of a sheet is refused, or empty.
   std::string objectionTo(const OrderSheet& sheet, int64_t turn) const;
-  vm::Value askBot(uint64_t ordinal);
+  OrderSheet askBot(uint64_t ordinal, std::unique_ptr<ViewWorld>& view);
   void issueOrders(Resolver& resolver, bool ofBot);
   void issueOrder(Resolver& resolver, OrderRecord& record, size_t index);
   void keepStandingOrders();
@@ -106,6 +133,8 @@ class PlayerOrders {
   std::unique_ptr<OrderSheet> inbox_;
   std::vector<IssuedOrder> issued_;
   std::vector<vm::Order*> due_;
+  /// Kept for `readLate`.
+  std::unique_ptr<Directory> directory_;
   /// No pass or priority order waits before this record.
   size_t queueStart_ = 0;
   /// The priority order that the VM was last given, and whether the bot made it up on the spot.

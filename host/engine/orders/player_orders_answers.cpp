@@ -32,11 +32,10 @@ vm::Decision PlayerOrders::answer(const vm::Question& question) {
 std::optional<vm::Decision> PlayerOrders::takeAnswer(size_t index, const vm::Question& question) {
   OrderRecord& record = seat().orders[index];
   context_.names.forget();
-  LiveDirectory directory(context_.game, context_.names, player());
-  directory.includeOffered();
+  const std::unique_ptr<Directory> directory = directoryOfNow(true);
   try {
     vm::Reading reading =
-        Resolver(context_.game, context_.vocabulary, sender_, directory).readAnswer(record.order(), question);
+        Resolver(context_.game, context_.vocabulary, sender_, *directory).readAnswer(record.order(), question);
     IssuedOrder& issued = answer_.emplace(IssuedOrder{{}, index});
     issued.order.line = record.lineForRules();
     issued.order.readings.push_back(std::move(reading));

@@ -15,18 +15,19 @@ namespace {
 /// Judges each order as far as its words go, and collects those that can be tried.
 class OrderChecker {
  public:
-  OrderChecker(OrderContext& context, const Sender& sender, Resolver& resolver)
+  /// `directory` is that of the turn.
+  OrderChecker(OrderContext& context, const Sender& sender, const Knower& knower, Directory& directory,
+               Resolver& resolver)
       : context_(context),
         progress_(context.game.progress()),
-        player_(sender.player),
+        sender_(sender),
+        directory_(directory),
         resolver_(resolver),
-        seenNow_(context.game, context.names, sender.player),
-        seenOrOffered_(context.game, context.names, sender.player),
-        resolverForNow_(context.game, context.vocabulary, sender, seenNow_),
-        resolverForAnswers_(context.game, context.vocabulary, sender, seenOrOffered_),
-        holdsPriority_(progress_.priorityHolder == player_ && !progress_.asking) {
-    seenOrOffered_.includeOffered();
-  }
+        seenNow_(context.vocabulary.hasPriority() ? directoryOfNow(context.game, context.names, knower) : nullptr),
+        seenOrOffered_(progress_.asking ? directoryOfNow(context.game, context.names, knower, true) : nullptr),
+        resolverForNow_(context.game, context.vocabulary, sender, seenNow_ ? *seenNow_ : directory),
+        resolverForAnswers_(context.game, context.vocabulary, sender, seenOrOffered_ ? *seenOrOffered_ : directory),
+        holdsPriority_(progress_.priorityHolder == sender.player && !progress_.asking) {}
 
   /// Leaves the record `Waiting`, with a reason, if it is in doubt.
   void check(OrderRecord& record) {
@@ -37,7 +38,9 @@ class OrderChecker {
       if (record.kind == OrderKind::Answer) checkAnswer(record);
     } catch (const UnknownName& refusal) {
       record.reason = withAdvice(refusal.what(), record.order());
-      record.status = record.kind == OrderKind::Step ? OrderStatus::Refused : OrderStatus::Waiting;
+      const bool mayBeAliased = record.kind == OrderKind::Step && context_.vocabulary.hasAliases();
+      record.status = record.kind == OrderKind::Step && !mayBeAliased ? OrderStatus::Refused : OrderStatus::Waiting;
+      if (mayBeAliased) readWhenDue(record);
     } catch (const Refusal& refusal) {
       refuse(record, refusal);
     }
@@ -70,9 +73,28 @@ class OrderChecker {
     }
   }
 
+  void readWhenDue(OrderRecord& record) {
+    collect({}, record);
+    orders_.back().steps = resolver_.parse(record).verb->steps;
+    orders_.back().readIn = [this, &record](vm::Game& copy) {
+      directory_.takeAliasesFrom(copy);
+      std::vector<vm::Reading> readings;
+      try {
+        Resolver resolver(copy, context_.vocabulary, sender_, directory_);
+        readings = resolver.read(resolver.parse(record));
+        record.status = OrderStatus::Accepted;
+        record.reason.clear();
+      } catch (const Refusal& refusal) {
+        record.reason = withAdvice(refusal.what(), record.order());
+      }
+      directory_.takeAliasesFrom(context_.game);
+      return readings;
+    };
+  }
+
   /// Nothing is known of a question that has yet to be put.
   void checkAnswer(OrderRecord& record) {
-    const vm::Question* question = context_.game.questionFor(player_);
+    const vm::Question* question = context_.game.questionFor(sender_.player);
     if (question == nullptr || !hasKey(Words(record.order()).nextBare(), keyOf(question->command->name))) return;
     collect({resolverForAnswers_.readAnswer(record.order(), *question)}, record);
   }
@@ -87,10 +109,11 @@ class OrderChecker {
 
   OrderContext& context_;
   const vm::Progress& progress_;
-  vm::Ref player_;
+  const Sender& sender_;
+  Directory& directory_;
   Resolver& resolver_;
-  LiveDirectory seenNow_;
-  LiveDirectory seenOrOffered_;
+  std::unique_ptr<Directory> seenNow_;
+  std::unique_ptr<Directory> seenOrOffered_;
   Resolver resolverForNow_;
   Resolver resolverForAnswers_;
   /// Whether they will still have it when the next line comes.
@@ -103,8 +126,8 @@ class OrderChecker {
 
 std::vector<OrderRecord> PlayerOrders::strandedOrders() {
   context_.names.forget();
-  LiveDirectory directory(context_.game, context_.names, player());
-  Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+  const std::unique_ptr<Directory> directory = directoryOfNow();
+  Resolver resolver(context_.game, context_.vocabulary, sender_, *directory);
   std::vector<OrderRecord> stranded;
   for (OrderRecord record : seat().standing) {
     try {
@@ -127,10 +150,12 @@ std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t tu
   Resolver resolver(context_.game, context_.vocabulary, sender_, *directory);
   std::vector<OrderError> errors;
   OrderIntake intake(context_.game, context_.vocabulary, sender_, resolver, scratch, errors);
-  intake.fileSheet(sheet, objectionTo(sheet, turn));
+  std::unique_ptr<ViewWorld> view;
+  fileSheet(intake, sheet, turn, errors, view);
+  for (const OrderError& error : errors) context_.game.warn(error.diagnostic);
   std::vector<OrderRecord> cancelled = intake.finish(true);
 
-  OrderChecker checker(context_, sender_, resolver);
+  OrderChecker checker(context_, sender_, knower(), *directory, resolver);
   for (OrderRecord& record : scratch.orders) {
     if (record.status == OrderStatus::Waiting) checker.check(record);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <span>
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/player_orders.hpp"
 #include "host/engine/orders/words.hpp"
@@ -95,8 +96,8 @@ std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
       throw Refusal(fmt::format("the limit is {} priority orders in a turn", mostPriorityOrders()));
     }
     context_.names.forget();
-    LiveDirectory directory(context_.game, context_.names, player());
-    Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+    const std::unique_ptr<Directory> directory = directoryOfNow();
+    Resolver resolver(context_.game, context_.vocabulary, sender_, *directory);
     std::vector<vm::Reading> readings = resolver.read(resolver.parse(record));
     std::erase_if(readings, [](const vm::Reading& reading) { return reading.command->step != kNone; });
     if (readings.empty()) throw Refusal("it cannot be given while holding priority");
@@ -112,16 +113,16 @@ std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
 }
 
 std::optional<OrderRecord> PlayerOrders::botsLine(uint64_t ordinal) {
-  const vm::Value answer = askBot(ordinal);
-  const std::span<const vm::Slot> lines = vm::itemsOf(answer.slot());
-  std::string text = lines.empty() ? "" : cleanLine(vm::asText(lines.front()));
-  if (text.empty()) return std::nullopt;
+  std::unique_ptr<ViewWorld> view;
+  const OrderSheet sheet = askBot(ordinal, view);
+  const std::vector<SheetLine> lines = inUsualForm(sheet, view);
+  if (lines.empty()) return std::nullopt;
 
   context_.names.forget();
-  LiveDirectory directory(context_.game, context_.names, player());
-  Resolver resolver(context_.game, context_.vocabulary, sender_, directory);
+  const std::unique_ptr<Directory> directory = directoryOfNow();
+  Resolver resolver(context_.game, context_.vocabulary, sender_, *directory);
   return OrderIntake(context_.game, context_.vocabulary, sender_, resolver, seat(), context_.errors)
-      .readAtStop(std::move(text));
+      .readAtStop(lines.front());
 }
 
 vm::Decision PlayerOrders::decideAsBot(StepId step) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <exception>
 
+#include <fmt/format.h>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/arguments.hpp"
 #include "host/engine/orders/words.hpp"
@@ -128,7 +129,9 @@ Resolver::Subjects Resolver::findSubjects(std::string_view subject, const Verb& 
 Listed Resolver::follow(Listed object, std::string_view path) const {
   while (!path.empty()) {
     const size_t end = std::min(path.find('.', 1), path.size());
-    const Device* device = path.front() == '.' ? vocabulary_.findDevice(object.type, path.substr(1, end - 1)) : nullptr;
+    const Device* device = path.front() == '.' && object.mask == nullptr
+                               ? vocabulary_.findDevice(object.type, path.substr(1, end - 1))
+                               : nullptr;
     if (device == nullptr) return {};
     object = {object.id, device->type, deviceOf(game_.world(), object.object, device->field)};
     path.remove_prefix(end);
@@ -141,7 +144,7 @@ Resolver::Targets Resolver::targetsAmong(Subjects subjects, const Verb& verb) co
   std::vector<std::pair<const Command*, std::vector<vm::Ref>>> groups;
   for (const Listed& named : subjects.objects) {
     const Listed subject = follow(named, subjects.path);
-    if (subject.type == kNone) continue;
+    if (subject.type == kNone || subject.mask != nullptr) continue;
     for (const Route& route : verb.routes[subject.type]) {
       auto group = std::ranges::find_if(groups, [&](const auto& other) { return other.first == route.command; });
       if (group == groups.end()) group = groups.insert(group, {route.command, {}});
@@ -160,7 +163,7 @@ Resolver::Targets Resolver::targetsAmong(Subjects subjects, const Verb& verb) co
 Resolver::Targets Resolver::targetsOfPlayer(const Verb& verb) {
   const std::vector<Route>& routes = verb.routes[kPlayerClass];
   if (routes.front().device != kNone) {
-    const Listed player{game_.world().idOf(sender_.player), kPlayerClass, sender_.player};
+    const Listed player{game_.world().numberOf(sender_.player), kPlayerClass, sender_.player};
     return targetsAmong({{&player, 1}, {}}, verb);
   }
   Targets found;
@@ -194,6 +197,7 @@ void Resolver::refuseSubject(const Sentence& sentence) {
   const std::string_view name = address.name.text;
   const std::span<const Listed> named = objectsCalled(address.name);
   if (!named.empty()) {
+    if (named.front().mask != nullptr) throw Refusal(fmt::format("{} is not yours to order", echo(name)));
     if (follow(named.front(), address.path).type == kNone) {
       throw Refusal(fmt::format("{} has no device {}", echo(name), echo(address.path.substr(1))));
     }
@@ -219,7 +223,8 @@ std::vector<vm::Reading> Resolver::read(const Sentence& sentence) {
   std::exception_ptr firstRefusal;
   for (vm::Reading& reading : readings) {
     try {
-      readArguments(reading, sentence.arguments, {game_.image(), vocabulary_, finder_, sentence.boundNames});
+      readArguments(reading, sentence.arguments,
+                    {game_.image(), vocabulary_, finder_, sentence.boundNames, finderOfNow_});
     } catch (const Refusal&) {
       if (!firstRefusal) firstRefusal = std::current_exception();
       reading.command = nullptr;

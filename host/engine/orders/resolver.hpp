@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <functional>
 #include "host/engine/orders/finder.hpp"
 #include "host/engine/orders/own_subjects.hpp"
 #include "host/engine/orders/vocabulary.hpp"
@@ -49,6 +50,9 @@ class Resolver {
  public:
   Resolver(vm::Game& game, const Vocabulary& vocabulary, const Sender& sender, Directory& directory)
       : game_(game), vocabulary_(vocabulary), sender_(sender), finder_(directory), own_(game.world(), sender.player) {}
+
+  /// See `ArgumentContext`.
+  void setFinderOfNow(std::function<Finder&()> finder) { finderOfNow_ = std::move(finder); }
 
   Sentence parse(std::string_view line);
   /// A standing order is read as it was when it was given, whatever has become of its subject's name.
@@ -95,6 +99,7 @@ class Resolver {
   const Vocabulary& vocabulary_;
   const Sender& sender_;
   Finder finder_;
+  std::function<Finder&()> finderOfNow_;
   OwnSubjects own_;
   // What has been worked out about namesakes.
   std::map<std::pair<const Verb*, std::string>, Targets> known_;

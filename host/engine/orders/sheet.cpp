@@ -4,20 +4,20 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "core/text/decode.hpp"
 #include "host/engine/orders/words.hpp"
 
 namespace pbml::host {
 namespace {
 
-/// Those that say something. They may end in LF, CRLF or CR.
+/// They may end in LF, CRLF or CR.
 std::vector<SheetLine> splitSheet(std::string_view text) {
   std::vector<SheetLine> lines;
   for (int64_t number = 1; !text.empty(); ++number) {
     const auto length = static_cast<size_t>(
         std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }) - text.begin());
-    std::string clean = cleanLine(text.substr(0, length));
-    if (!clean.empty()) lines.push_back({number, std::move(clean)});
+    lines.push_back({number, std::string(text.substr(0, length))});
     text.remove_prefix(length);
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
   }
@@ -28,12 +28,17 @@ class SheetReader {
  public:
   explicit SheetReader(std::span<const Seat> seats) : seats_(seats) {}
 
-  OrderSheet read(std::vector<SheetLine> lines) {
+  OrderSheet read(std::vector<SheetLine> typed) {
+    std::vector<SheetLine> lines;
+    for (const SheetLine& line : typed) {
+      if (std::string clean = cleanLine(line.text); !clean.empty()) lines.push_back({line.number, std::move(clean)});
+    }
     const auto header = std::ranges::find_if(lines, [&](const SheetLine& line) {
       sheet_.header = headerIn(line.text);
       return sheet_.header.has_value();
     });
     auto line = sheet_.header ? header + 1 : lines.begin();
+    keepTyped(std::move(typed), {line, lines.end()}, sheet_.header ? header->number : 0);
     for (; line != lines.end() && !finished_; ++line) take(std::move(*line));
     if (sheet_.header) keepOutside({lines.begin(), header}, {line, lines.end()});
     if (sheet_.header) sheet_.unknownPlayer.clear();
@@ -41,6 +46,20 @@ class SheetReader {
   }
 
  private:
+  /// `lines` are the clean ones after the header. A further header ends the player's text.
+  void keepTyped(std::vector<SheetLine> typed, std::span<const SheetLine> lines, int64_t header) {
+    for (const SheetLine& line : lines) {
+      const Keyword keyword = keywordOf(line.text);
+      if (keyword == Keyword::Turn && parseCount(afterKeyword(line.text)))
+        typed[static_cast<size_t>(line.number - 1)].number = 0;
+      if (keyword != Keyword::Orders || !sheet_.header || !headerIn(line.text)) continue;
+      typed.resize(static_cast<size_t>(line.number - 1));
+      break;
+    }
+    std::erase_if(typed, [&](const SheetLine& line) { return line.number <= header; });
+    sheet_.typed = std::move(typed);
+  }
+
   void keepOutside(std::span<const SheetLine> before, std::span<const SheetLine> after) {
     constexpr size_t kMostOnEachSide = 200;
     const auto second =

@@ -20,6 +20,8 @@ struct SheetLine {
   std::string text;
   /// Why it is refused whatever it says, or empty.
   std::string fault = {};
+  /// The order that `rewriteOrders` has made of it, if that is not its text.
+  std::string meaning = {};
 };
 
 /// `orders alice 7f3k`.
@@ -37,6 +39,10 @@ struct OrderSheet {
   std::optional<int64_t> turn = {};
   /// Without the header, `turn` and `end`.
   std::vector<SheetLine> lines;
+  /// For `rewriteOrders`: every line but the header and `turn`, as it was typed, from the header on.
+  std::vector<SheetLine> typed = {};
+  /// Whether the host has put it in the place of a player who is late.
+  bool isOfHost = false;
   /// The last few lines before the header, and the first few after `end`.
   std::vector<SheetLine> outside = {};
   /// The number of a header that follows `end`, or 0.

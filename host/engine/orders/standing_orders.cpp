@@ -62,8 +62,15 @@ void StandingOrders::repeat(OrderRecord& record) {
   if (order.empty() || keywordOf(order) != Keyword::None) throw Refusal("`repeat` must be followed by a command");
   Sentence sentence = resolver_.parse(order);
   sentence.boundNames = &record.boundNames;
-  resolver_.read(sentence);
-  resolver_.bind(sentence, record);
+  try {
+    resolver_.read(sentence);
+    resolver_.bind(sentence, record);
+  } catch (const UnknownName&) {
+    // An alias may give the name a meaning by the time that the order runs. Otherwise it ends with this turn.
+    if (!vocabulary_.hasAliases()) throw;
+    record.openToNamesakes = !sentence.subject.empty();
+    record.subject = record.openToNamesakes ? std::optional(kSubjectToCome) : std::nullopt;
+  }
   replaceEarlier(sentence, record);
   if (records_.size() - cancelledAll_ - replacedCount_ >= kMaxOrders) {
     throw Refusal(fmt::format("you already have {} standing orders, which is the limit", kMaxOrders));

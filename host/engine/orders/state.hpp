@@ -7,8 +7,8 @@
 
 namespace pbml::host {
 
-// What the host knows of a game besides the VM's state. It is plain data that names objects by id and everything else
-// by name, so that it can be saved and can outlast a change of rules.
+// What the host knows of a game besides the VM's state. It is plain data that names objects by the ids that players
+// see, and everything else by name, so that it can be saved and can outlast a change of rules.
 
 /// A player's place at the table, from 0, in the order in which they joined.
 using SeatId = size_t;
@@ -35,6 +35,9 @@ struct BoundName {
 
   bool operator==(const BoundName&) const = default;
 };
+
+/// In place of the id of a standing order's subject, which only an alias can name.
+inline constexpr int64_t kSubjectToCome = -1;
 
 /// One line of a player's orders, and what has come of it.
 struct OrderRecord {
@@ -76,6 +79,17 @@ struct Sighting {
   bool operator==(const Sighting&) const = default;
 };
 
+/// What a player remembers of one object.
+struct Recollection {
+  int64_t id = 0;
+  /// Its remembered members, from `objectAsBytes`.
+  std::string bytes;
+  /// Whether `Game::show` gave the latest look at it.
+  bool wasShown = false;
+
+  bool operator==(const Recollection&) const = default;
+};
+
 struct Seat {
   std::string name;
   bool bot = false;
@@ -94,6 +108,8 @@ struct Seat {
   std::vector<OrderRecord> orders = {};
   /// By id. Kept only while a turn waits.
   std::vector<Sighting> sightings = {};
+  /// By id.
+  std::vector<Recollection> memory = {};
 
   bool operator==(const Seat&) const = default;
 };

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/debug/assert.hpp"
+#include "core/library/natives.hpp"
 #include "host/engine/orders/words.hpp"
+#include "vm/rules/requests.hpp"
 
 namespace pbml::host {
 namespace {
@@ -13,6 +15,14 @@ FieldId findNameField(const Program& program, const Class& type) {
   if (field == kNone) return kNone;
   const TypeKind kind = program.types[type.fields[field].type].kind;
   return kind == TypeKind::String || kind == TypeKind::Enum ? field : kNone;
+}
+
+bool calls(const Program& program, Native native) {
+  const auto isCall = [&](const Instruction& each) {
+    return each.opcode == Opcode::CallNative && each.first == static_cast<uint32_t>(native);
+  };
+  return std::ranges::any_of(program.functions,
+                             [&](const Function& function) { return std::ranges::any_of(function.code, isCall); });
 }
 
 }  // namespace
@@ -49,6 +59,13 @@ Vocabulary::Vocabulary(const Program& program) : program_(program) {
       if (!questions_.find(question.name)) questions_.add(question.name);
     }
   }
+  hasAliases_ = calls(program, Native::gameAlias);
+  countsMissedTurns_ = calls(program, Native::gameMissedTurns);
+  hasPlainSight_ =
+      !program.hidesIds() && program.masks.empty() && std::ranges::none_of(program.classes, [](const Class& type) {
+        const FieldId name = type.findField("name");
+        return type.hasRemembered() || (name != kNone && type.fields[name].kind == FieldKind::Stat);
+      });
   hasPriority_ = std::ranges::any_of(program.steps, &Step::priority);
   hasStepCommands_ = std::ranges::any_of(verbs_, [](const auto& entry) { return entry.second.forSteps; });
 }
@@ -56,6 +73,7 @@ Vocabulary::Vocabulary(const Program& program) : program_(program) {
 void Vocabulary::addRoutes(ClassId type) {
   const auto addRoute = [&](const Command& command, FieldId device) {
     Verb& verb = verbs_[keyOf(command.name)];
+    if (!command.formerName.empty()) renamedVerbs_.emplace(keyOf(command.formerName), keyOf(command.name));
     if (verb.name.empty()) {
       verb.name = command.name;
       verb.routes.resize(program_.classes.size());
@@ -65,6 +83,7 @@ void Vocabulary::addRoutes(ClassId type) {
     const bool beatenByOwn = device != kNone && !routes.empty() && routes.front().device == kNone;
     if (!beatenByOwn) routes.push_back({&command, device});
     (command.step == kNone ? verb.forPriority : verb.forSteps) = true;
+    if (command.step != kNone) vm::insertSorted(verb.steps, command.step);
   };
   for (const Command& command : program_.classes[type].commands) addRoute(command, kNone);
   for (const Device& device : program_.classes[type].devices) {
@@ -80,8 +99,10 @@ const Method* Vocabulary::hook(Hook hook) const {
 }
 
 const Verb* Vocabulary::findVerb(std::string_view word) const {
-  const auto found = verbs_.find(keyOf(word));
-  return found == verbs_.end() ? nullptr : &found->second;
+  const std::string key = keyOf(word);
+  if (const auto found = verbs_.find(key); found != verbs_.end()) return &found->second;
+  const auto renamed = renamedVerbs_.find(key);
+  return renamed == renamedVerbs_.end() ? nullptr : &verbs_.at(renamed->second);
 }
 
 bool Vocabulary::isAnswer(std::string_view line) const {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include "core/library/hooks.hpp"
 #include "core/program/program.hpp"
 #include "core/text/typed_text.hpp"
@@ -30,6 +31,10 @@ struct Verb {
   std::vector<ClassId> classes;
   bool forSteps = false;
   bool forPriority = false;
+  /// Those that its commands handle, ascending.
+  std::vector<StepId> steps;
+
+  bool handles(StepId step) const { return std::ranges::binary_search(steps, step); }
 };
 
 /// The steps of a phase, or one step.
@@ -64,10 +69,15 @@ class Vocabulary {
   const Method* hook(Hook hook) const;
   bool hasPriority() const { return hasPriority_; }
   bool hasQuestions() const { return !questions_.words().empty(); }
+  bool hasAliases() const { return hasAliases_; }
+  bool countsMissedTurns() const { return countsMissedTurns_; }
+  /// Whether the objects that a player knows are just those that they see, with their true ids, classes and names.
+  bool hasPlainSight() const { return hasPlainSight_; }
   bool hasStepCommands() const { return hasStepCommands_; }
 
   /// By key.
   const std::map<std::string, Verb>& verbs() const { return verbs_; }
+  /// By its name, or else by its `was`.
   const Verb* findVerb(std::string_view word) const;
   /// The names of the commands that handle `question`.
   const WordList& questions() const { return questions_; }
@@ -91,6 +101,11 @@ class Vocabulary {
   const Program& program_;
   bool hasPriority_ = false;
   bool hasStepCommands_ = false;
+  bool hasAliases_ = false;
+  bool countsMissedTurns_ = false;
+  bool hasPlainSight_ = true;
+  /// The key of each command's `was`, and that of its name.
+  std::map<std::string, std::string> renamedVerbs_;
   std::map<std::string, Verb> verbs_;
   std::vector<StepRange> stepRanges_;
   WordList stepNames_;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include <fmt/format.h>
 #include "host/engine/report/wording.hpp"
 
 namespace pbml::host {
@@ -38,15 +39,21 @@ void Listing::addRow(const ShownObject& object, const Report& report, bool withC
   }
   addRelation({"in", Topic::Parent}, object.parent, object.parentWithheld, report);
   for (const ShownAttribute& attribute : object.attributes) {
-    if (attribute.isState() || isNameOf(attribute, object)) continue;
+    if (attribute.isState() || attribute.unlisted || isNameOf(attribute, object)) continue;
     appendWords(words_, attribute.value, report);
+    if (attribute.seenIn && attribute.seenIn != object.seenIn) words_ += fmt::format(" (turn {})", *attribute.seenIn);
     endFact({attribute.name, Topic::Attribute}, &attribute);
   }
   std::string_view separator;
   for (const ShownAttribute& attribute : object.attributes) {
-    if (attribute.isActiveState()) words_.append(std::exchange(separator, ", ")).append(attribute.name);
+    if (attribute.isActiveState() && !attribute.unlisted)
+      words_.append(std::exchange(separator, ", ")).append(attribute.name);
   }
   if (!separator.empty()) endFact({"is", Topic::States});
+  if (object.seenIn) {
+    words_ += fmt::format("turn {}", *object.seenIn);
+    endFact({"last seen", Topic::LastSeen});
+  }
   rowStarts_.push_back(facts_.size());
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/engine/report/report.hpp"
 #include "host/engine/report/section.hpp"
 
 namespace pbml::host {
@@ -15,7 +16,7 @@ namespace pbml::host {
 /// cards, in text and in HTML, all show this. Nothing here is escaped.
 class Listing {
  public:
-  enum class Topic : uint8_t { Class, Owner, Parent, Attribute, States };
+  enum class Topic : uint8_t { Class, Owner, Parent, Attribute, States, LastSeen };
 
   struct Column {
     std::string_view heading;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+#include <span>
 #include "core/text/terminal_text.hpp"
 #include "core/text/utf8.hpp"
+#include "host/engine/report/groups.hpp"
 #include "host/engine/report/render.hpp"
 #include "host/engine/report/wording.hpp"
 
@@ -34,20 +37,48 @@ bool lacksStateFor(const ShownObject& object, const ShownCommand& command) {
   return state != object.attributes.end() && !state->isActiveState();
 }
 
+void appendOffersTo(std::string& text, const Report& report, const OrderSubject& subject) {
+  const std::string lead = subject.address.empty() ? "" : escapeForTerminal(subject.address) + ": ";
+  for (const size_t index : subject.commands) {
+    const ShownCommand& command = report.commands[index];
+    appendComment(text,
+                  lead + usageOf(command) +
+                      (lacksStateFor(report.at(subject.id), command) ? "  # only once it is " + command.state : ""));
+  }
+}
+
+void appendOffersToClass(std::string& text, const Report& report, const std::string& className,
+                         std::span<const OrderSubject* const> subjects) {
+  for (const size_t index : subjects.front()->commands)
+    appendComment(text, fmt::format("<{}>: {}", className, usageOf(report.commands[index])));
+  constexpr size_t kMostNamed = 12;
+  std::string names;
+  for (const OrderSubject* subject : subjects.first(std::min(subjects.size(), kMostNamed)))
+    names += (names.empty() ? "" : ", ") + escapeForTerminal(subject->address);
+  if (subjects.size() > kMostNamed) names += fmt::format(" and {} more", subjects.size() - kMostNamed);
+  appendComment(text, fmt::format("<{}> is one of {}", className, names), "#     ");
+}
+
+/// A few objects each get lines that are ready to be filled in. Many share theirs.
 void appendOffers(std::string& text, const Report& report) {
-  std::vector<std::string> usages;
-  usages.reserve(report.commands.size());
-  for (const ShownCommand& command : report.commands) usages.push_back(usageOf(command));
-  std::string offer;
-  for (const OrderSubject& subject : report.subjects) {
-    const std::string lead = subject.address.empty() ? "" : escapeForTerminal(subject.address) + ": ";
-    const ShownObject& object = report.at(subject.id);
-    for (const size_t index : subject.commands) {
-      const ShownCommand& command = report.commands[index];
-      offer.assign(lead).append(usages[index]);
-      if (lacksStateFor(object, command)) offer.append("  # only once it is ").append(command.state);
-      appendComment(text, offer);
+  constexpr size_t kFew = 3;
+  Groups<OrderSubject> classes;
+  for (const OrderSubject& subject : report.subjects) classes.add(report.at(subject.id).className, subject);
+  for (const auto& group : classes.all()) {
+    if (group.items.size() > kFew) {
+      appendOffersToClass(text, report, group.title, group.items);
+      continue;
     }
+    for (const OrderSubject* subject : group.items) appendOffersTo(text, report, *subject);
+  }
+}
+
+void appendOwnTemplate(std::string& text, std::string_view lines) {
+  text += '\n';
+  while (!lines.empty()) {
+    const size_t length = std::min(lines.find('\n'), lines.size());
+    text += escapeForTerminal(lines.substr(0, length)) + '\n';
+    lines.remove_prefix(std::min(length + 1, lines.size()));
   }
 }
 
@@ -59,6 +90,10 @@ std::string ordersTemplate(const Report& report, std::string_view token) {
   if (report.question)
     appendComment(text += "\n# To answer, take away the # and fill in the brackets.\n",
                   usageOf(report.question->command));
+  if (report.orderTemplate) {
+    appendOwnTemplate(text, *report.orderTemplate);
+    return report.hasOwnNotation ? text : text + "\nend\n";
+  }
   if (!report.standingOrders.empty()) text += "\n# These standing orders run again, unless you cancel them:\n";
   for (const std::string& order : report.standingOrders) appendComment(text, escapeForTerminal(order), "#     ");
   if (!report.subjects.empty() || !report.stops.empty()) {

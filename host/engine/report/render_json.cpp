@@ -1,3 +1,4 @@
+#include <span>
 #include "core/json/writer.hpp"
 #include "host/engine/report/render.hpp"
 #include "host/engine/report/wording.hpp"
@@ -38,6 +39,26 @@ void writeMembers(JsonWriter& json, const ShownObject& object) {
   json.key("attributes").object([&] {
     for (const ShownAttribute& attribute : object.attributes) writeShown(json.key(attribute.name), attribute.value);
   });
+  if (object.seenIn) json.member("seenIn", object.seenIn);
+  if (std::ranges::none_of(object.attributes,
+                           [](const ShownAttribute& attribute) { return attribute.seenIn.has_value(); }))
+    return;
+  json.key("remembered").object([&] {
+    for (const ShownAttribute& attribute : object.attributes) {
+      if (attribute.seenIn) json.member(attribute.name, attribute.seenIn);
+    }
+  });
+}
+
+void writeMembers(JsonWriter& json, const Section& section) {
+  json.member("heading", section.heading);
+  json.member("lines", section.lines);
+  json.member("table", section.table);
+  json.key("objects").list(section.objects, [&](const ShownObject* object) { json.value(object->id); });
+  json.member("layout", section.layout == Layout::Table ? "Table" : "Cards");
+  json.key("sections").list(section.sections, [&](const Section& inner) {
+    json.object([&] { writeMembers(json, inner); });
+  });
 }
 
 void writeMembers(JsonWriter& json, const Message& message) {
@@ -77,10 +98,12 @@ void writeMembers(JsonWriter& json, const Report& report) {
       json.member("usage", usageOf(report.question->command));
     });
   }
+  if (!report.prompt.empty()) json.member("prompt", report.prompt);
   json.member("standingOrders", report.standingOrders);
   writeObjectLines(json, "messages", report.messages);
   writeObjectLines(json, "orders", report.orders);
   writeObjectLines(json, "objects", report.objects);
+  if (report.sections) writeObjectLines(json, "sections", *report.sections);
 }
 
 }  // namespace

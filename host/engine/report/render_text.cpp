@@ -5,6 +5,8 @@
 #include <map>
 #include <vector>
 
+#include <fmt/ranges.h>
+#include <span>
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/groups.hpp"
 #include "host/engine/report/render.hpp"
@@ -46,7 +48,7 @@ std::string likenessOf(const ShownObject& object) {
   constexpr size_t kSeveral = 2;
   std::vector<std::string_view> names;
   for (const ShownAttribute& attribute : object.attributes) {
-    if (!attribute.isState() && attribute.name != "name") names.emplace_back(attribute.name);
+    if (!attribute.isState() && !attribute.unlisted && attribute.name != "name") names.emplace_back(attribute.name);
   }
   return names.size() < kSeveral ? std::string(object.className) : fmt::format("{}", fmt::join(names, " "));
 }
@@ -147,7 +149,8 @@ std::vector<std::string> textsOfSections(const Report& report, bool withCommands
   std::vector<std::string> texts;
   texts.push_back(underHeading("Your orders", ordersAsText(report.orders)));
   texts.push_back(underHeading("Messages", messagesAsText(report)));
-  for (const Section& section : sectionsOfObjects(report)) texts.push_back(sectionAsText(section, report));
+  for (const Section& section : report.sections ? *report.sections : sectionsOfObjects(report))
+    texts.push_back(sectionAsText(section, report));
   if (withCommands && report.playing && !report.over) texts.push_back(underHeading("Commands", guideAsText(report)));
   return texts;
 }

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include <algorithm>
-#include "host/engine/report/observe.hpp"
+#include "core/library/hooks.hpp"
+#include "host/engine/knowledge/observe.hpp"
+#include "host/engine/report/own_report.hpp"
 #include "host/engine/report/subjects.hpp"
 #include "host/engine/session/session.hpp"
 #include "vm/value/fault.hpp"
@@ -26,7 +29,6 @@ void describeProgress(Session& session, Report& report) {
 
 void describeSeat(const Session& session, const Seat& seat, Report& report) {
   report.player = seat.name;
-  report.playerId = seat.playerId;
   for (const Message& message : session.state().messages) {
     if (message.playerId == 0 || message.playerId == seat.playerId) report.messages.push_back(message);
   }
@@ -49,15 +51,18 @@ Report makeReport(Session& session, SeatId seat) {
   Report report;
   describeProgress(session, report);
   describeSeat(session, session.seats()[seat], report);
+  report.playerId = session.game().world().numberOf(session.player(seat));
   report.playing = session.isPlaying(seat);
+  report.hasOwnNotation = session.rules().vocabulary().hook(Hook::RewriteOrders) != nullptr;
   try {
-    static_cast<Sight&>(report) = observe(session.game(), session.player(seat));
+    static_cast<Sight&>(report) = session.sightOf(seat);
     report.question = showQuestion(session, seat);
   } catch (vm::Fault& fault) {
     fault.diagnostic().notes.push_back({{}, fmt::format("while making {}'s report", report.player)});
     throw;
   }
   if (report.playing && !report.over) listSubjects(session.rules(), report);
+  runReportViews(session, seat, report);
   return report;
 }
 

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "host/engine/knowledge/shown.hpp"
 #include "host/engine/orders/state.hpp"
-#include "host/engine/report/shown.hpp"
+#include "host/engine/report/section.hpp"
 
 namespace pbml::host {
 
@@ -62,6 +63,7 @@ struct Report : Sight {
   /// The world's name for it, or empty.
   std::string turnName;
   std::string player;
+  /// As the report's objects have it.
   int64_t playerId = 0;
   /// False once they have been removed.
   bool playing = true;
@@ -77,6 +79,15 @@ struct Report : Sight {
   std::vector<Message> messages;
   std::vector<OrderRecord> orders;
 
+  // What the world's views give, if it has them.
+  std::optional<std::vector<Section>> sections;
+  std::optional<std::string> orderTemplate;
+  std::string prompt;
+  /// Whether one of them met an error, of which the host has been told.
+  bool viewFailed = false;
+  /// Whether the world reads `end` itself.
+  bool hasOwnNotation = false;
+
   std::vector<ShownCommand> commands;
   std::vector<OrderSubject> subjects;
   /// The standing orders that will run next turn.
@@ -87,6 +98,11 @@ struct Report : Sight {
   /// The player if they are awaited, or else the first who is; or empty.
   std::string waitingFor() const;
 };
+
+/// Whether the objects are the world alone or the reader alone, whose cards need no title.
+inline bool needsNoTitle(ShownObjects objects, const Report& report) {
+  return objects.size() == 1 && (objects.front()->id == kWorldId || objects.front()->id == report.playerId);
+}
 
 /// Throws `vm::Fault` if the rules fail while working out what is seen.
 Report makeReport(Session& session, SeatId seat);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/report/report.hpp"
+#include "host/engine/knowledge/shown.hpp"
 
 namespace pbml::host {
 
@@ -29,10 +29,5 @@ struct Section {
   Layout layout = Layout::Table;
   std::vector<Section> sections = {};
 };
-
-/// Whether the objects are the world alone or the reader alone, whose cards need no title.
-inline bool needsNoTitle(ShownObjects objects, const Report& report) {
-  return objects.size() == 1 && (objects.front()->id == kWorldId || objects.front()->id == report.playerId);
-}
 
 }  // namespace pbml::host

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <span>
 #include "host/engine/choices/order_builder.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/engine/session/session.hpp"

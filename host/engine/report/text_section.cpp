@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <span>
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/listing.hpp"
 #include "host/engine/report/text_table.hpp"

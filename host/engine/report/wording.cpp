@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include "core/text/format_float.hpp"
 
@@ -119,6 +120,9 @@ std::vector<std::string> newsOf(const Report& report) {
     std::ranges::replace(names, report.player, std::string("you"));
     news.push_back(fmt::format("The turn is not over: it waits for {} in {}.", listInWords(names, "and"), report.step));
   }
+  if (report.viewFailed)
+    news.emplace_back("The game could not lay out all of this report in its own way; the host has the details.");
+  if (!report.prompt.empty()) news.push_back(report.prompt);
   if (report.question) news.push_back(questionInWords(*report.question));
   return news;
 }

@@ -1,12 +1,15 @@
 #include "host/engine/session/ignored_orders.hpp"
 
 #include <algorithm>
+#include "core/library/hooks.hpp"
 
 namespace pbml::host {
 
 std::vector<OrderRecord> ignoredOrders(Session& session, SeatId seat, const OrderSheet& sheet) {
   std::vector<OrderRecord> ignored;
-  if (!sheet.outside.empty()) ignored = session.check(seat, {.lines = sheet.outside});
+  // A world that reads the whole text gets the lines after `end` too.
+  if (!sheet.outside.empty() && session.rules().vocabulary().hook(Hook::RewriteOrders) == nullptr)
+    ignored = session.check(seat, {.lines = sheet.outside});
   std::erase_if(ignored, [](const OrderRecord& record) { return record.status != OrderStatus::Accepted; });
   for (OrderRecord& record : ignored) {
     record.status = OrderStatus::Waiting;

@@ -4,10 +4,12 @@
 
 #include <utility>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
 #include "core/text/utf8.hpp"
 #include "host/engine/choices/order_builder.hpp"
+#include "host/engine/knowledge/memories.hpp"
 #include "host/engine/orders/dispatcher.hpp"
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/words.hpp"
@@ -39,7 +41,9 @@ std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seate
 Session::Session(const Rules& rules, const vm::GameOptions& options)
     : rules_(rules),
       game_(rules.image(), options),
-      dispatcher_(std::make_unique<OrderDispatcher>(game_, rules.vocabulary(), state_)) {}
+      memories_(std::make_unique<Memories>(game_, state_,
+                                           rules.hasBot() && rules.vocabulary().hook(Hook::BotOrders)->isView)),
+      dispatcher_(std::make_unique<OrderDispatcher>(game_, rules, state_, *memories_)) {}
 
 Session::~Session() = default;
 
@@ -59,6 +63,7 @@ void Session::setUp(std::span<const Entrant> entrants) {
     state_.seats.push_back({entrant.name, entrant.bot, static_cast<int64_t>(names.size())});
   }
   game_.setUp(names);
+  memories_->noteSight();
   dispatcher_->seatPlayers();
   collectMessages();
 }
@@ -70,14 +75,21 @@ void Session::restore(SessionState state) {
 }
 
 void Session::reconcile(std::span<const std::pair<vm::Ref, FieldId>> missingDevices) {
+  memories_->fitToRules();
   game_.reconcile(missingDevices);
+  memories_->noteSight();
   collectMessages();
-  for (SeatId seat = 0; seat < seats().size(); ++seat) dispatcher_->ordersOf(seat).dropLostSubjects();
+  for (SeatId seat = 0; seat < seats().size(); ++seat) {
+    dispatcher_->ordersOf(seat).dropLostSubjects();
+    dispatcher_->ordersOf(seat).renameInStandingOrders();
+  }
 }
 
 SeatId Session::join(const Entrant& entrant) {
-  const vm::Ref newcomer = game_.join(entrant.name);
-  state_.seats.push_back({entrant.name, entrant.bot, game_.world().idOf(newcomer)});
+  // The seat comes first, since the rules may show the newcomer something at once.
+  state_.seats.push_back({entrant.name, entrant.bot, game_.world().nextId});
+  game_.join(entrant.name);
+  memories_->noteSight();
   dispatcher_->seatPlayers();
   collectMessages();
   return state_.seats.size() - 1;
@@ -93,25 +105,40 @@ std::vector<OrderRecord> Session::check(SeatId seat, const OrderSheet& sheet) {
 
 void Session::openBuilder(OrderBuilder& builder, SeatId seat, const OrderSheet& chosen) {
   builder.open(game_, player(seat));
-  if (!chosen.lines.empty()) dispatcher_->ordersOf(seat).check(chosen, turnToOrder(), builder.rehearsal());
+  if (!chosen.lines.empty() || !chosen.typed.empty())
+    dispatcher_->ordersOf(seat).check(chosen, turnToOrder(), builder.rehearsal());
 }
 
 std::vector<OrderRecord> Session::strandedOrders(SeatId seat) { return dispatcher_->ordersOf(seat).strandedOrders(); }
 
-bool Session::runTurn() {
+template <typename Run>
+void Session::runOrders(Run run) {
   dispatcher_->open();
-  const bool finished = game_.runTurn(*dispatcher_);
+  run();
+  memories_->noteSight();
   dispatcher_->close();
-  return finished;
 }
+
+bool Session::runTurn() {
+  runOrders([&] { game_.runTurn(*dispatcher_); });
+  return !isWaiting();
+}
+
+void Session::makeNoReports() { memories_->keepOnlyForOrders(); }
 
 void Session::neverWait() { dispatcher_->neverWait(); }
 
 void Session::runPhase(PhaseId phase) {
-  dispatcher_->open();
-  game_.runPhase(phase, *dispatcher_);
-  dispatcher_->close();
+  runOrders([&] { game_.runPhase(phase, *dispatcher_); });
 }
+
+void Session::runUntil(StepId step) {
+  runOrders([&] { game_.runTurn(*dispatcher_, step); });
+}
+
+Sight Session::sightOf(SeatId seat) { return observe(game_, memories_->forReport(seat)); }
+
+Knower Session::knower(SeatId seat) const { return memories_->forOrders(seat); }
 
 void Session::collectMessages() { collectMail(game_, state_); }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/engine/knowledge/observe.hpp"
 #include "host/engine/orders/order_error.hpp"
 #include "host/engine/orders/sheet.hpp"
 #include "host/engine/orders/state.hpp"
@@ -15,6 +16,7 @@
 
 namespace pbml::host {
 
+class Memories;
 class OrderBuilder;
 class OrderDispatcher;
 
@@ -64,12 +66,17 @@ class Session {
   /// Runs the next turn, or goes on with the one that waits. False if it then waits. The game must not be over.
   bool runTurn();
 
+  /// For `sim`, before `setUp`: nothing is kept for the sake of reports alone.
+  void makeNoReports();
+
   // For `test` blocks.
 
   /// From now on, a player who must act and has no order left passes.
   void neverWait();
   /// See `vm::Game::runPhase`.
   void runPhase(PhaseId phase);
+  /// See `vm::Game::runTurn`.
+  void runUntil(StepId step);
   /// Brings `state()` up to date with what the rules have said outside a turn.
   void collectMessages();
 
@@ -89,6 +96,9 @@ class Session {
   bool mustOrder(SeatId seat);
   /// The world's `turnName`, or empty.
   std::string turnName();
+  /// All that the player knows.
+  Sight sightOf(SeatId seat);
+  Knower knower(SeatId seat) const;
   vm::Ref player(SeatId seat) const;
   /// Of a `Player` object.
   SeatId seatOf(vm::Ref player) const;
@@ -103,9 +113,13 @@ class Session {
   const vm::Game& game() const { return game_; }
 
  private:
+  template <typename Run>
+  void runOrders(Run run);
+
   const Rules& rules_;
   vm::Game game_;
   SessionState state_;
+  std::unique_ptr<Memories> memories_;
   std::unique_ptr<OrderDispatcher> dispatcher_;
 };
 

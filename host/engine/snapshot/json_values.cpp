@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/words.hpp"
-#include "host/engine/snapshot/compound_values.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/value/string.hpp"
+#include "vm/world/compound_values.hpp"
 
 namespace pbml::snapshot {
 
@@ -68,31 +69,31 @@ vm::Ref JsonValues::readReference(const JsonView& json, TypeId type) const {
 vm::Value JsonValues::readList(const JsonView& json, TypeId type, int depth) const {
   std::vector<vm::Value> items;
   json.forEachItem([&](const JsonView& item) { items.push_back(read(item, program_.types[type].element, depth)); });
-  return listOf(program_, type, items);
+  return vm::listOf(program_, type, items);
 }
 
 vm::Value JsonValues::readMap(const JsonView& json, TypeId type, int depth) const {
   const Type& declared = program_.types[type];
-  std::vector<ValuePair> entries;
+  std::vector<vm::ValuePair> entries;
   json.forEachItem([&](const JsonView& pair) {
     if (pair.size() != 2) pair.fail("expected a pair: [key, value]");
     if (pair.at(0).isNull()) pair.fail("a key cannot be null");
     vm::Value key = read(pair.at(0), declared.key, depth);
     entries.emplace_back(std::move(key), read(pair.at(1), declared.element, depth));
   });
-  vm::Value map = mapOf(program_, type, entries);
+  vm::Value map = vm::mapOf(program_, type, entries);
   if (vm::sizeOf(map.slot()) != entries.size()) json.fail("a key is given twice");
   return map;
 }
 
 vm::Value JsonValues::readStruct(const JsonView& json, TypeId type, int depth) const {
   const std::vector<StructField>& declared = program_.structs[program_.types[type].declaration].fields;
-  std::vector<vm::Value> fields = defaultFieldsOf(image_, type);
+  std::vector<vm::Value> fields = vm::defaultFieldsOf(image_, type);
   json.forEachMember([&](const std::string& name, const JsonView& member) {
     const uint32_t index = findField(member, name, declared);
     fields[index] = read(member, declared[index].type, depth);
   });
-  return structOf(program_, type, fields);
+  return vm::structOf(program_, type, fields);
 }
 
 }  // namespace pbml::snapshot

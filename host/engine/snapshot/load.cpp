@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "core/text/decode.hpp"
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/dump.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include <span>
 #include "host/engine/snapshot/dump_parser.hpp"
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/json_values.hpp"

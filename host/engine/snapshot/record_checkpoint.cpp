@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <span>
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/questions.hpp"
 
@@ -41,6 +42,12 @@ ProgressRecord recordProgress(const vm::World& world, const vm::Progress& progre
   record.winners = idsOfObjects(world, progress.winners);
   record.asking = progress.asking;
   record.awaitedAnswers = idsOfObjects(world, progress.awaitedAnswers);
+  for (const auto& [key, alias] : progress.aliases) {
+    record.aliases.push_back({world.idOf(key.first), key.second, program.classes[alias.type].name, alias.number,
+                              optionalId(world, world.isLive(alias.object) ? alias.object : vm::kNull)});
+  }
+  for (const auto& [player, turns] : progress.missedTurns) record.missedTurns.push_back({world.idOf(player), turns});
+  record.upgrades.assign(progress.upgrades.begin(), progress.upgrades.end());
   return record;
 }
 

@@ -17,6 +17,20 @@
 
 namespace pbml::snapshot {
 
+struct AliasRecord {
+  int64_t player = 0;
+  std::string name;
+  std::string className;
+  /// As players see it, and then its id unless it is gone.
+  int64_t number = 0;
+  std::optional<int64_t> object;
+};
+
+struct MissedTurnsRecord {
+  int64_t player = 0;
+  int64_t turns = 0;
+};
+
 struct ProgressRecord {
   std::optional<std::string> step;
   int64_t round = 0;
@@ -35,6 +49,9 @@ struct ProgressRecord {
   std::vector<int64_t> winners;
   bool asking = false;
   std::vector<int64_t> awaitedAnswers;
+  std::vector<AliasRecord> aliases;
+  std::vector<MissedTurnsRecord> missedTurns;
+  std::vector<std::string> upgrades;
 };
 
 /// One link of the chain of replacements that a question comes from.
@@ -122,10 +139,15 @@ inline constexpr size_t kFieldsInFormat1<host::OrderRecord> = 10;
 template <>
 inline constexpr size_t kFieldsInFormat1<ProgressRecord> = 15;
 template <>
+inline constexpr size_t kFieldsInFormat1<host::Seat> = 9;
+template <>
 inline constexpr size_t kFieldsInFormat1<CheckpointRecord> = 7;
 
 PBML_RECORD(ProgressRecord, step, round, wave, activePlayer, nextActivePlayer, priorityHolder, passesInARow,
-            priorityOrders, provoked, asked, skippedPhases, leaving, removed, ending, winners, asking, awaitedAnswers)
+            priorityOrders, provoked, asked, skippedPhases, leaving, removed, ending, winners, asking, awaitedAnswers,
+            aliases, missedTurns, upgrades)
+PBML_RECORD(AliasRecord, player, name, className, number, object)
+PBML_RECORD(MissedTurnsRecord, player, turns)
 PBML_RECORD(ReplacementRecord, replacer, event, ordinal, range, anchor)
 PBML_RECORD(QuestionRecord, object, command, arguments, replacements)
 PBML_RECORD(VoteRecord, object, state, handler, vote)
@@ -137,7 +159,8 @@ PBML_RECORD(host::OrderRecord, line, text, meaning, kind, status, reason, replie
             boundNames, renumberedLine)
 PBML_RECORD(host::BoundName, key, id)
 PBML_RECORD(host::Sighting, id, className, name)
-PBML_RECORD(host::Seat, name, bot, playerId, standing, stops, passUntil, passingSince, orders, sightings)
+PBML_RECORD(host::Seat, name, bot, playerId, standing, stops, passUntil, passingSince, orders, sightings, memory)
+PBML_RECORD(host::Recollection, id, bytes, wasShown)
 PBML_RECORD(host::Message, playerId, heading, text)
 PBML_RECORD(host::SessionState, seats, messages)
 

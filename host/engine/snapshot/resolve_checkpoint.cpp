@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <span>
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/questions.hpp"
@@ -81,6 +83,16 @@ class CheckpointResolver {
     progress.winners = players("progress.winners", record.winners);
     progress.asking = record.asking;
     if (record.asking) progress.awaitedAnswers = players("progress.awaitedAnswers", record.awaitedAnswers);
+    for (const AliasRecord& alias : record.aliases) {
+      const vm::Ref object = alias.object ? objects_.find(*alias.object) : vm::kNull;
+      const ClassId type = object == vm::kNull ? matching_.classOnceNamed(alias.className) : world_.classOf(object);
+      if (type != kNone)
+        progress.aliases[{player("progress.aliases", alias.player), alias.name}] = {object, type, alias.number};
+    }
+    for (const MissedTurnsRecord& missed : record.missedTurns)
+      progress.missedTurns[player("progress.missedTurns", missed.player)] =
+          checkedCounter("progress.missedTurns", missed.turns);
+    progress.upgrades.insert(record.upgrades.begin(), record.upgrades.end());
   }
 
   void resolvePlace(const ProgressRecord& record) {
@@ -94,6 +106,8 @@ class CheckpointResolver {
         throw BadState("progress: a game that waits needs an `activePlayer`, and a `priorityHolder` who is still in");
       }
     }
+    if (record.asking && checkpoint_.progress.turn == 0)
+      throw BadState("progress: no question is put before the first turn");
     progress.round = checkedCounter("progress.round", record.round, record.step ? 1 : 0);
     progress.wave = checkedCounter("progress.wave", record.wave);
     progress.passesInARow = checkedCounter("progress.passesInARow", record.passesInARow);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/record_bytes.hpp"
 #include "host/engine/snapshot/roster.hpp"

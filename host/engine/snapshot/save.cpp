@@ -3,6 +3,8 @@
 #include <bit>
 #include <optional>
 
+#include <fmt/format.h>
+#include <span>
 #include "host/engine/snapshot/checkpoint.hpp"
 #include "host/engine/snapshot/record_bytes.hpp"
 #include "host/engine/snapshot/schema.hpp"

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <new>
 
+#include <fmt/format.h>
 #include "core/text/utf8.hpp"
 #include "host/engine/snapshot/errors.hpp"
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/engine/snapshot/compound_values.hpp"
+#include <fmt/format.h>
+#include <span>
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/matching.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/value/string.hpp"
+#include "vm/world/compound_values.hpp"
 
 namespace pbml::snapshot {
 
@@ -97,27 +99,27 @@ vm::Value ValueReader::readList(const StoredType& stored, TypeId type, int depth
   for (uint64_t left = reader_.count(); left > 0; --left) {
     if (auto item = read(stored.element, program_.types[type].element, depth)) items.push_back(std::move(*item));
   }
-  return listOf(program_, type, items);
+  return vm::listOf(program_, type, items);
 }
 
 vm::Value ValueReader::readMap(const StoredType& stored, TypeId type, int depth) {
   const Type& map = program_.types[type];
   const bool keysAreObjects = program_.types[map.key].kind == TypeKind::Object;
-  std::vector<ValuePair> entries;
+  std::vector<vm::ValuePair> entries;
   for (uint64_t left = reader_.count(); left > 0; --left) {
     std::optional<vm::Value> key = read(stored.key, map.key, depth);
     std::optional<vm::Value> value = read(stored.element, map.element, depth);
     if (!key || !value || (keysAreObjects && key->slot() == vm::kNull)) continue;
     entries.emplace_back(std::move(*key), std::move(*value));
   }
-  return mapOf(program_, type, entries);
+  return vm::mapOf(program_, type, entries);
 }
 
 vm::Value ValueReader::readStruct(uint32_t stored, TypeId type, int depth) {
   const StoredType& before = schema_.types[stored];
   const Struct& now = program_.structs[program_.types[type].declaration];
   const std::vector<uint32_t>& places = placesOfMembers(stored, type);
-  std::vector<vm::Value> fields = defaultFieldsOf(image_, type);
+  std::vector<vm::Value> fields = vm::defaultFieldsOf(image_, type);
   readFieldCount(before);
   for (size_t index = 0; index < places.size(); ++index) {
     const StoredMember& member = before.members[index];
@@ -130,7 +132,7 @@ vm::Value ValueReader::readStruct(uint32_t stored, TypeId type, int depth) {
       fields[place] = std::move(*value);
     }
   }
-  return structOf(program_, type, fields);
+  return vm::structOf(program_, type, fields);
 }
 
 void ValueReader::readFieldCount(const StoredType& stored) {

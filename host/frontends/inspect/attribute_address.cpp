@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <span>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/orders/directory.hpp"
 #include "host/engine/orders/words.hpp"
@@ -19,6 +21,10 @@ vm::Ref objectCalled(const Session& session, std::string_view name) {
   if (hasKey(name, "world")) return world.layout().worldRef();
   if (const std::optional<int64_t> id = parseCount(name.substr(name.find('#') + 1))) {
     if (const vm::Ref object = world.find(*id); object != vm::kNull) return object;
+    // With `hidden id`, a player asks the host about an object by its number.
+    if (const vm::Ref object = NameIndex(session.game(), session.rules().vocabulary()).objectNumbered(*id);
+        object != vm::kNull)
+      return object;
   }
   const Vocabulary& vocabulary = session.rules().vocabulary();
   NameIndex names(session.game(), vocabulary);

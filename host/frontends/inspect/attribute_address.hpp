@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <span>
 #include "host/engine/session/session.hpp"
 
 namespace pbml::host {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "vm/value/fault.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "vm/world/text.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
+#include <span>
 #include "host/frontends/inspect/deed_text.hpp"
 
 namespace pbml::host {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <span>
 #include "host/engine/session/session.hpp"
 #include "host/frontends/inspect/fingerprint.hpp"
 

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include <fmt/format.h>
+#include <span>
 #include "core/text/terminal_text.hpp"
 #include "host/frontends/inspect/deed_text.hpp"
 #include "vm/schedule/trials.hpp"

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "vm/game.hpp"
 #include "vm/observer.hpp"
 

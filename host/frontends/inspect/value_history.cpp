@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+#include <span>
 #include "core/text/terminal_text.hpp"
 #include "host/frontends/inspect/deed_text.hpp"
 #include "host/frontends/inspect/effects_text.hpp"

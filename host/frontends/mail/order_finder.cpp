@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "core/text/decode.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/orders/sheet.hpp"

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <vector>
 
+#include <fmt/format.h>
 #include "core/json/writer.hpp"
 #include "core/text/format_float.hpp"
 #include "core/text/terminal_text.hpp"
@@ -95,7 +96,24 @@ Tally totalOf(const Plan& plan, std::span<const Tally> blocks) {
   return total;
 }
 
-std::string resultsAsTable(const Results& results) {
+std::string failuresAsText(const Results& results) {
+  constexpr size_t kMostShown = 100;
+  const std::span<const Failure> failures = results.tally.failures;
+  std::string text;
+  for (const Failure& failure : failures.first(std::min(failures.size(), kMostShown))) {
+    text += fmt::format("seed {} failed: {}\n  {}\n", failure.seed, escapeForTerminal(failure.error),
+                        escapeForTerminal(commandFor(results, failure)));
+  }
+  if (failures.size() > kMostShown) {
+    text += fmt::format("and {} more; --format json lists the first {}\n",
+                        results.tally.failed - static_cast<int64_t>(kMostShown), kMostFailuresKept);
+  }
+  return text;
+}
+
+namespace {
+
+std::string tableOf(const Results& results) {
   const Tally& tally = results.tally;
   host::TextTable rates({"outcome", "games", "rate", "95% from", "to"});
   host::TextTable means({"figure", "count", "mean", "95% from", "to", "min", "max"});
@@ -118,32 +136,20 @@ std::string resultsAsTable(const Results& results) {
   return tally.failed == 0 ? text : text + '\n' + failuresAsText(results);
 }
 
-std::string failuresAsText(const Results& results) {
-  constexpr size_t kMostShown = 100;
-  const std::span<const Failure> failures = results.tally.failures;
-  std::string text;
-  for (const Failure& failure : failures.first(std::min(failures.size(), kMostShown))) {
-    text += fmt::format("seed {} failed: {}\n  {}\n", failure.seed, escapeForTerminal(failure.error),
-                        escapeForTerminal(commandFor(results, failure)));
-  }
-  if (failures.size() > kMostShown) {
-    text += fmt::format("and {} more; --format json lists the first {}\n",
-                        results.tally.failed - static_cast<int64_t>(kMostShown), kMostFailuresKept);
-  }
-  return text;
-}
-
-std::string resultsAsJson(const Results& results) {
+void writeResults(JsonWriter& json, const Results& results) {
   const Tally& tally = results.tally;
   const std::vector<Measure> measures = measuresOf(results);
-  std::string text;
-  JsonWriter json(text, JsonLayout::Lines);
   const auto writeAllOfKind = [&](std::string_view kind) {
     for (const Measure& measure : measures) {
       if (measure.kind == kind) writeMeasure(json, measure);
     }
   };
   json.object([&] {
+    if (!results.plan.options.empty()) {
+      json.key("options").object([&] {
+        for (const auto& [name, value] : results.plan.options) json.member(name, value);
+      });
+    }
     json.member("games", tally.games);
     json.member("failed", tally.failed);
     json.member("seeds", std::array{results.plan.firstSeed, results.plan.lastSeed});
@@ -165,20 +171,50 @@ std::string resultsAsJson(const Results& results) {
       });
     });
   });
+}
+
+std::string rowsAsCsv(const Results& results) {
+  std::string end;
+  for (const auto& [name, value] : results.plan.options) end += ',' + csvCell(value);
+  const auto cell = [](std::optional<double> number) { return number ? formatFloat(*number) : ""; };
+  std::string text =
+      fmt::format("games,,{0},,,,,{2}\nfailed,,{1},,,,,{2}\n", results.tally.games, results.tally.failed, end);
+  for (const Measure& measure : measuresOf(results)) {
+    const bool hasExtremes = measure.figure != nullptr && measure.count > 0;
+    text += fmt::format("{},{},{},{},{},{},{},{}{}\n", measure.kind, csvCell(measure.name), measure.count,
+                        cell(measure.estimate.value), cell(measure.estimate.low), cell(measure.estimate.high),
+                        hasExtremes ? cell(measure.figure->least) : "",
+                        hasExtremes ? cell(measure.figure->greatest) : "", end);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string resultsAsTable(std::span<const Results> runs) {
+  std::string text;
+  for (const Results& results : runs) {
+    if (!text.empty()) text += '\n';
+    for (const auto& [name, value] : results.plan.options)
+      text += escapeForTerminal(fmt::format("{}={}", name, value)) + '\n';
+    text += tableOf(results);
+  }
+  return text;
+}
+
+std::string resultsAsJson(std::span<const Results> runs) {
+  std::string text;
+  JsonWriter json(text, JsonLayout::Lines);
+  const auto write = [&](const Results& results) { writeResults(json, results); };
+  runs.size() == 1 ? write(runs.front()) : json.list(runs, write);
   return text + '\n';
 }
 
-std::string resultsAsCsv(const Results& results) {
-  const auto cell = [](std::optional<double> number) { return number ? formatFloat(*number) : ""; };
-  std::string text = fmt::format("kind,name,count,value,low,high,min,max\ngames,,{},,,,,\nfailed,,{},,,,,\n",
-                                 results.tally.games, results.tally.failed);
-  for (const Measure& measure : measuresOf(results)) {
-    const bool hasExtremes = measure.figure != nullptr && measure.count > 0;
-    text +=
-        fmt::format("{},{},{},{},{},{},{},{}\n", measure.kind, csvCell(measure.name), measure.count,
-                    cell(measure.estimate.value), cell(measure.estimate.low), cell(measure.estimate.high),
-                    hasExtremes ? cell(measure.figure->least) : "", hasExtremes ? cell(measure.figure->greatest) : "");
-  }
+std::string resultsAsCsv(std::span<const Results> runs) {
+  std::string text = "kind,name,count,value,low,high,min,max";
+  for (const auto& [name, value] : runs.front().plan.options) text += ',' + csvCell(name);
+  text += '\n';
+  for (const Results& results : runs) text += rowsAsCsv(results);
   return text;
 }
 

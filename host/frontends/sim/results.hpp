@@ -16,10 +16,11 @@ struct Results {
 
 Tally totalOf(const Plan& plan, std::span<const Tally> blocks);
 
-std::string resultsAsTable(const Results& results);
-std::string resultsAsJson(const Results& results);
+// These take one run for each choice of options. In JSON, several make a list.
+std::string resultsAsTable(std::span<const Results> runs);
+std::string resultsAsJson(std::span<const Results> runs);
 /// It counts failures, but does not list them.
-std::string resultsAsCsv(const Results& results);
+std::string resultsAsCsv(std::span<const Results> runs);
 /// The failures, each with the command that plays the game again; empty if there are none.
 std::string failuresAsText(const Results& results);
 

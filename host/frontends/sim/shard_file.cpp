@@ -8,12 +8,13 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
+#include <fmt/ranges.h>
 #include "core/text/decode.hpp"
 #include "host/engine/session/seed.hpp"
 
 namespace pbml::sim {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, rules, bots, firstSeed, lastSeed, turns, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, rules, bots, firstSeed, lastSeed, turns, limits, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, seed, turn, error)
 
@@ -73,6 +74,7 @@ std::string_view differenceBetween(const ShardFile& one, const ShardFile& other)
   if (one.plan.firstSeed != other.plan.firstSeed || one.plan.lastSeed != other.plan.lastSeed) return "seeds";
   if (one.plan.turns != other.plan.turns) return "--turns";
   if (one.plan.limits != other.plan.limits) return "limits";
+  if (one.plan.options != other.plan.options) return "options";
   return one.shard.count != other.shard.count ? "numbers of shards" : "";
 }
 

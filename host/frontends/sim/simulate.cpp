@@ -9,6 +9,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include <fmt/ranges.h>
 #include "core/diagnostics/render.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/engine/session/session.hpp"
@@ -85,6 +86,7 @@ class Simulator {
     int64_t turn = 0;
     try {
       host::Session session(rules_, options);
+      session.makeNoReports();
       session.setUp(entrants_);
       takeRecords(session, tally);
       while (turn < plan_.turns && !session.isOver()) {

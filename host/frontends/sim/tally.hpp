@@ -21,6 +21,8 @@ struct Plan {
   int64_t turns = 0;
   /// The flags that change a limit.
   std::string limits;
+  /// The world's options that are set.
+  std::map<std::string, std::string> options = {};
 
   int64_t games() const { return lastSeed - firstSeed + 1; }
 

@@ -18,4 +18,7 @@ struct TestResult {
 /// Runs a `test` block in a session that has not been set up, with the players alice and bob. Nobody is waited for.
 TestResult runTest(Session& session, const Test& test);
 
+/// The options that the test sets.
+vm::OptionValues optionsOf(const Test& test, const vm::Image& image);
+
 }  // namespace pbml::host

@@ -67,7 +67,7 @@ Response getRules(const Call& call) {
   if (compilation.hasErrors()) {
     throw storage::RulesFailure(storage::RulesFailure::Stage::Compiling, compilation.diagnostics, compilation.sources);
   }
-  std::string book = writeRuleBook(*compilation.model, call.game.folder().name());
+  std::string book = writeRuleBook(*compilation.model, files, call.game.folder().name());
   if (format == "markdown") return textResponse("text/markdown", std::move(book));
   return textResponse("text/html", host::loadModule<WebModule>().markdownToHtml(book));
 }

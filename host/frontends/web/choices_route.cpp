@@ -51,13 +51,15 @@ void writeChoices(JsonWriter& json, const Call& call) {
   std::optional<std::string> refusal;
   call.game.inspect([&](host::Session& session) {
     host::OrderBuilder builder;
-    session.openBuilder(builder, host::findSeat(session.seats(), call.player).value(),
-                        host::readSheet(call.request.body, session.seats()));
+    const host::SeatId seat = host::findSeat(session.seats(), call.player).value();
+    session.openBuilder(builder, seat, host::readSheet(call.request.body, session.seats()));
     json.member("turn", session.turnToOrder());
     if (beginning == call.request.query.end()) return writeOffers(json, builder);
     try {
-      writeNext(json, host::nextChoices(builder, session.rules().vocabulary(), cleanLine(beginning->second)),
-                session.rules().program());
+      writeNext(
+          json,
+          host::nextChoices(builder, session.rules().vocabulary(), session.knower(seat), cleanLine(beginning->second)),
+          session.rules().program());
     } catch (const host::Refusal& reason) {
       refusal = reason.what();
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "host/frontends/modules/load.hpp"
 #include "host/frontends/web/assets.hpp"
 

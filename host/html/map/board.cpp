@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/html/map/drawing.hpp"

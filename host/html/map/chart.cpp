@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include <fmt/format.h>
 #include "core/text/unicode.hpp"
 #include "host/html/map/drawing.hpp"
 #include "host/html/map/labels.hpp"

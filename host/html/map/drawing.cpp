@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "core/text/utf8.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/html/markup.hpp"

@@ -49,7 +49,7 @@ CREATE TABLE missed_turns (
 -- The source of each version of the rules.
 CREATE TABLE rule_files (
   rules INTEGER NOT NULL,
-  kind TEXT NOT NULL,           -- phases, source or table
+  kind TEXT NOT NULL,           -- phases, source, table, guide, or option, whose path is its name
   path TEXT NOT NULL,
   checksum INTEGER NOT NULL,
   bytes BLOB NOT NULL,

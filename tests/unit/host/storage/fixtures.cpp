@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 
+#include <fmt/format.h>
 #include "compiler/driver/compile.hpp"
 #include "compiler/input/load_world.hpp"
 #include "core/diagnostics/render.hpp"

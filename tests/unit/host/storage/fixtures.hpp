@@ -44,7 +44,7 @@ class GameFolderTest : public testing::Test {
 };
 
 inline host::SeatId awaitedOr(const host::Session& session, host::SeatId otherwise) {
-  return session.isWaiting() ? session.waitingFor().front() : otherwise;
+  return session.waitingFor().empty() ? otherwise : session.waitingFor().front();
 }
 
 }  // namespace pbml::storage
