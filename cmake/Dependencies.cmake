@@ -1,9 +1,10 @@
 # Third-party libraries. `./dev setup` installs them all.
 
-# Defines the target dep::<name>. An archive is preferred, because each shared library adds to start-up time.
+# Defines the target dep::<name>. An archive is preferred, because each shared library adds to start-up time;
+# further arguments are names to look for before it.
 function(pbml_find_library name header)
   find_path(PBML_${name}_INCLUDE ${header})
-  find_library(PBML_${name}_LIBRARY NAMES lib${name}.a ${name})
+  find_library(PBML_${name}_LIBRARY NAMES ${ARGN} lib${name}.a ${name})
   if(NOT PBML_${name}_INCLUDE OR NOT PBML_${name}_LIBRARY)
     message(FATAL_ERROR "The library ${name} (${header}) is missing. Run ./dev setup, or see docs/install.md.")
   endif()
@@ -18,7 +19,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(TBB REQUIRED)
 
-pbml_find_library(csv csv.h)
+# Under the LGPL, users must be able to replace it.
+pbml_find_library(csv csv.h libcsv.so)
 pbml_find_library(sleef sleef.h)
 pbml_find_library(sodium sodium.h)
 pbml_find_library(sqlite3 sqlite3.h)

@@ -30,6 +30,20 @@ install(FILES LICENSE DESTINATION ${doc_dir} RENAME copyright)
 install(FILES README.md DESTINATION ${doc_dir} OPTIONAL)
 install(DIRECTORY docs examples DESTINATION ${doc_dir} OPTIONAL)
 
+# The programs hold code of these libraries, so their notices go along, as the Debian packages give them.
+foreach(package libantlr4-runtime-dev libboost-dev libcli11-dev libfmt-dev libsleef-dev libsodium-dev libsqlite3-dev
+                libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
+  find_file(PBML_${package}_NOTICE copyright PATHS ${CMAKE_SYSTEM_PREFIX_PATH} PATH_SUFFIXES share/doc/${package}
+            NO_DEFAULT_PATH)
+  if(PBML_${package}_NOTICE)
+    file(REAL_PATH ${PBML_${package}_NOTICE} notice)
+    string(REGEX REPLACE "-dev$" "" library ${package})
+    install(FILES ${notice} DESTINATION ${doc_dir}/notices RENAME ${library})
+  else()
+    message(STATUS "No notice of ${package} was found; add it by hand to any package that you pass on.")
+  endif()
+endforeach()
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME pbml)
 set(CPACK_PACKAGE_VENDOR "The PbML project")

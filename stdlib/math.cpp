@@ -62,12 +62,17 @@ Slot mathBitCount(const NativeCall& call) { return std::popcount(static_cast<uin
 Slot mathPi(const NativeCall& /*call*/) { return fromFloat(std::numbers::pi); }
 
 // SLEEF's `cinz` functions use no fused multiply-add and give the same bits on every machine. Stored games depend on
-// those bits.
-
-Slot mathPow(const NativeCall& call) {
-  return finiteResult(Sleef_cinz_powd1_u10purec(asFloat(call[0]), asFloat(call[1])), "pow", call, 2);
+// those bits. SLEEF 3.5 overflows a little sooner than later versions, so its limit is applied to them all.
+double belowOverflow(double power) {
+  constexpr double kLargestPower = 1.79769e308;
+  return std::abs(power) > kLargestPower ? HUGE_VAL : power;
 }
-Slot mathExp(const NativeCall& call) { return finiteResult(Sleef_cinz_expd1_u10purec(asFloat(call[0])), "exp", call); }
+Slot mathPow(const NativeCall& call) {
+  return finiteResult(belowOverflow(Sleef_cinz_powd1_u10purec(asFloat(call[0]), asFloat(call[1]))), "pow", call, 2);
+}
+Slot mathExp(const NativeCall& call) {
+  return finiteResult(belowOverflow(Sleef_cinz_expd1_u10purec(asFloat(call[0]))), "exp", call);
+}
 Slot mathLog(const NativeCall& call) { return finiteResult(Sleef_cinz_logd1_u10purec(asFloat(call[0])), "log", call); }
 Slot mathSin(const NativeCall& call) { return finiteResult(Sleef_cinz_sind1_u10purec(asFloat(call[0])), "sin", call); }
 Slot mathCos(const NativeCall& call) { return finiteResult(Sleef_cinz_cosd1_u10purec(asFloat(call[0])), "cos", call); }

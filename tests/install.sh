@@ -23,6 +23,8 @@ play_a_turn() (
     if ldd "$prefix/bin/$program" | grep -F -e "$root" -e antlr -e 'not found'; then exit 1; fi
   done
   installed pbmlc check "$prefix/share/doc/pbml/examples/takeoff"
+  test -s "$prefix/share/doc/pbml/notices/libzstd"
+  ldd "$prefix/bin/pbml" | grep -F libcsv
   installed pbml init world
   installed pbml new game --world world --player ann --player bob >/dev/null
   installed pbml run game

@@ -146,13 +146,23 @@ class ReplayTest(GameTest):
 
 
 class StoredFormatTest(GameTest):
-    """tests/stored/format-1 was saved by the first release. It is never made again."""
+    """Each game in tests/stored was saved by the first release of its format. It is never made again."""
 
-    def test_a_game_of_format_1_is_read_replayed_and_played_on(self):
-        stored = ROOT / "tests/stored/format-1"
+    def open_stored(self, name):
+        stored = ROOT / "tests/stored" / name
         (self.folder / "g").mkdir()
         shutil.copyfile(stored / "game.db", self.folder / "g/game.db")
         self.assertEqual(self.pbml("dump", "g").stdout, (stored / "dump.json").read_text(encoding="utf-8"))
         self.pbml("replay", "g")
+
+    def test_a_game_of_format_2_is_read_replayed_and_played_on(self):
+        self.open_stored("format-2")
+        self.assertRegex(self.pbml("report", "g", "alice").stdout, "Lode.* 301")
+        self.submit("alice", "shore 0")
+        self.assertIn("Turn 3 is saved.", self.pbml("run", "g").stderr)
+        self.assertNotIn("Mine", [found["class"] for found in self.dump()["objects"]])
+
+    def test_a_game_of_format_1_is_read_replayed_and_played_on(self):
+        self.open_stored("format-1")
         turn = self.status()["turnToOrder"]
         self.assertIn(f"Turn {turn} is saved.", self.pbml("run", "g").stderr)

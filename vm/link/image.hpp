@@ -6,7 +6,7 @@
 #include "core/program/program.hpp"
 #include "vm/limits.hpp"
 #include "vm/link/layout.hpp"
-#include "vm/load/options.hpp"
+#include "vm/link/option_values.hpp"
 
 namespace pbml::vm {
 

@@ -1,6 +1,7 @@
 #include "vm/link/image.hpp"
 
 #include "vm/interp/make_op.hpp"
+#include "vm/load/options.hpp"
 #include "vm/load/select.hpp"
 #include "vm/passes/passes.hpp"
 #include "vm/value/string.hpp"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <span>
+#include "core/text/utf8.hpp"
 #include "vm/value/compare.hpp"
 
 namespace pbml::host {
@@ -205,6 +206,7 @@ class SightReader {
     const uint64_t size = number();
     require(size <= rest_.size());
     const std::string_view letters = rest_.substr(0, size);
+    require(isValidUtf8(letters));
     rest_.remove_prefix(size);
     return letters;
   }

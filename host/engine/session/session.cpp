@@ -147,7 +147,7 @@ int64_t Session::turnToOrder() const { return game_.progress().turn + (game_.pro
 std::string Session::waitingStep() const {
   if (!isWaiting()) return {};
   const StepId step = game_.progress().step;
-  return step == kNone ? "the start of the turn" : rules_.program().steps[step].name;
+  return step == kNone ? "its opening" : rules_.program().steps[step].name;
 }
 
 std::vector<SeatId> Session::waitingFor() const {

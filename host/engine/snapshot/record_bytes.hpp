@@ -39,10 +39,15 @@ void readRecord(Reader& reader, Value& value) {
     for (uint64_t left = reader.count(); left > 0; --left) readRecord(reader, value.emplace_back());
   } else {
     size_t fieldsLeft = reader.format() == 1 ? kFieldsInFormat1<Value> : SIZE_MAX;
-    visitFields(value, [&](std::string_view /*name*/, auto& field) {
+    visitFields(value, [&]<typename Field>(std::string_view /*name*/, Field& field) {
       if (fieldsLeft == 0) return;
       --fieldsLeft;
-      readRecord(reader, field);
+      // A memory's string holds bytes, which are checked when they are used.
+      if constexpr (std::same_as<Value, host::Recollection> && std::same_as<Field, std::string>) {
+        field = reader.bytes();
+      } else {
+        readRecord(reader, field);
+      }
     });
   }
 }

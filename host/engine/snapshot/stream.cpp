@@ -114,13 +114,18 @@ uint64_t Reader::word() {
   return bits;
 }
 
-std::string Reader::text() {
+std::string Reader::bytes() {
   // The length is not trusted with an allocation: the text grows only as its bytes arrive.
   const uint64_t length = count();
-  std::string bytes;
-  while (bytes.size() < length) bytes += some(length - bytes.size());
-  if (!isValidUtf8(bytes)) throw BadState("a string is not UTF-8");
-  return bytes;
+  std::string read;
+  while (read.size() < length) read += some(length - read.size());
+  return read;
+}
+
+std::string Reader::text() {
+  std::string read = bytes();
+  if (!isValidUtf8(read)) throw BadState("a string is not UTF-8");
+  return read;
 }
 
 std::string_view Reader::some(size_t limit) {

@@ -71,7 +71,9 @@ class Reader {
     return static_cast<int64_t>((folded >> 1U) ^ (0 - (folded & 1U)));
   }
   uint64_t word();
-  /// Valid UTF-8.
+  /// A count, and that many bytes.
+  std::string bytes();
+  /// The same, and valid UTF-8.
   std::string text();
   /// At least one byte and at most `limit`, valid until the next call.
   std::string_view some(size_t limit);

@@ -6,6 +6,8 @@
 #include <array>
 #include <random>
 
+#include "host/engine/choices/legal_orders.hpp"
+#include "host/engine/choices/order_builder.hpp"
 #include "tests/unit/host/table.hpp"
 
 namespace pbml::host {
@@ -119,6 +121,69 @@ TEST(Secrecy, WhatAPlayerCannotSeeNeverChangesWhatTheyAreShown) {
     const auto one = shownInGame(*rules, seed, 1000 + seed);
     const auto other = shownInGame(*rules, seed, 2000 + seed);
     ASSERT_NE(one[kBob], other[kBob]) << "seed " << seed;
+    ASSERT_EQ(one[kAnn], other[kAnn]) << "seed " << seed;
+  }
+}
+
+// Bob makes, moves and buries spies out of sight, and ann's views print all that they can reach.
+constexpr const char* kViewedWorld = R"(
+  class World { hidden id;  enter { for (n in 0..6) new Camp { name: "C{n}", open: n < 3 }; } }
+  behavior Figure { public string mark = "figure";  public when (false) class; }
+  class Spy implements Figure { boolean visibleTo(Player p) { return (parent as Camp).open; } }
+  class Decoy implements Figure { boolean visibleTo(Player p) { return (parent as Camp).open; } }
+  class Camp {
+    public remembered string name;  public remembered int tents;  hidden boolean open;
+    public when (false) int gold;  public Figure guest;
+    boolean visibleTo(Player p) { return open || Game::turn() == 0; }
+  }
+  class Player {
+    int purse;
+    command visit(Camp camp in all(Camp), Figure[] with in all(Figure) count 0 to 1) handles ACT { inc purse by 1; }
+    command plant(int n) handles PLOT {
+      var camp = all(Camp)[3 + n % 3];
+      set camp.guest to n % 2 == 0 ? new Spy { parent: camp, owner: self } : new Decoy { parent: camp, owner: self };
+      inc camp.tents by n;  inc purse by n;
+      for (other in all(Camp)) set other.gold to n;
+    }
+    view Section[] report() {
+      var camps = ["{c} {c.tents} {c.gold} {c.guest} {c.children(Figure)} {lastSeen(c)}" for c in all(Camp)];
+      return [Section { lines: camps + ["{all(Spy)} {all(Figure)} {[p.purse for p in all(Player)]}"] }];
+    }
+    view string prompt() { return "{sum([camp.tents for camp in all(Camp)])}"; }
+    view string orderTemplate() { return ["visit {camp.id} # {camp.guest}" for camp in all(Camp)].join("\n"); }
+  })";
+
+std::array<std::string, 2> viewedInGame(const Rules& rules, uint32_t annsSeed, uint32_t bobsSeed) {
+  Table table(rules);
+  std::mt19937 ann(annsSeed);
+  std::mt19937 bob(bobsSeed);
+  std::array<std::string, 2> shown;
+  for (int turn = 1; turn <= 4; ++turn) {
+    std::string plots;
+    for (auto count = 1 + bob() % 4; count > 0; --count) plots += fmt::format("plant {}\n", bob() % 100);
+    table.send(kBob, plots);
+    std::string orders;
+    for (int line = 0; line < 200; ++line) orders += fmt::format("visit C{} {}\n", ann() % 7, ann() % 10'000);
+    for (const std::string& answer : table.check(kAnn, orders)) shown[kAnn] += answer + '\n';
+    table.send(kAnn, orders + "visit C4");
+    EXPECT_TRUE(table.session.runTurn());
+    for (const SeatId seat : {kAnn, kBob}) {
+      shown[seat] += table.text(seat) + table.json(seat);
+      OrderBuilder builder;
+      table.session.openBuilder(builder, seat);
+      for (const WrittenOrder& order : listLegalOrders(builder).orders) shown[seat] += order.text + '\n';
+    }
+  }
+  return shown;
+}
+
+TEST(Secrecy, EqualReportsGiveEqualViewsLegalOrdersAndRefusalsWithHiddenIds) {
+  const auto rules = rulesFrom(kViewedWorld, "PLOT\nACT");
+  for (uint32_t seed = 0; seed < 10; ++seed) {
+    const auto one = viewedInGame(*rules, seed, 1000 + seed);
+    const auto other = viewedInGame(*rules, seed, 2000 + seed);
+    ASSERT_NE(one[kBob], other[kBob]) << "seed " << seed;
+    ASSERT_THAT(one[kAnn], testing::HasSubstr("Camp#"));
     ASSERT_EQ(one[kAnn], other[kAnn]) << "seed " << seed;
   }
 }

@@ -3,8 +3,8 @@
 /**
  * @typedef {{name: string, bot: boolean, playing: boolean, hasOrders: boolean, winner: boolean}} Player
  * @typedef {{game: string, player: string, revision: number, turn: number, turnToOrder: number,
- *   waitingStep: string | null, over: boolean, auto: boolean, deadline: number | null, stalled: boolean,
- *   awaited: string[], players: Player[]}} Status
+ *   waitingStep: string | null, asking: boolean, over: boolean, auto: boolean, deadline: number | null,
+ *   stalled: boolean, awaited: string[], players: Player[]}} Status
  * @typedef {{name: string, type: string, list: boolean, default: string | null, help: string,
  *   choices: string[]}} Parameter
  * @typedef {{name: string, usage: string, help: string, step: string, state: string | null,

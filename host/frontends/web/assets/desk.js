@@ -85,7 +85,7 @@ export async function resetDesk(status) {
   const [commands, pending] = await Promise.all([getCommands(), getOrders()]);
   turn = status.turnToOrder;
   byId("orders-title", HTMLElement).textContent = `Orders for turn ${turn}`;
-  passButton.hidden = status.waitingStep === null;
+  passButton.hidden = status.waitingStep === null || status.asking;
   offerCommands(commands);
   if (editor.value === submitted) editor.value = pending.text ?? "";
   submitted = (pending.text ?? "").replace(/\r\n?/g, "\n");
