@@ -65,7 +65,10 @@ class Members:
     def listener(self, owner: Type, extras: tuple[str, ...]) -> str:
         name, parameters = self.random.choice(list(self.schema.events.items()))
         condition = f" when ({self.condition(owner, parameters)})" if self.random.random() < 0.4 else ""
-        return f"on {name}({declared(parameters)}){condition} {self.reaction(owner, parameters, extras)}"
+        marks = self.random.choice(["", "", "", " instead", " survives", " instead survives"])
+        if "instead" in marks:
+            extras += (f"emit {name}({', '.join(parameter.name for parameter in parameters)});",)
+        return f"on {name}({declared(parameters)}){condition}{marks} {self.reaction(owner, parameters, extras)}"
 
     def effect(self, owner: Type, derived: bool) -> str:
         stat = STATS[-1] if derived else self.random.choice(STATS)
@@ -75,7 +78,11 @@ class Members:
         survives = reach.startswith("range") and self.random.random() < 0.3
         scope = Scope(Conduct.PURE, None if survives else owner, [Variable("target", UNIT, False)], Rank(stat.rank - 1))
         amount = self.random.choice(["= <int> % 20", "+= <int> % 20", "-= <int> % 20", "+= 2", "+= 50 percent"])
-        pattern = f"{'= <boolean>' if stat.type == BOOLEAN else amount} {reach}"
+        layer = self.random.choice(["", "", "", "layer -1", "layer 2"])
+        pattern = f"{'= <boolean>' if stat.type == BOOLEAN else amount} {layer} {reach}"
+        if self.random.random() < 0.2:
+            each = f"for (hue in all(Color).slice(0, {self.random.randint(0, 3)}))"
+            return f"effect Unit.tints[hue] {self.expressions.fill(f'{amount} {layer} {reach}', scope, 1)} {each};"
         pattern += " when (<boolean>)" if self.random.random() < 0.5 else ""
         return f"effect Unit.{stat.name} {self.expressions.fill(pattern, scope, 1)}{' survives' if survives else ''};"
 
@@ -96,6 +103,23 @@ class Members:
             if step != "priority" or "priority" in self.schema.features:
                 scope = Scope(Conduct.ACTS, owner, list(parameters), extras=extras + faults)
                 last = self.expressions.fill(self.random.choice(faults), scope, 1) if faults else ""
-                lines.append(f"command {name}({declared(parameters)}) handles {step} "
+                lines.append(f"command {name}({self.restricted(owner, parameters)} handles {step} "
                              f"{{ {self.statements.body(scope, 3)} {last} }}")
-        return "\n".join(lines)
+        return "\n".join([*lines, self.question(owner)])
+
+    def restricted(self, owner: Type, parameters: tuple[Variable, ...]) -> str:
+        """Parameters and their closing bracket, sometimes with domains and a guard."""
+        domains = {INT: " in 0..8", COLOR: " in [Color::Red, Color::Green]", UNIT: " in all(Unit)"}
+        listed = ", ".join(f"{each.type} {each.name}{domains.get(each.type, '') if self.random.random() < 0.4 else ''}"
+                           for each in parameters)
+        return f"{listed}){f' when ({self.condition(owner)})' if self.random.random() < 0.2 else ''}"
+
+    def question(self, owner: Type) -> str:
+        """Only the last player is asked, who is a bot and so makes no turn wait."""
+        name = self.schema.name("q")
+        given = (Variable("filled", INT), Variable("eager", BOOLEAN))
+        body = self.statements.body(Scope(Conduct.ACTS, owner, list(given)), 2)
+        asking = f"ask all(Player).last() to {name}(Game::turn());"
+        return (f"command {name}({declared(given)}, Unit[] some in all(Unit) count 0 to 2) handles question "
+                f'{{ print("{name} {{eager}} {{some}}"); {body} }}\n'
+                f"{name}Asked() handles END {{ if (Random::chance(0.3)) {asking} }}")

@@ -74,6 +74,7 @@ def class_text(owner: Type, members: Members) -> str:
     elif owner == UNIT:
         heading = "behavior Unit"
         lines += ["public stat power = 2; stat boolean flying; stat speed; Unit buddy; device Lamp lamp;",
+                  'stat map<Color, int> tints; glow() handles END { print("{tints[Color::Red]} {tints}"); }',
                   "befriend() handles MOVE { set buddy to Random::pick(all(Unit)); }",
                   'string label() { return "unit {id}"; }', *(members.function(each, owner) for each in schema.methods)]
     elif owner in schema.units:

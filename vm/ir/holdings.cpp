@@ -52,12 +52,7 @@ class HoldingChooser {
     size_t position = 0;
     for (const Block& block : code_.blocks) {
       for (const Instruction& instruction : block.instructions) {
-        for (size_t index = 0; index < instruction.inputs.size(); ++index) {
-          const Input& input = instruction.inputs[index];
-          if (!input.isSlot() || !code_.isTemporary(input.slot)) continue;
-          ends_[input.slot] = position + 1;
-          if (useOf(instruction, index) != Use::Borrows) mustOwn_[input.slot] = true;
-        }
+        noteInputs(instruction, position);
         if (instruction.is(Operation::ListEnter)) {
           const size_t exit = starts[instruction.target];
           // The exit may have been merged with a block that lies elsewhere.
@@ -68,6 +63,15 @@ class HoldingChooser {
           changes_[instruction.changed].push_back(position);
         ++position;
       }
+    }
+  }
+
+  void noteInputs(const Instruction& instruction, size_t position) {
+    for (size_t index = 0; index < instruction.inputs.size(); ++index) {
+      const Input& input = instruction.inputs[index];
+      if (!input.isSlot() || !code_.isTemporary(input.slot)) continue;
+      ends_[input.slot] = position + 1;
+      if (useOf(instruction, index) != Use::Borrows) mustOwn_[input.slot] = true;
     }
   }
 

@@ -4,8 +4,15 @@
 
 namespace pbml::vm::ir {
 
-std::vector<std::vector<SlotId>> findLiveSlots(const Code& code, const std::function<bool(SlotId)>& matters) {
-  // By slot: the blocks that need it before they define it, and those that define it.
+namespace {
+
+/// By slot: the blocks that need it before they define it, and those that define it.
+struct Mentions {
+  std::vector<std::vector<BlockId>> needing;
+  std::vector<std::vector<BlockId>> defining;
+};
+
+Mentions findMentions(const Code& code, const std::function<bool(SlotId)>& matters) {
   std::vector<std::vector<BlockId>> needing(code.slots.size());
   std::vector<std::vector<BlockId>> defining(code.slots.size());
   for (BlockId block = 0; block < code.blocks.size(); ++block) {
@@ -20,6 +27,13 @@ std::vector<std::vector<SlotId>> findLiveSlots(const Code& code, const std::func
     }
   }
 
+  return {std::move(needing), std::move(defining)};
+}
+
+}  // namespace
+
+std::vector<std::vector<SlotId>> findLiveSlots(const Code& code, const std::function<bool(SlotId)>& matters) {
+  auto [needing, defining] = findMentions(code, matters);
   const std::vector<std::vector<BlockId>> predecessors = code.predecessors();
   std::vector<std::vector<SlotId>> live(code.blocks.size());
   for (SlotId slot = 0; slot < code.slots.size(); ++slot) {

@@ -255,9 +255,10 @@ const OrderRunner::Footprint& OrderRunner::chooseCulprit(std::span<const Footpri
   // An amount that dwarfs the last one has left no room for a harmless order.
   constexpr double kDwarfs = 10;
   const Footprint* largest = &suspects.back();
-  for (auto suspect = suspects.rbegin(); suspect != suspects.rend(); ++suspect) {
-    if (senderFailsAlone(senderOf(*suspect), failsAlone)) return *suspect;
-    if (suspect->amount > largest->amount) largest = &*suspect;
+  for (size_t left = suspects.size(); left > 0; --left) {
+    const Footprint& suspect = suspects[left - 1];
+    if (senderFailsAlone(senderOf(suspect), failsAlone)) return suspect;
+    if (suspect.amount > largest->amount) largest = &suspect;
   }
   return largest->amount > kDwarfs * suspects.back().amount ? *largest : suspects.back();
 }

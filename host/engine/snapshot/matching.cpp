@@ -76,6 +76,21 @@ Matching::Matching(const Schema& schema, const Program& program)
       classes_[kPlayerClass] != kPlayerClass) {
     throw BadState("`World` and `Player` must keep their names");
   }
+  noteRenamings(program);
+  fields_.resize(classes_.size());
+  for (uint32_t index = 0; index < classes_.size(); ++index) {
+    const std::vector<StoredMember>& members = schema.classes[index].members;
+    if (classes_[index] == kNone) {
+      fields_[index].assign(members.size(), kNone);
+    } else {
+      fields_[index] = matchNames(members, program.classes[classes_[index]].fields);
+      matchRenamedTriggers(members, program.classes[classes_[index]], fields_[index]);
+      origins_[classes_[index]] = index;
+    }
+  }
+}
+
+void Matching::noteRenamings(const Program& program) {
   for (const Class& type : program.classes) {
     if (!type.formerName.empty()) renamings_.emplace(type.formerName, type.name);
     for (const Field& field : type.fields) {
@@ -90,17 +105,6 @@ Matching::Matching(const Schema& schema, const Program& program)
   for (const Struct& type : program.structs) {
     for (const StructField& field : type.fields) {
       if (!field.formerName.empty()) renamings_.emplace(field.formerName, field.name);
-    }
-  }
-  fields_.resize(classes_.size());
-  for (uint32_t index = 0; index < classes_.size(); ++index) {
-    const std::vector<StoredMember>& members = schema.classes[index].members;
-    if (classes_[index] == kNone) {
-      fields_[index].assign(members.size(), kNone);
-    } else {
-      fields_[index] = matchNames(members, program.classes[classes_[index]].fields);
-      matchRenamedTriggers(members, program.classes[classes_[index]], fields_[index]);
-      origins_[classes_[index]] = index;
     }
   }
 }

@@ -22,6 +22,7 @@ class Matching {
   bool wordedAlike(std::string_view storedWording, std::string_view declared) const;
 
  private:
+  void noteRenamings(const Program& program);
   void matchRenamedTriggers(const std::vector<StoredMember>& members, const Class& type,
                             std::vector<FieldId>& heirs) const;
 

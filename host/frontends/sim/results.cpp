@@ -126,7 +126,7 @@ std::string tableOf(const Results& results) {
         row.push_back(measure.count == 0 ? "-" : fmt::format("{:.6g}", extreme));
       }
     }
-    (measure.figure == nullptr ? rates : means).addRow(std::move(row));
+    (measure.figure == nullptr ? rates : means).addRow(row);
   }
   std::string text = fmt::format("{} game{} (seeds {} to {}, at most {} turns each), {} failed\n\n{}\n{}", tally.games,
                                  tally.games == 1 ? "" : "s", results.plan.firstSeed, results.plan.lastSeed,
