@@ -61,9 +61,13 @@ void appendSingly(std::string& text, char letter) {
 
 }  // namespace
 
+std::string plainLine(std::string_view line) {
+  return isPlain(line) ? std::string(line) : normalize(withPlainCharacters(line));
+}
+
 std::string cleanLine(std::string_view line) {
   if (isPlain(line) && line.find('#') == kNowhere) return std::string(line);
-  const std::string plain = normalize(withPlainCharacters(line));
+  const std::string plain = plainLine(line);
   std::string clean;
   for (size_t offset = 0; offset < plain.size() && plain[offset] != '#'; ++offset) {
     const bool startsWord = clean.empty() || isSeparator(clean.back()) || clean.back() == ':';

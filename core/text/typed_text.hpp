@@ -17,8 +17,11 @@ constexpr char lowerAscii(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-/// A line without its comment and without what keyboards and mail programs vary: its accents are composed, its quotes
-/// straight, and its spaces plain and, outside quotes, single. It holds no control characters.
+/// A line without what keyboards and mail programs vary: its accents are composed, its quotes straight and its spaces
+/// plain. It holds no control characters.
+std::string plainLine(std::string_view line);
+
+/// The same without its comment, and with single spaces outside quotes.
 std::string cleanLine(std::string_view line);
 
 /// Equal for all ways to type one word or name.

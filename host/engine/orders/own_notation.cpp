@@ -16,7 +16,7 @@ std::vector<SheetLine> rewriteOrders(ViewWorld& view, std::span<const SheetLine>
   const Method& hook = *program.classes[kPlayerClass].findHook(Hook::RewriteOrders);
   const Function& function = program.functions[hook.function];
   std::vector<vm::Value> texts;
-  for (const SheetLine& line : typed) texts.push_back(vm::Value::cell(vm::makeString(line.text)));
+  for (const SheetLine& line : typed) texts.push_back(vm::Value::cell(vm::makeString(plainLine(line.text))));
   const vm::Value result = view.call(hook.name, std::array{vm::listOf(program, function.locals[1], texts)});
 
   std::vector<SheetLine> lines;
