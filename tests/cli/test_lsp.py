@@ -219,6 +219,22 @@ class NavigationTest(OpenWorldTest):
                                  [re.sub(old, "né", text) for text in [PHASES, ARMED, self.text]])
         self.assertEqual(self.ask("prepareRename", "FIGHT.hi|t"), {"start": position(5, 22), "end": position(5, 25)})
 
+    def test_rename_reaches_guards_domains_questions_keys_and_options(self):
+        self.assertEqual(self.type(SHIP + """
+            option int LIMIT from 1 to 9 = 3;
+            class Ship {
+              stat map<int, int> boost;
+              public when (hull > 1) remembered int crew;
+              effect boost[slot] += slot layer LIMIT for (slot in [crew]) when (slot < LIMIT);
+              on Alarm(int n) when (n > crew) instead { ask owner to shed(LIMIT); }
+              command shed(int most, int[] parts in 0..crew count most) when (crew > 0, "{crew}") handles question {}
+            }
+            upgrade "more" { for (each in all(Ship)) inc each.crew by each.boost[LIMIT]; }"""), [])
+        for at, old in [("int L|IMIT", "LIMIT"), ("int c|rew", "crew"), ("to s|hed", "shed"), ("count m|ost", "most"),
+                        ("+= s|lot", "slot"), ("effect b|oost", "boost")]:
+            with self.subTest(at):
+                self.assertEqual(self.renamed(at, "né"), [PHASES, ARMED, self.text.replace(old, "né")])
+
     def test_rename_refuses_what_would_do_harm(self):
         self.type(SHIP.replace("//HERE", "print(hull);"))
         for at, name, why in [("int h|ull", "class", "reserved"), ("int h|ull", "a b", "not a name"),

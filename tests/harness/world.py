@@ -38,7 +38,7 @@ def temporary_world(files: Mapping[str, str | bytes]) -> Iterator[Path]:
 def phases_handled_in(source: str) -> str:
     """A phases file with the steps that `source` handles, each phase's together."""
     code = re.sub(r"//.*", "", source)
-    steps = dict.fromkeys(re.findall(r"\bhandles\s+(\w+(?:\.\w+)?)", code))
+    steps = dict.fromkeys(re.findall(r"\bhandles\s+(?!question\b)(\w+(?:\.\w+)?)", code))
     marker = " priority" if "priority" in steps else ""
     steps.pop("priority", None)
     phases = [step.partition(".")[0] for step in steps]

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <map>
 #include "compiler/sema/bodies/statements.hpp"
 #include "compiler/sema/model/type_rules.hpp"
 
@@ -111,6 +112,16 @@ void finishEffect(Model& model, DeclaredEffect& declared) {
   if (effect.survives) declared.survivingItemsType = model.intern.mapOf(kIntType, list);
 }
 
+/// Guards, domains and the terms of an effect are routines of their own, and each declares the parameters again.
+void uniteRepeatedParameters(SymbolTable& symbols) {
+  std::map<std::pair<Span, std::string_view>, SymbolId> first;
+  for (SymbolId id = 0; id < symbols.size(); ++id) {
+    const Symbol& symbol = symbols[id];
+    if (symbol.kind == SymbolKind::Parameter && symbol.span.valid())
+      symbols.unite(first.try_emplace({symbol.span, symbol.name}, id).first->second, id);
+  }
+}
+
 }  // namespace
 
 void checkBodies(Model& model, WorldFiles& files) {
@@ -126,6 +137,7 @@ void checkBodies(Model& model, WorldFiles& files) {
   checkEach([](RoutineKind kind) { return kind == RoutineKind::EffectList; });
   for (DeclaredEffect& effect : model.effects) finishEffect(model, effect);
   checkEach([](RoutineKind kind) { return kind != RoutineKind::Initializer && kind != RoutineKind::EffectList; });
+  uniteRepeatedParameters(model.symbols);
 }
 
 }  // namespace pbml::sema

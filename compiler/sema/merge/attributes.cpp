@@ -72,9 +72,9 @@ class AttributeMerger {
   }
 
   /// Whether `added` is a device that may stand where `wanted` only names a behavior.
-  bool supplies(const Attribute& added, const Attribute& wanted) const {
-    return isLeftToClasses(wanted) && added.kind == FieldKind::Device && added.type != kErrorType &&
-           implements(model_, typeInfo(model_, added.type).declaration, typeInfo(model_, wanted.type).declaration);
+  bool supplies(const Attribute& offer, const Attribute& wanted) const {
+    return isLeftToClasses(wanted) && offer.kind == FieldKind::Device && offer.type != kErrorType &&
+           implements(model_, typeInfo(model_, offer.type).declaration, typeInfo(model_, wanted.type).declaration);
   }
 
   void warnIfShared(const Attribute& merged, const Attribute& added, const Rival& rival) {
