@@ -11,7 +11,7 @@ namespace pbml::vm {
 namespace {
 
 std::string describeStat(const GameState& state, const StatAddress& address) {
-  const std::string name = describe(state, {address.column, address.object});
+  std::string name = describe(state, {address.column, address.object});
   if (!address.key) return name;
   const Layout& layout = state.linked.layout;
   return name + pathText(state.program, layout, layout.columns()[address.column].type, {&*address.key, 1});

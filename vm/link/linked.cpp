@@ -6,10 +6,10 @@
 
 namespace pbml::vm {
 
-Linked::Linked(std::shared_ptr<const Program> compiled, const ImageOptions& chosen)
+Linked::Linked(std::shared_ptr<const Program> compiled, ImageOptions chosen)
     : keptProgram(std::move(compiled)),
       program(*keptProgram),
-      options(chosen),
+      options(std::move(chosen)),
       layout(program),
       constants(program.constants.size()),
       routines(program.functions.size()) {

@@ -12,7 +12,7 @@ namespace pbml::vm {
 
 /// The inside of an `Image`. Plans point at each other, so those that are added one by one are kept in deques.
 struct Linked {
-  Linked(std::shared_ptr<const Program> compiled, const ImageOptions& chosen);
+  Linked(std::shared_ptr<const Program> compiled, ImageOptions chosen);
   Linked(const Linked&) = delete;
   Linked& operator=(const Linked&) = delete;
   ~Linked();

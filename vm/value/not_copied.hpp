@@ -16,7 +16,7 @@ struct NotCopied : T {
   NotCopied(const NotCopied&) = delete;
   NotCopied(NotCopied&&) = delete;
   NotCopied& operator=(const NotCopied& /*other*/) { return *this; }
-  ~NotCopied() = default;
+  ~NotCopied() = default;  // NOLINT(modernize-use-override): Only some `T` have a virtual one.
 };
 
 }  // namespace pbml::vm

@@ -74,7 +74,7 @@ void OrderBuilder::addOffers(ClassId type, const Command& command, Timing timing
 
 // An order whose guard or domain fails would be refused, so it is not legal. One that runs away would do so for each
 // subject in turn.
-void OrderBuilder::excuse(const vm::Fault& fault) {
+void OrderBuilder::excuse(const vm::Fault& fault) const {
   if (fault.outOfMemory || fault.outOfSteps) throw vm::Fault(fault);
   game().trials().warn(fault);
 }

@@ -58,7 +58,7 @@ class OrderBuilder : private vm::DomainSource {
   /// Nothing if the command cannot be given now.
   std::optional<Timing> timingOf(const Command& command) const;
   void addOffers(ClassId type, const Command& command, Timing timing);
-  void excuse(const vm::Fault& fault);
+  void excuse(const vm::Fault& fault) const;
 
   Rehearsal rehearsal_;
   StepId priorityStep_ = kNone;

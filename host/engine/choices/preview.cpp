@@ -31,6 +31,27 @@ void previewAt(Rehearsal& rehearsal, vm::Order& order, Timing timing, std::span<
   }
 }
 
+std::vector<Timing> timingsOf(const PreviewedOrder& previewed, const vm::Progress& progress,
+                              std::span<const StepId> priorities) {
+  std::vector<Timing> timings;
+  for (const StepId step : previewed.steps) {
+    if (!progress.hasRun(step)) timings.push_back({step});
+  }
+  for (const vm::Reading& reading : previewed.order.readings) {
+    const Command& command = *reading.command;
+    Timing timing{command.step};
+    if (command.isQuestion()) {
+      timing = {progress.step, Timing::Kind::Answer};
+    } else if (command.step == kNone && !priorities.empty()) {
+      timing = {priorities.front(), Timing::Kind::Priority};
+    } else if (command.step == kNone || progress.hasRun(command.step)) {
+      continue;
+    }
+    if (std::ranges::find(timings, timing) == timings.end()) timings.push_back(timing);
+  }
+  return timings;
+}
+
 }  // namespace
 
 void previewOrders(Rehearsal& rehearsal, std::span<PreviewedOrder> orders) {
@@ -39,23 +60,7 @@ void previewOrders(Rehearsal& rehearsal, std::span<PreviewedOrder> orders) {
   // Namesakes of different classes may run one order in different steps.
   std::multimap<Timing, PreviewedOrder*> inTurn;
   for (PreviewedOrder& previewed : orders) {
-    std::vector<Timing> timings;
-    for (const StepId step : previewed.steps) {
-      if (!progress.hasRun(step)) timings.push_back({step});
-    }
-    for (const vm::Reading& reading : previewed.order.readings) {
-      const Command& command = *reading.command;
-      Timing timing{command.step};
-      if (command.isQuestion()) {
-        timing = {progress.step, Timing::Kind::Answer};
-      } else if (command.step == kNone && !priorities.empty()) {
-        timing = {priorities.front(), Timing::Kind::Priority};
-      } else if (command.step == kNone || progress.hasRun(command.step)) {
-        continue;
-      }
-      if (std::ranges::find(timings, timing) == timings.end()) timings.push_back(timing);
-    }
-    for (const Timing timing : timings) inTurn.emplace(timing, &previewed);
+    for (const Timing timing : timingsOf(previewed, progress, priorities)) inTurn.emplace(timing, &previewed);
   }
   for (const auto& [timing, previewed] : inTurn) {
     if (previewed->order.verdict == vm::Verdict::Accepted) continue;

@@ -24,7 +24,7 @@ struct Timing {
   StepId step = kNone;
   Kind kind = Kind::Step;
 
-  auto operator<=>(const Timing&) const = default;
+  auto operator<=>(const Timing&) const = default;  // NOLINT(modernize-use-nullptr): It means the generated code.
 };
 
 /// What one player's next order would meet, after the orders that they have chosen so far.

@@ -23,7 +23,7 @@ class SectionReader {
 
   std::vector<Section> readAll(vm::ValueView list, int depth = 0) {
     constexpr int kDeepest = 20;
-    if (depth == kDeepest && list.asList().size() != 0)
+    if (depth == kDeepest && !list.asList().empty())
       throw vm::Fault(Code::Limit, fmt::format("sections nest more than {} deep", kDeepest));
     std::vector<Section> sections;
     for (const vm::ValueView section : list.asList()) sections.push_back(read(section.asStruct(), depth));
