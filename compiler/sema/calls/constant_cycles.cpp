@@ -22,6 +22,7 @@ std::vector<ConstantId> constantsNeeded(const Model& model, const Routine& routi
     const Place& place = program.places[node.is(Opcode::StorePart) ? node.first : node.second];
     TypeId type = routine.locals[place.root];
     for (const uint32_t step : place.path) {
+      if (type == kErrorType) break;
       noteLookup(type);
       type = program.partType(type, step);
     }
