@@ -24,28 +24,21 @@ std::string typeInWords(const sema::Model& model, TypeId id) {
 std::set<ConstantId> constantsOfTheRules(const sema::Model& model) {
   using sema::RoutineKind;
   const sema::CallGraph calls(model);
-  std::vector<uint32_t> waiting;
+  std::vector<sema::RoutineId> starts;
   for (sema::RoutineId id = 0; id < model.routines.size(); ++id) {
     const RoutineKind kind = model.routines[id].kind;
-    if (kind != RoutineKind::Function && kind != RoutineKind::Method && kind != RoutineKind::Test)
-      waiting.push_back(id);
+    if (kind != RoutineKind::Function && kind != RoutineKind::Method && kind != RoutineKind::Test) starts.push_back(id);
   }
   for (const sema::ObjectInfo& object : model.objects) {
     for (const sema::MergedMethod& method : object.methods) {
       if (method.shown || method.hook == Hook::VisibleTo || method.hook == Hook::MustOrder)
-        waiting.push_back(method.routine);
+        starts.push_back(method.routine);
     }
   }
   std::set<ConstantId> constants;
-  std::vector<bool> reached(calls.callees().size());
-  while (!waiting.empty()) {
-    const uint32_t vertex = waiting.back();
-    waiting.pop_back();
-    if (reached[vertex]) continue;
-    reached[vertex] = true;
-    waiting.insert(waiting.end(), calls.callees()[vertex].begin(), calls.callees()[vertex].end());
-    if (vertex >= model.routines.size() || model.routines[vertex].tree == nullptr) continue;
-    sema::forEachNode(*model.routines[vertex].tree, [&](const sema::Node& node) {
+  for (const sema::RoutineId id : calls.routinesReached(std::move(starts))) {
+    if (model.routines[id].tree == nullptr) continue;
+    sema::forEachNode(*model.routines[id].tree, [&](const sema::Node& node) {
       if (node.is(Opcode::Constant)) constants.insert(node.first);
     });
   }

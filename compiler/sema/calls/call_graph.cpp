@@ -38,6 +38,22 @@ void CallGraph::addAnswers(const Model& model, ObjectTypeId type, MemberRefId me
   answers.insert(answers.end(), method->overrides.begin(), method->overrides.end());
 }
 
+std::vector<RoutineId> CallGraph::routinesReached(std::vector<RoutineId> starts,
+                                                  const std::vector<RoutineId>& stops) const {
+  std::vector<bool> seen(callees_.size());
+  for (const RoutineId stop : stops) seen[stop] = true;
+  std::vector<RoutineId> reached;
+  for (std::vector<uint32_t> waiting = std::move(starts); !waiting.empty();) {
+    const uint32_t vertex = waiting.back();
+    waiting.pop_back();
+    if (seen[vertex]) continue;
+    seen[vertex] = true;
+    waiting.insert(waiting.end(), callees_[vertex].begin(), callees_[vertex].end());
+    if (vertex < routineCount_) reached.push_back(vertex);
+  }
+  return reached;
+}
+
 uint32_t CallGraph::calleeOf(const Node& node) const {
   if (node.is(Opcode::CallMethod)) return routineCount_ + node.first;
   return node.is(Opcode::Call) ? node.first : kNone;

@@ -19,6 +19,8 @@ class CallGraph {
   const Graph& callers() const { return callers_; }
   /// The vertex that a node calls, or `kNone`.
   uint32_t calleeOf(const Node& node) const;
+  /// These routines and all that they may call, each once. The walk neither gives nor passes through one of `stops`.
+  std::vector<RoutineId> routinesReached(std::vector<RoutineId> starts, const std::vector<RoutineId>& stops = {}) const;
 
  private:
   void addAnswers(const Model& model, ObjectTypeId type, MemberRefId member);

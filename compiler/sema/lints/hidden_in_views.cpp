@@ -8,20 +8,20 @@ void lintHiddenInViews(Model& model, const CallGraph& calls) {
     return model.routines[method.routine].isView() ||
            (method.hook != Hook::None && info(method.hook).eyes == HookEyes::Always);
   };
-  std::vector<bool> reached(calls.callees().size());
-  std::vector<uint32_t> waiting;
+  std::vector<RoutineId> shown;
+  std::vector<RoutineId> starts;
   // In a view, a `public` method is not run: it gives what the report has.
   for (const ObjectInfo& object : model.objects) {
     for (const MergedMethod& method : object.methods) {
       if (!method.shown) continue;
-      reached[method.routine] = true;
-      for (const RoutineId answer : method.overrides) reached[answer] = true;
+      shown.push_back(method.routine);
+      shown.insert(shown.end(), method.overrides.begin(), method.overrides.end());
     }
   }
   for (const MergedMethod& method : model.objects[kPlayerClass].methods) {
     if (!hasEyes(method)) continue;
-    waiting.push_back(method.routine);
-    waiting.insert(waiting.end(), method.overrides.begin(), method.overrides.end());
+    starts.push_back(method.routine);
+    starts.insert(starts.end(), method.overrides.begin(), method.overrides.end());
   }
   const auto warnOfRead = [&](const Node& node) {
     if (!node.is(Opcode::LoadAttribute) && !node.is(Opcode::LoadBase)) return;
@@ -32,14 +32,8 @@ void lintHiddenInViews(Model& model, const CallGraph& calls) {
                 "a view can get here, and there the hidden `{}` is always its zero value", attribute.name)
         .advise("remove `hidden`, or give the player a `public` method that tells what they may know of it");
   };
-  while (!waiting.empty()) {
-    const uint32_t vertex = waiting.back();
-    waiting.pop_back();
-    if (reached[vertex]) continue;
-    reached[vertex] = true;
-    waiting.insert(waiting.end(), calls.callees()[vertex].begin(), calls.callees()[vertex].end());
-    if (vertex < model.routines.size() && isLintable(model.routines[vertex]))
-      forEachNode(*model.routines[vertex].tree, warnOfRead);
+  for (const RoutineId id : calls.routinesReached(std::move(starts), shown)) {
+    if (isLintable(model.routines[id])) forEachNode(*model.routines[id].tree, warnOfRead);
   }
 }
 
