@@ -21,6 +21,7 @@ find_package(TBB REQUIRED)
 
 # Under the LGPL, users must be able to replace it.
 pbml_find_library(csv csv.h libcsv.so)
+pbml_find_library(expat expat.h)
 pbml_find_library(sleef sleef.h)
 pbml_find_library(sodium sodium.h)
 pbml_find_library(sqlite3 sqlite3.h)

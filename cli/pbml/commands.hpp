@@ -28,6 +28,7 @@ std::unique_ptr<Command> playCommand();
 std::unique_ptr<Command> serveCommand();
 std::unique_ptr<Command> whyCommand();
 std::unique_ptr<Command> mailCommand();
+std::unique_ptr<Command> messageCommand();
 std::unique_ptr<Command> seatCommand();
 std::unique_ptr<Command> pauseCommand();
 std::unique_ptr<Command> resumeCommand();

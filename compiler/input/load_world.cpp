@@ -118,6 +118,8 @@ class WorldReader {
     readSources(world);
     readPhases(world);
     if (const fs::path guide = folder_ / kGuideFileName; isPresent(guide)) world.guide = readSourceBytes(guide);
+    if (const fs::path picture = folder_ / kPictureFileName; isPresent(picture))
+      world.picture = readSourceBytes(picture);
     return world;
   }
 

@@ -12,6 +12,7 @@ namespace pbml {
 
 inline constexpr std::string_view kPhasesFileName = "0.phases";
 inline constexpr std::string_view kGuideFileName = "RULES.md";
+inline constexpr std::string_view kPictureFileName = "0.map.svg";
 inline constexpr size_t kMaxSourceBytes = size_t{16} << 20U;
 
 /// Raw bytes by path, relative to the world's folder and with `/` separators. A map keeps them in bytewise order.
@@ -30,6 +31,8 @@ struct WorldFiles {
   FileBytes tables;
   /// `RULES.md`, or empty.
   std::string guide;
+  /// `0.map.svg`, or empty.
+  std::string picture;
   /// Of a stored game: the text of each option's value, by name. The compiler does not read them.
   FileBytes options;
   /// Fetches a table that is not among `tables`, or throws `FileError`. Unset in a world without a folder.

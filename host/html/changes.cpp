@@ -110,7 +110,7 @@ Markup changesSection(const View& view) {
     if (shown.size() < changes.size()) rest += R"(<p class="quiet">The others are too many to list.</p>)";
     body += foldout(markup("{} more", changes.size() - kChangesUnfolded), rest, false);
   }
-  return titledPart(fmt::format("What changed since turn {}", view.earlier()->turn), body);
+  return titledPart(fmt::format("What changed since turn {}", view.earlier()->turn), body, "changes");
 }
 
 }  // namespace pbml::html

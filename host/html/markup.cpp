@@ -50,9 +50,9 @@ Markup element(Tags tag, std::string_view style, const Markup& content) {
   return markup(R"(<{0} class="{1}">{2}</{0}>)", tag.html, style, content);
 }
 
-Markup titledPart(std::string_view title, const Markup& content) {
+Markup titledPart(std::string_view title, const Markup& content, std::string_view part) {
   if (content.empty()) return {};
-  return markup("<section>\n{}\n{}\n</section>\n", element("h2", "", escape(title)), content);
+  return markup("<section data-part=\"{}\">\n{}\n{}\n</section>\n", part, element("h2", "", escape(title)), content);
 }
 
 Markup foldout(const Markup& summary, const Markup& content, bool open) {

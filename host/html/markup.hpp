@@ -80,8 +80,8 @@ inline bool isBlock(std::string_view text) { return text.find('\n') != std::stri
 /// Gives `<tag class="style">content</tag>`, or nothing if there is no content.
 Markup element(Tags tag, std::string_view style, const Markup& content);
 
-/// Gives a titled part of the page, or nothing if there is no content.
-Markup titledPart(std::string_view title, const Markup& content);
+/// Gives a titled part of the page, or nothing if there is no content. The players' page finds it by `part`.
+Markup titledPart(std::string_view title, const Markup& content, std::string_view part = "objects");
 
 /// Gives content that opens when its summary is clicked.
 Markup foldout(const Markup& summary, const Markup& content, bool open);

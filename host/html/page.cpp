@@ -11,6 +11,7 @@
 #include "host/engine/report/wording.hpp"
 #include "host/html/changes.hpp"
 #include "host/html/map/map.hpp"
+#include "host/html/map/placement.hpp"
 #include "host/html/markup.hpp"
 #include "host/html/section.hpp"
 
@@ -23,7 +24,7 @@ constexpr std::string_view kPageFrame = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{}</title>
 <style>
@@ -47,7 +48,8 @@ Markup headerOf(const View& view) {
 
 Markup tagOf(host::OrderStatus status) {
   if (status == host::OrderStatus::Waiting) return markup(R"(<span class="tag">waiting</span>)");
-  if (status == host::OrderStatus::Accepted) return markup(R"(<span class="tag good">done</span>)");
+  // An order that ran may still have come to nothing, as only its replies can tell.
+  if (status == host::OrderStatus::Accepted) return markup(R"(<span class="tag">ran</span>)");
   return markup(R"(<span class="tag bad">refused</span>)");
 }
 
@@ -60,7 +62,7 @@ Markup ordersSection(const Report& report) {
     for (const std::string& reply : order.replies) words += element("p", "", escape(reply));
     items.add("<li>{}<div>{}</div></li>\n", tagOf(order.status), words);
   }
-  return titledPart("Your orders", element("ul", "outcomes", items));
+  return titledPart("Your orders", element("ul", "outcomes", items), "orders");
 }
 
 Markup messagesSection(const Report& report) {
@@ -73,7 +75,7 @@ Markup messagesSection(const Report& report) {
     }
     body += element("h3", "", escape(group.title)) + element("ul", "messages", items);
   }
-  return titledPart("Messages", body);
+  return titledPart("Messages", body, "messages");
 }
 
 /// Gives a card for one object, if the player sees it, and then a table for each class.
@@ -109,14 +111,14 @@ Markup commandsSection(const Report& report) {
   }
   Markup standing;
   for (const std::string& order : report.standingOrders) standing.add("<li><code>{}</code></li>", order);
-  return titledPart("Standing orders", element("ul", "messages", standing)) +
+  return titledPart("Standing orders", element("ul", "messages", standing), "standing") +
          element("div", "guide", titledPart("Commands", element("dl", "commands", items)));
 }
 
 }  // namespace
 
-std::string reportAsHtml(const host::Report& report, const host::Sight* earlier) {
-  const View view(report, earlier);
+std::string reportAsHtml(const host::Report& report, const host::Sight* earlier, const Backdrop* backdrop) {
+  const View view(report, earlier, backdrop);
   Markup body =
       headerOf(view) + mapFigure(view) + ordersSection(report) + messagesSection(report) + changesSection(view);
   for (const host::Section& section : report.sections ? *report.sections : sectionsOfObjects(report))
@@ -125,6 +127,18 @@ std::string reportAsHtml(const host::Report& report, const host::Sight* earlier)
   // The style sheet is the one part of the page that is neither markup nor text.
   return fmt::format(kPageFrame, escape(report.player + ": " + host::titleOf(report)).html(), styleSheet(),
                      body.html());
+}
+
+std::string detailsAsHtml(const host::Report& report, const host::ShownObject& object) {
+  constexpr size_t kMostShown = 30;
+  std::vector<const ShownObject*> objects = {&object};
+  if (const std::optional<Point> point = pointOf(object, report)) {
+    for (const ShownObject& other : report.objects) {
+      if (objects.size() < kMostShown && &other != &object && pointOf(other, report) == point)
+        objects.push_back(&other);
+    }
+  }
+  return cardsAsHtml(objects, View(report, nullptr)).take();
 }
 
 std::string_view styleSheet() { return embedded::reportStyle().front().content; }

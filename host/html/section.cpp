@@ -31,7 +31,7 @@ class ListingWriter {
     std::vector<const Listing::Fact*> cells;
     for (size_t row = 0; row < objects_.size(); ++row) {
       beginObject(row);
-      html_ += "<tr><th>";
+      html_.add(R"(<tr data-id="{}"><th>)", object_->id);
       html_ += view_.badgeOf(*object_);
       html_.add("</th><td>{}</td>", object_->id);
       listing_.spread(row, cells);
@@ -43,24 +43,42 @@ class ListingWriter {
   }
 
   Markup cards() && {
+    if (host::needsNoTitle(objects_, view_.report())) {
+      beginObject(0);
+      writeFacts(0, true);
+      return std::move(html_);
+    }
     for (size_t row = 0; row < objects_.size(); ++row) {
       beginObject(row);
-      if (!host::needsNoTitle(objects_, view_.report())) {
-        html_.add(R"(<h3>{} <span class="quiet">{}</span></h3>)", view_.badgeOf(*object_), object_->id);
-      }
-      if (listing_.factsOf(row).empty()) continue;
-      html_ += R"(<dl class="facts">)";
-      for (const Listing::Fact& fact : listing_.factsOf(row)) {
-        html_.add(R"(<dt>{}</dt><dd class="long">)", listing_.columns()[fact.column].heading);
-        writeFact(fact);
-        html_ += "</dd>";
-      }
-      html_ += "</dl>";
+      html_.add(R"(<article class="card" data-id="{}"><h3>{} <span class="quiet">{}</span></h3>)", object_->id,
+                view_.badgeOf(*object_), object_->id);
+      writeFacts(row, false);
+      html_ += "</article>\n";
     }
-    return std::move(html_);
+    return element("div", "cards", html_);
   }
 
  private:
+  /// A card has little room, so it leaves out what is empty or false, and its own class.
+  void writeFacts(size_t row, bool isWhole) {
+    const auto isShown = [&](const Listing::Fact& fact) {
+      if (isWhole) return true;
+      if (fact.attribute == nullptr) return listing_.columns()[fact.column].topic != Listing::Topic::Class;
+      const ShownValue& value = fact.attribute->value;
+      const std::string_view words = listing_.wordsOf(fact);
+      return !words.empty() && words != "-" && (value.kind != ShownValue::Kind::Boolean || value.integer != 0);
+    };
+    if (std::ranges::none_of(listing_.factsOf(row), isShown)) return;
+    html_ += R"(<dl class="facts">)";
+    for (const Listing::Fact& fact : listing_.factsOf(row)) {
+      if (!isShown(fact)) continue;
+      html_.add(R"(<dt>{}</dt><dd class="long">)", listing_.columns()[fact.column].heading);
+      writeFact(fact);
+      html_ += "</dd>";
+    }
+    html_ += "</dl>";
+  }
+
   void beginObject(size_t row) {
     object_ = objects_[row];
     before_ = view_.before(*object_);
@@ -155,6 +173,8 @@ Markup bodyAsHtml(const host::Section& section, const View& view) {
 }
 
 }  // namespace
+
+Markup cardsAsHtml(ShownObjects objects, const View& view) { return ListingWriter(objects, view).cards(); }
 
 Markup sectionAsHtml(const host::Section& section, const View& view) {
   return titledPart(section.heading, bodyAsHtml(section, view));

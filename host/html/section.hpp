@@ -9,4 +9,6 @@ namespace pbml::html {
 /// Sets a section as a part of the page, with the values that have changed marked. Inner sections fold out.
 Markup sectionAsHtml(const host::Section& section, const View& view);
 
+Markup cardsAsHtml(host::ShownObjects objects, const View& view);
+
 }  // namespace pbml::html

@@ -42,21 +42,33 @@ bool isLight(std::string_view colour) {
   return 299 * (rgb >> 16U) + 587 * ((rgb >> 8U) & 0xFFU) + 114 * (rgb & 0xFFU) > 160'000;
 }
 
+/// Past the listed colours, hues go round by the golden angle, which never meets an earlier one.
+std::string colourNumber(size_t number) {
+  if (number < kPlayerColours.size()) return std::string(kPlayerColours[number]);
+  const size_t tenths = number * 1375 % 3600;
+  const auto channel = [&](size_t peak) {
+    const size_t apart = std::min((tenths + 3600 - peak) % 3600, (peak + 3600 - tenths) % 3600);
+    const size_t strength = 1200 - std::clamp<size_t>(apart, 600, 1200);
+    return 40 + number % 3 * 25 + strength * 150 / 600;
+  };
+  return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1200), channel(2400));
+}
+
 }  // namespace
 
-View::View(const Report& report, const Sight* earlier) : report_(report), earlier_(earlier) {
-  for (const ShownObject& object : report.objects) {
-    if (!object.isPlayer()) continue;
-    const std::string_view own = ownColourOf(object);
-    const size_t place = static_cast<size_t>(object.id - 1) % kPlayerColours.size();
-    playerColours_[object.id] = own.empty() ? kPlayerColours[place] : own;
+View::View(const Report& report, const Sight* earlier, const Backdrop* backdrop)
+    : report_(report), earlier_(earlier), backdrop_(backdrop) {
+  for (size_t place = 0; const int64_t id : report.seatedIds) {
+    const std::string_view own = ownColourOf(report.at(id));
+    playerColours_[id] = own.empty() ? colourNumber(place) : own;
+    ++place;
   }
 }
 
 std::string_view View::colourOf(const ShownObject& object) const {
   if (const std::string_view own = ownColourOf(object); !own.empty()) return own;
   const auto owner = playerColours_.find(object.owner.value_or(object.id));
-  return owner == playerColours_.end() ? kNobodysColour : owner->second;
+  return owner == playerColours_.end() ? kNobodysColour : std::string_view(owner->second);
 }
 
 Markup View::badgeOf(const ShownObject& object) const {

@@ -119,6 +119,7 @@ int64_t Database::addRules(const WorldFiles& files) {
   for (const auto& [path, bytes] : files.tables) add("table", path, bytes);
   for (const auto& [name, value] : files.options) add("option", name, value);
   if (!files.guide.empty()) add("guide", std::string(kGuideFileName), files.guide);
+  if (!files.picture.empty()) add("picture", std::string(kPictureFileName), files.picture);
   return id;
 }
 
@@ -130,6 +131,8 @@ WorldFiles Database::rules(int64_t id) const {
     if (row.view(0) == "phases") {
       files.phasesPath = row.view(1);
       files.phases = bytes;
+    } else if (row.view(0) == "picture") {
+      files.picture = bytes;
     } else if (row.view(0) == "guide") {
       files.guide = bytes;
     } else {
@@ -140,6 +143,11 @@ WorldFiles Database::rules(int64_t id) const {
   }
   if (files.sources.empty()) sql_.throwDamaged("its rules are missing");
   return files;
+}
+
+std::string Database::picture(int64_t id) const {
+  Statement row = sql_.query("SELECT bytes, checksum FROM rule_files WHERE rules = ? AND kind = 'picture'", id);
+  return row.next() ? std::string(checked(row, 0, "a file of the rules")) : std::string();
 }
 
 uint64_t Database::fingerprintOfRules(int64_t id) const {

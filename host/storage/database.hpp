@@ -73,6 +73,12 @@ struct StoredOrders {
   /// If `undo` put them back, this is the run of the turn that is to read them, from 1. Otherwise it is 0.
   int64_t run = 0;
   SheetWorth worth = SheetWorth::Good;
+  /// If false, they run with the turn, but their player is still awaited.
+  bool ready = true;
+  /// What the sender calls this attempt to store them, or empty.
+  std::string request = {};
+  /// When they came, in nanoseconds since 1970. It is set as they are stored.
+  int64_t time = 0;
 };
 
 /// Tells a file of the inbox that has been read from a later one of the same name.
@@ -118,6 +124,8 @@ class Database {
 
   int64_t addRules(const WorldFiles& files);
   WorldFiles rules(int64_t id) const;
+  /// Empty if those rules have none.
+  std::string picture(int64_t id) const;
   /// Tells two versions of the rules apart even if they have the same id, as they may in a game and its backup.
   uint64_t fingerprintOfRules(int64_t id) const;
 
@@ -130,6 +138,10 @@ class Database {
   Entry firstEntry() const;
   std::optional<Entry> lastEntryOfTurn(int64_t turn) const;
   std::vector<Entry> entriesFromTurn(int64_t turn) const;
+  /// It changes whenever orders could come to mean something else, and so not when a seat is added or handed over.
+  std::string basis() const;
+  /// The turn in which the player first had a seat, or the earliest that is kept.
+  int64_t firstTurnOf(std::string_view player) const;
   Entry entryBefore(const Entry& entry) const;
   void markUndone(const Entry& entry);
   void removeHistoryBefore(const Entry& first);
@@ -147,11 +159,15 @@ class Database {
   void addOrders(int64_t turn, const StoredOrders& orders);
   /// Marks those that the player has pending as replaced.
   void replaceOrders(int64_t turn, std::string_view player);
+  /// Whether a sheet for that turn has been stored under that key.
+  bool hasRequest(int64_t turn, std::string_view player, std::string_view request) const;
+  /// The latest that the player sent themselves and a run has read, after the number of their turn.
+  std::optional<std::pair<int64_t, StoredOrders>> latestUsedOrders(std::string_view player) const;
   /// Nothing if the player has none pending.
   std::optional<SheetWorth> worthOfPendingOrders(int64_t turn, std::string_view player) const;
   /// By run, then as they came.
   std::vector<StoredOrders> pendingOrders(int64_t turn) const;
-  /// A sheet whose lines are all refused does not count.
+  /// A sheet does not count if its lines are all refused, or its player is not ready.
   std::vector<std::string> playersWithPendingOrders(int64_t turn) const;
   void postponeOrders(int64_t turn, int64_t run);
   void markUsed(const StoredOrders& orders, int64_t entry);
@@ -161,6 +177,7 @@ class Database {
   void addMissedTurns(int64_t turn);
   void removeMissedTurns(int64_t turn);
   int64_t countMissedTurns(std::string_view player) const;
+  std::vector<int64_t> missedTurnsAfter(std::string_view player, int64_t turn) const;
 
   void addReceipt(const Receipt& receipt);
   std::vector<Receipt> receipts() const;

@@ -83,6 +83,17 @@ Entry Database::firstEntry() const {
   return found[0];
 }
 
+std::string Database::basis() const {
+  return std::to_string(sql_.integer(
+      "SELECT time FROM history WHERE NOT undone AND kind NOT IN ('join', 'seat') ORDER BY entry DESC LIMIT 1"));
+}
+
+int64_t Database::firstTurnOf(std::string_view player) const {
+  return sql_.integer(
+      "SELECT turn FROM seats JOIN history USING (entry) WHERE player = ? AND NOT undone ORDER BY entry LIMIT 1",
+      player);
+}
+
 Entry Database::entryBefore(const Entry& entry) const {
   const std::vector<Entry> found = entriesWhere("entry < ? ORDER BY entry DESC LIMIT 1", entry.id);
   if (found.empty()) sql_.throwDamaged("its history has no beginning");

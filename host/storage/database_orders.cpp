@@ -1,13 +1,24 @@
 #include "host/storage/database.hpp"
 
+#include <fmt/format.h>
+
 namespace pbml::storage {
+namespace {
+
+/// A query for `readOrders`.
+std::string selectOrders(std::string_view condition) {
+  return fmt::format("SELECT id, player, bytes, checksum, source, run, worth, ready, time FROM orders WHERE {}",
+                     condition);
+}
+
+}  // namespace
 
 void Database::addOrders(int64_t turn, const StoredOrders& orders) {
   sql_.execute(
-      "INSERT INTO orders (turn, player, status, run, source, worth, time, checksum, bytes) "
-      "VALUES (?, ?, 'pending', ?, ?, ?, ?, ?, ?)",
-      turn, orders.player, orders.run, orders.source, static_cast<int64_t>(orders.worth), now(),
-      checksumOf(orders.bytes), Blob{orders.bytes});
+      "INSERT INTO orders (turn, player, status, run, source, worth, ready, request, time, checksum, bytes) "
+      "VALUES (?, ?, 'pending', ?, ?, ?, ?, ?, ?, ?, ?)",
+      turn, orders.player, orders.run, orders.source, static_cast<int64_t>(orders.worth), int64_t{orders.ready ? 1 : 0},
+      orders.request, now(), checksumOf(orders.bytes), Blob{orders.bytes});
 }
 
 void Database::replaceOrders(int64_t turn, std::string_view player) {
@@ -25,22 +36,41 @@ std::optional<SheetWorth> Database::worthOfPendingOrders(int64_t turn, std::stri
 std::vector<StoredOrders> Database::readOrders(Statement rows) const {
   std::vector<StoredOrders> all;
   while (rows.next()) {
-    all.push_back({rows.integer(0), rows.text(1), std::string(checked(rows, 2, "a player's orders")), rows.text(4),
-                   rows.integer(5), static_cast<SheetWorth>(rows.integer(6))});
+    all.push_back({rows.integer(0),
+                   rows.text(1),
+                   std::string(checked(rows, 2, "a player's orders")),
+                   rows.text(4),
+                   rows.integer(5),
+                   static_cast<SheetWorth>(rows.integer(6)),
+                   rows.boolean(7),
+                   {},
+                   rows.integer(8)});
   }
   return all;
 }
 
 std::vector<StoredOrders> Database::pendingOrders(int64_t turn) const {
-  return readOrders(sql_.query(
-      "SELECT id, player, bytes, checksum, source, run, worth FROM orders WHERE turn = ? AND status = 'pending' "
-      "ORDER BY run, id",
-      turn));
+  return readOrders(sql_.query(selectOrders("turn = ? AND status = 'pending' ORDER BY run, id"), turn));
 }
 
 std::vector<std::string> Database::playersWithPendingOrders(int64_t turn) const {
-  return sql_.query("SELECT DISTINCT player FROM orders WHERE turn = ? AND status = 'pending' AND worth > 0", turn)
+  return sql_
+      .query("SELECT DISTINCT player FROM orders WHERE turn = ? AND status = 'pending' AND worth > 0 AND ready", turn)
       .allTexts();
+}
+
+bool Database::hasRequest(int64_t turn, std::string_view player, std::string_view request) const {
+  return sql_.integer("SELECT count(*) FROM orders WHERE turn = ? AND player = ? AND request = ?", turn, player,
+                      request) != 0;
+}
+
+std::optional<std::pair<int64_t, StoredOrders>> Database::latestUsedOrders(std::string_view player) const {
+  Statement row = sql_.query(
+      "SELECT id, orders.turn FROM orders CROSS JOIN history USING (entry) "
+      "WHERE player = ? AND source != ? AND NOT undone ORDER BY id DESC LIMIT 1",
+      player, kSourceOfLatePass);
+  if (!row.next()) return std::nullopt;
+  return std::pair(row.integer(1), readOrders(sql_.query(selectOrders("id = ?"), row.integer(0))).front());
 }
 
 void Database::postponeOrders(int64_t turn, int64_t run) {
@@ -53,10 +83,7 @@ void Database::markUsed(const StoredOrders& orders, int64_t entry) {
 
 std::vector<StoredOrders> Database::ordersUsedBy(const Entry& entry) const {
   return readOrders(
-      sql_.query("SELECT id, player, bytes, checksum, source, run, worth FROM orders WHERE turn = ? AND status = "
-                 "'used' AND entry = ? "
-                 "ORDER BY run, id",
-                 entry.turn, entry.id));
+      sql_.query(selectOrders("turn = ? AND status = 'used' AND entry = ? ORDER BY run, id"), entry.turn, entry.id));
 }
 
 void Database::addMissedTurns(int64_t turn) {
@@ -72,6 +99,14 @@ void Database::removeMissedTurns(int64_t turn) { sql_.execute("DELETE FROM misse
 
 int64_t Database::countMissedTurns(std::string_view player) const {
   return sql_.integer("SELECT count(*) FROM missed_turns WHERE player = ?", player);
+}
+
+std::vector<int64_t> Database::missedTurnsAfter(std::string_view player, int64_t turn) const {
+  std::vector<int64_t> turns;
+  for (Statement row = sql_.query("SELECT turn FROM missed_turns WHERE player = ? AND turn > ?", player, turn);
+       row.next();)
+    turns.push_back(row.integer(0));
+  return turns;
 }
 
 void Database::addReceipt(const Receipt& receipt) {

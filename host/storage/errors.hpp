@@ -29,6 +29,18 @@ class Refusal : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The game, or the player's stored orders, are no longer as the sender of a sheet saw them.
+class Outdated : public Refusal {
+ public:
+  using Refusal::Refusal;
+};
+
+/// A player has sent more than their share.
+class TooOften : public Refusal {
+ public:
+  using Refusal::Refusal;
+};
+
 /// The game has no such player or turn.
 class NotFound : public Refusal {
  public:

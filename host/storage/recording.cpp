@@ -1,7 +1,9 @@
 #include "host/storage/recording.hpp"
 
+#include <sodium.h>
 #include <algorithm>
 
+#include "compiler/input/picture.hpp"
 #include "host/engine/knowledge/observe.hpp"
 #include "host/engine/knowledge/sight_bytes.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
@@ -66,10 +68,22 @@ class EarlierSights {
   std::unique_ptr<Position> position_;
 };
 
-void recordReports(Database& database, int64_t entry, const host::Report& report, EarlierSights& earlierSights) {
+std::optional<html::Backdrop> backdropOf(const std::string& picture) {
+  if (picture.empty()) return std::nullopt;
+  const std::array<double, 4> frame = checkPicture(picture).frame;
+  std::string digits(sodium_base64_encoded_len(picture.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
+  sodium_bin2base64(digits.data(), digits.size(), reinterpret_cast<const unsigned char*>(picture.data()),
+                    picture.size(), sodium_base64_VARIANT_ORIGINAL);
+  digits.pop_back();
+  return html::Backdrop{{frame[0], frame[1]}, {frame[2], frame[3]}, std::move(digits)};
+}
+
+void recordReports(Database& database, int64_t entry, const host::Report& report, EarlierSights& earlierSights,
+                   const std::optional<html::Backdrop>& backdrop) {
   database.addToken(report.player, randomToken());
   const std::optional<host::Sight> earlier = earlierSights.of(report.player);
-  const ReportSource source{report, database.token(report.player), earlier ? &*earlier : nullptr};
+  const ReportSource source{report, database.token(report.player), earlier ? &*earlier : nullptr,
+                            backdrop ? &*backdrop : nullptr};
   for (const ReportFormat& format : kReportFormats) {
     database.addReport(entry, report.player, format.name, format.render(source));
   }
@@ -98,8 +112,9 @@ Entry record(Database& database, History& history, Entry cause, Position& positi
     entry.limits = position.limits();
     database.addEntry(entry, seatRowsOf(session), snapshot::save(session));
     EarlierSights earlier(database, history, entry.turn);
+    const std::optional<html::Backdrop> backdrop = backdropOf(database.picture(entry.rules));
     for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
-      recordReports(database, entry.id, host::makeReport(session, seat), earlier);
+      recordReports(database, entry.id, host::makeReport(session, seat), earlier, backdrop);
     }
   });
   return entry;

@@ -15,6 +15,8 @@ struct ReportSource {
   std::string token;
   /// What the same player saw in the turn before, or null.
   const host::Sight* earlier;
+  /// The world's picture, or null.
+  const html::Backdrop* backdrop;
 };
 
 /// A form of report that every turn stores, and copies to `reports/`.
@@ -31,8 +33,9 @@ inline constexpr std::array kReportFormats = {
                  [](const ReportSource& source) { return host::reportAsText(source.report, source.token); }},
     ReportFormat{"json", "json", "application/json",
                  [](const ReportSource& source) { return host::reportAsJson(source.report); }},
-    ReportFormat{"html", "html", "text/html",
-                 [](const ReportSource& source) { return html::reportAsHtml(source.report, source.earlier); }},
+    ReportFormat{
+        "html", "html", "text/html",
+        [](const ReportSource& source) { return html::reportAsHtml(source.report, source.earlier, source.backdrop); }},
 };
 
 }  // namespace pbml::storage

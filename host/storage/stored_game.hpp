@@ -16,6 +16,7 @@
 #include "host/storage/history.hpp"
 #include "host/storage/inbox.hpp"
 #include "host/storage/seat_change.hpp"
+#include "host/storage/submission.hpp"
 
 namespace pbml::storage {
 
@@ -43,43 +44,6 @@ struct Status {
   Clock clock;
 
   std::vector<std::string> awaited() const;
-};
-
-/// What a sheet without a line of orders does. Most such sheets are slips.
-enum class IfEmpty : uint8_t {
-  /// It is not stored at all.
-  Drop,
-  /// It counts as sent, but takes no earlier orders back.
-  KeepEarlier,
-  /// It takes earlier orders back. This is for a sender who has them before their eyes.
-  Withdraw
-};
-
-struct Submission {
-  /// A file of orders, as it was saved.
-  std::string_view bytes;
-  /// Who is known to have sent it. Without this, the header must name a player and have their token.
-  std::optional<std::string> player = {};
-  /// Answers, but stores nothing.
-  bool checkOnly = false;
-  /// Kept with the orders, for whoever looks into the database.
-  std::string source = "submit";
-  /// The turn that the sender believes to be coming, in place of a `turn` line.
-  std::optional<int64_t> turn = {};
-  IfEmpty ifEmpty = IfEmpty::KeepEarlier;
-};
-
-struct Answer {
-  std::string player;
-  int64_t turn = 0;
-  std::vector<host::OrderRecord> lines;
-  /// Lines that look like orders, but stand outside the header and `end`.
-  std::vector<host::OrderRecord> ignored = {};
-  bool replacedEarlier = false;
-  /// False after a mere check, and if the sheet is empty or wholly refused and the player's earlier one stands.
-  bool stored = false;
-  /// False if there are lines and all are refused. Such a sheet does not end the wait for its player.
-  bool counts = true;
 };
 
 /// What `runTurn` has done and saved.
@@ -135,7 +99,7 @@ class StoredGame {
   std::string reportText(std::string_view player, std::string_view format, std::optional<int64_t> turn = {});
   host::Report report(std::string_view player, std::optional<int64_t> turn = {});
   /// What the player has submitted for the coming turn, as they sent it.
-  std::optional<std::string> submittedOrders(std::string_view player) const;
+  std::optional<StoredOrders> submittedOrders(std::string_view player) const;
   /// What the next run would read, from the inbox too.
   std::vector<StoredOrders> comingOrders();
   /// The formats of report that are copied to `reports/`.
@@ -197,6 +161,8 @@ class StoredGame {
 
   /// Also returns the entry for which the answer holds. It holds no lock while the rules run.
   std::pair<Entry, Answer> answerSheet(const Submission& submission);
+  /// Gives the answer if the sheet is stored already, and throws `Outdated` if it is too late for it.
+  std::optional<Answer> compareWithWhatWasSeen(const Submission& submission) const;
   /// Every sheet comes through here, which decides whether it becomes its player's pending orders.
   Storing store(const Entry& head, StoredOrders orders, SheetWorth worth);
   SheetWorth worthOfDelivery(const Entry& head, const Delivery& delivery);

@@ -30,7 +30,7 @@ std::string senderByToken(const Database& database, const host::OrderSheet& shee
   return name;
 }
 
-SheetWorth worthOf(std::span<const host::OrderRecord> lines) {
+SheetWorth worthOf(std::span<const host::CheckedOrder> lines) {
   if (lines.empty()) return SheetWorth::Empty;
   const auto isRefused = [](const host::OrderRecord& line) { return line.status == host::OrderStatus::Refused; };
   return std::ranges::all_of(lines, isRefused) ? SheetWorth::Refused : SheetWorth::Good;
@@ -39,20 +39,60 @@ SheetWorth worthOf(std::span<const host::OrderRecord> lines) {
 /// Whether a sheet takes the place of one that the player sent before.
 bool displaces(SheetWorth later, SheetWorth earlier) { return later >= earlier; }
 
+bool isSound(const Answer& answer) {
+  const auto isGood = [](const host::OrderRecord& line) { return line.status == host::OrderStatus::Accepted; };
+  return !answer.lines.empty() && answer.ignored.empty() && std::ranges::all_of(answer.lines, isGood);
+}
+
 }  // namespace
+
+std::string markOf(const std::optional<StoredOrders>& pending) {
+  if (!pending) return "none";
+  return fmt::format("{:x}{}", snapshot::checksum(pending->bytes), pending->ready ? "r" : "s");
+}
+
+std::optional<Answer> StoredGame::compareWithWhatWasSeen(const Submission& submission) const {
+  if (!submission.player) return std::nullopt;
+  const Transaction reading(database_.connection(), Transaction::Mode::Read);
+  const std::string player = seatNamed(*submission.player, database_.head()).name;
+  if (!submission.request.empty() && submission.turn &&
+      database_.hasRequest(*submission.turn, player, submission.request))
+    return Answer{.player = player, .turn = *submission.turn, .lines = {}, .stored = true, .repeated = true};
+  if (submission.basis && *submission.basis != database_.basis())
+    throw Outdated("the game has moved on since these orders were written, so they were not stored");
+  if (submission.replaces && *submission.replaces != markOf(submittedOrders(player)))
+    throw Outdated("your orders were changed from elsewhere in the meantime, so these were not stored");
+  return std::nullopt;
+}
 
 Answer StoredGame::submit(const Submission& submission) {
   // The rules may take long over a sheet, so they answer it before the lock is taken, and again if the game moved on.
   while (true) {
+    database_.reopenIfReplaced();
+    if (std::optional<Answer> earlier = compareWithWhatWasSeen(submission)) return std::move(*earlier);
     auto [head, answer] = answerSheet(submission);
+    if (submission.onlyIfSound && !isSound(answer)) return answer;
     if (submission.checkOnly || (answer.lines.empty() && submission.ifEmpty == IfEmpty::Drop)) return answer;
     const Transaction transaction = beginChange();
     if (!database_.head().isSame(head)) continue;
+    if (std::optional<Answer> earlier = compareWithWhatWasSeen(submission)) return std::move(*earlier);
     // Taking the player's file now leaves no need to compare clocks: whatever a run finds in the inbox came later.
     for (const Delivery& delivery : inbox_.read(head, answer.player).deliveries) takeDelivery(head, delivery);
     const SheetWorth worth =
         answer.lines.empty() && submission.ifEmpty == IfEmpty::Withdraw ? SheetWorth::Good : worthOf(answer.lines);
-    const Storing outcome = store(head, {0, answer.player, std::string(submission.bytes), submission.source}, worth);
+    if (submission.onlyIfSilent && database_.worthOfPendingOrders(answer.turn, answer.player) == SheetWorth::Good) {
+      transaction.commit();
+      return answer;
+    }
+    const Storing outcome = store(head,
+                                  {.player = answer.player,
+                                   .bytes = std::string(submission.bytes),
+                                   .source = submission.source,
+                                   .ready = submission.ready,
+                                   .request = submission.request},
+                                  worth);
+    // Nothing that is saved by a player who is not ready is the same as nothing sent.
+    if (!submission.ready && answer.lines.empty()) database_.replaceOrders(answer.turn, answer.player);
     answer.stored = outcome != Storing::KeptEarlier;
     answer.replacedEarlier = outcome == Storing::ReplacedEarlier;
     transaction.commit();
@@ -81,7 +121,7 @@ std::pair<Entry, Answer> StoredGame::answerSheet(const Submission& submission) {
 
   Answer answer{sender.name, head.turnToOrder(), {}};
   inspectEntry(head, [&](host::Session& session) {
-    answer.lines = session.check(seat, sheet);
+    answer.lines = session.check(seat, sheet, submission.checking);
     answer.ignored = host::ignoredOrders(session, seat, sheet);
   });
   answer.counts = worthOf(answer.lines) != SheetWorth::Refused;
@@ -95,7 +135,7 @@ StoredGame::Storing StoredGame::store(const Entry& head, StoredOrders orders, Sh
   if (earlier && !displaces(worth, *earlier)) return Storing::KeptEarlier;
   database_.replaceOrders(turn, orders.player);
   database_.addOrders(turn, orders);
-  if (Clock clock = readClock(database_, head); clock.held && worth != SheetWorth::Refused) {
+  if (Clock clock = readClock(database_, head); clock.held && worth != SheetWorth::Refused && orders.ready) {
     clock.held = false;
     writeClock(database_, head, clock);
   }
@@ -137,7 +177,7 @@ std::vector<std::string> StoredGame::takeInbox(const Entry& head) {
       const host::SeatId seat = host::findSeat(session.seats(), delivery.player).value();
       const host::OrderSheet sheet = host::readSheet(delivery.bytes, session.seats());
       // Such a file reaches no report, so only the host can tell its player what was wrong with it.
-      std::vector<host::OrderRecord> lines = host::ignoredOrders(session, seat, sheet);
+      std::vector<host::CheckedOrder> lines = host::ignoredOrders(session, seat, sheet);
       if (outcome == Storing::KeptEarlier) std::ranges::move(session.check(seat, sheet), std::back_inserter(lines));
       for (const host::OrderRecord& line : lines) {
         notice(fmt::format(":{}: {}: {}", line.line, host::echo(line.text), line.reason));
@@ -161,12 +201,12 @@ std::vector<std::string> StoredGame::strandedOrders() {
   return sentences;
 }
 
-std::optional<std::string> StoredGame::submittedOrders(std::string_view player) const {
+std::optional<StoredOrders> StoredGame::submittedOrders(std::string_view player) const {
   const Transaction reading(database_.connection(), Transaction::Mode::Read);
   const Entry head = database_.head();
   std::vector<StoredOrders> pending = database_.pendingOrders(head.turnToOrder());
   const auto found = std::ranges::find(pending, seatNamed(player, head).name, &StoredOrders::player);
-  return found == pending.end() ? std::nullopt : std::optional(std::move(found->bytes));
+  return found == pending.end() ? std::nullopt : std::optional(std::move(*found));
 }
 
 std::vector<StoredOrders> StoredGame::comingOrders() {

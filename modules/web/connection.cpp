@@ -28,8 +28,10 @@ std::string responseHead(const Response& response, const ServerOptions& options)
     head.append(name).append(": ").append(value).append("\r\n");
   };
   add("Connection", "close");
-  add("Content-Length", std::to_string(response.body.size()));
-  add("Content-Type", response.contentType);
+  if (response.status != 204) {
+    add("Content-Length", std::to_string(response.body.size()));
+    add("Content-Type", response.contentType);
+  }
   if (response.status == 401) add("WWW-Authenticate", "Bearer");
   for (const auto& [name, value] : options.headers) add(name, value);
   return head + "\r\n";

@@ -73,7 +73,7 @@ class HtmlTest(ProgramTest):
         self.start(SPACE)
         self.turn(ann="Ship of ann: go Vega\nfly", bob="Ship of bob: sink")
         outcomes = ["".join(item.itertext()) for item in self.section("Your orders").iter("li")]
-        self.assertEqual(outcomes[0], "doneShip of ann: go Vegaunder way")
+        self.assertEqual(outcomes[0], "ranShip of ann: go Vegaunder way")
         self.assertRegex(outcomes[1], "^refusedfly.+")
         self.assertEqual(self.changes(), {
             "Ship of ann": "location Sol → Vega; destination - → Sol; hull 10 → 7; now Hurt",
@@ -145,3 +145,58 @@ class HtmlTest(ProgramTest):
     def test_without_places_there_is_no_map(self):
         self.start("class Player { int x; }")
         self.assertIsNone(self.main().find("figure"))
+
+    def test_tiles_wrap_round_and_unknown_land_is_blank(self):
+        self.start("""
+            class Area { public float x, y; public string terrain = "hills"; }
+            class World {
+              public int wrapX = 20;
+              enter { for (cell in [Hex::fromOffset(19, 0), Hex::fromOffset(0, 0), Hex::fromOffset(0, 1)])
+                        new Area { x: Hex::x(cell), y: Hex::y(cell) }; }
+            }""")
+        east, west, north = [set(shape.get("points").split()) for shape in self.drawn("land")]
+        self.assertEqual([len(east), len(east & west), len(west & north), len(east & north)], [6, 2, 2, 0])
+
+    def test_a_far_place_paints_only_its_own_surroundings(self):
+        self.start("""
+            class Area { public int x, y; public string terrain = "hills"; }
+            class World { enter { for (x in [0, 3, 6, 100]) new Area { x: x }; } }""")
+        reaches = [[float(corner.split(",")[0]) for corner in shape.get("points").split()] for shape in self.drawn("land")]
+        self.assertGreater(min(reaches[3]) - max(reaches[2]), 250)
+
+    def test_a_dislodged_piece_stands_aside_and_a_world_draws_its_marks(self):
+        self.start("""
+            struct Mark { Area from, to; string style; boolean failed; }
+            class Area { public int x, y; public int[] outline; }
+            class Army { public string name; public Area at; public boolean dislodged; public Mark[] marks; }
+            class World { enter {
+              var west = new Area { x: 1, y: 1, outline: [0, 0, 2, 0, 2, 2, 0, 2] };
+              var east = new Area { x: 3, y: 1, outline: [2, 0, 4, 0, 4, 2, 2, 2] };
+              new Army { name: "Loser", at: west, dislodged: true };
+              new Army { name: "Winner", at: west, marks: [Mark { from: east, to: west, style: "dashed", failed: true }] };
+            } }""")
+        places = {group[0].text: group.get("data-x") for group in self.main().iterfind("figure//g[title]")}
+        self.assertEqual(places["Winner"], places["Area 3"])
+        self.assertNotEqual(places["Loser"], places["Area 3"])
+        self.assertEqual([len(self.drawn(style)) for style in ("land", "ousted", "dashed", "cross")], [2, 1, 1, 1])
+
+    def test_late_players_have_colours_of_their_own_and_the_legend_has_only_those_on_the_map(self):
+        self.start("""class Flag { public int x, y; }
+                      class Player { enter { for (n in 0..(name == "bob" ? 0 : 11)) new Flag { x: id * id, owner: self }; } }""")
+        for number in range(14):
+            self.pbml("join", "game", f"late{number}")
+        legend = self.main().find("figure/ul")
+        self.assertEqual(len({dot.get("fill") for dot in legend.iter("circle")}), 15)
+        self.assertNotIn("bob", "".join(legend.itertext()))
+
+    def test_a_worlds_picture_lies_under_its_map_unless_it_could_run(self):
+        frame = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100">\n{}</svg>'
+        self.write("world/0.map.svg", frame.format('<rect width="9" height="9"/>'))
+        self.start("class Town { public int x = 50, y = 25; } class World { enter { new Town {}; } }")
+        self.assertRegex(self.page(), '<image [^>]*href="data:image/svg.xml;base64,PHN2Zy')
+        self.assertEqual([(shape.get("cx"), shape.get("cy")) for shape in self.drawn("shape")], [("205.0", "102.5")])
+        for content in ["<script>x()</script>", '<s:Script xmlns:s="urn:x"/>', '<g ONLOAD="x()"/>', "<foreignObject/>",
+                        '<a xmlns:l="urn:x" l:href="javascript:x()"/>', '<image href="other.svg"/>', "<g>"]:
+            self.write("world/0.map.svg", frame.format(content))
+            result = self.pbmlc("check", "world", status=1)
+            self.assertRegex(result.stdout + result.stderr, r"0\.map\.svg:2:1.*bad-picture", content)

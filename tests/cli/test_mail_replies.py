@@ -94,6 +94,17 @@ class MailCommandTest(MailGameTest):
         self.mail(f"{self.header}\nearn 5", "List-Id: <players.example.org>\n")
         self.assertEqual((self.sent(), self.outcome()), ([], 5))
 
+    def test_a_message_to_a_player_is_passed_on_once_and_leaves_the_orders(self):
+        self.pbml("config", "g", "--messages", "on")
+        self.pbml("seat", "g", "bob", "--address", "bob@example.org")
+        self.submit("alice", "earn 5")
+        for _ in range(2):
+            self.mail(f"Message alice {self.tokens['alice']} to Bob\nLet us be friends.\n\n> {self.header}\n> earn 1")
+        passed = [message.get_content() for message in self.sent() if "bob@" in message["To"]]
+        self.assertEqual(len(passed), 1)
+        self.assertRegex(passed[0], f"(?s)> Let us be friends.\\s+To answer.*message bob {self.tokens['bob']} to alice")
+        self.assertEqual(self.outcome(), 5)
+
     def test_each_report_is_sent_once_and_a_missing_one_fails(self):
         send = ("mail", "g", "--reports", "--from", "game@example.org", "--sendmail")
         self.pbml("seat", "g", "alice", "--address", "alice@example.org")

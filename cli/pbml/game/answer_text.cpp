@@ -15,7 +15,7 @@ size_t countRefused(const storage::Answer& answer) {
 
 std::string verdictsOf(const storage::Answer& answer) {
   std::string text;
-  for (const std::vector<host::OrderRecord>* lines : {&answer.lines, &answer.ignored}) {
+  for (const std::vector<host::CheckedOrder>* lines : {&answer.lines, &answer.ignored}) {
     for (const host::OrderRecord& line : *lines) {
       text += fmt::format("line {}: {}  -- {}\n", line.line, escapeForTerminal(line.text), verdictOn(line));
     }

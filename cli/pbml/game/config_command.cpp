@@ -6,6 +6,7 @@
 #include "cli/pbml/game/game_command.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/frontends/mail/addresses.hpp"
+#include "host/storage/letters.hpp"
 #include "host/storage/report_formats.hpp"
 
 namespace pbml::cli {
@@ -17,20 +18,24 @@ class ConfigCommand : public GameCommand {
   ConfigCommand() : GameCommand("config", "Show or change a game's settings") {
     option("--report-files", "LIST", "Which of text,json,html are written to reports/; or none", reportFiles_);
     option("--mail-from", "ADDRESS", "The address that sends reports and takes orders", mailFrom_);
+    option("--messages", "on|off", "Whether players may write to one another (default off)", letters_);
   }
 
  private:
   ExitStatus runOnGame() override {
     if (mailFrom_) requireAddress(*mailFrom_);
+    if (letters_ && !hasKey(*letters_, "on") && !hasKey(*letters_, "off"))
+      throw UsageError(fmt::format("--messages takes on or off, not `{}`", *letters_));
     storage::StoredGame game(folder());
+    if (letters_) storage::allowLetters(game, hasKey(*letters_, "on"));
     if (reportFiles_) {
       game.setReportFiles(formatsIn(*reportFiles_));
       game.mendReportFiles();
     }
     if (mailFrom_) mail::setAddressOfHost(game, *mailFrom_);
     const std::string files = fmt::format("{}", fmt::join(game.reportFiles(), ","));
-    writeOutput(
-        fmt::format("report-files {}\nmail-from {}\n", files.empty() ? "none" : files, mail::addressOfHost(game)));
+    writeOutput(fmt::format("report-files {}\nmail-from {}\nmessages {}\n", files.empty() ? "none" : files,
+                            mail::addressOfHost(game), storage::allowsLetters(game) ? "on" : "off"));
     return ExitStatus::Done;
   }
 
@@ -52,6 +57,7 @@ class ConfigCommand : public GameCommand {
 
   std::optional<std::string> reportFiles_;
   std::optional<std::string> mailFrom_;
+  std::optional<std::string> letters_;
 };
 
 }  // namespace

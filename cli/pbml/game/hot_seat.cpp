@@ -156,7 +156,7 @@ class HotSeat {
   /// Nothing for a line that is no order, such as a header.
   std::optional<host::OrderRecord> checkLastLine(const std::string& player) {
     try {
-      const std::vector<host::OrderRecord> lines = submitTyped(player, true).lines;
+      const std::vector<host::CheckedOrder> lines = submitTyped(player, true).lines;
       const auto last = std::ranges::find(lines, std::ssize(typed_), &host::OrderRecord::line);
       return last == lines.end() ? std::nullopt : std::optional(*last);
     } catch (const storage::Refusal& refusal) {

@@ -8,6 +8,7 @@
 #include "core/io/file.hpp"
 #include "host/frontends/mail/addresses.hpp"
 #include "host/frontends/mail/incoming.hpp"
+#include "host/frontends/mail/letters.hpp"
 #include "host/frontends/mail/outgoing.hpp"
 #include "host/frontends/mail/sender.hpp"
 #include "host/frontends/mail/sendmail.hpp"
@@ -21,6 +22,7 @@ class MailCommand : public GameCommand {
   MailCommand() : GameCommand("mail", "Answer one e-mail, or mail everyone their report") {
     argument("FILE", "The message to answer (default: standard input)", file_);
     flag("--reports", "Instead, send the latest report to each player who has not had it", reports_);
+    flag("--messages", "Instead, send players the messages that others have written to them", letters_);
     flag("--again", "With --reports: also to those who have", again_);
     option("--from", "ADDRESS", "The address that takes orders (default: see `pbml config`)", from_);
     option("--sendmail", "FILE", "The program that sends mail (default sendmail)", sendmail_);
@@ -29,10 +31,14 @@ class MailCommand : public GameCommand {
 
  private:
   ExitStatus runOnGame() override {
-    if (reports_ ? file_.has_value() : again_)
-      throw UsageError("give either a message, or --reports and perhaps --again");
+    if (((reports_ || letters_) && file_) || (again_ && !reports_))
+      throw UsageError("give either a message, or --messages, or --reports and perhaps --again");
     if (from_) requireAddress(*from_);
-    if (reports_) return sendReports();
+    if (reports_ || letters_) {
+      storage::StoredGame game(folder(), quietly());
+      const bool lettersWent = !letters_ || sendLetters(game);
+      return (!reports_ || sendReports(game)) && lettersWent ? ExitStatus::Done : ExitStatus::BadUsage;
+    }
     if (!file_ && isTerminal(Stream::Input))
       throw UsageError("give a message to answer, or --reports to send the reports");
     try {
@@ -66,13 +72,7 @@ class MailCommand : public GameCommand {
     const std::optional<std::string> player = mail::playerBehind(game, message);
     if (!player) return ignore("it has no player's token, and comes from no player's address");
 
-    std::string text;
-    try {
-      const storage::Answer answer = mail::submitMail(game, message, std::nullopt, false);
-      text = summaryOf(answer, false) + '\n' + verdictsOf(answer);
-    } catch (const storage::Refusal& refusal) {
-      text = fmt::format("Nothing was changed: {}.\n", refusal.what());
-    }
+    const std::string text = takeMessage(game, message);
     writeMessage(text.substr(0, text.find('\n') + 1));
     const std::string from = from_.value_or(mail::addressOfHost(game));
     if (message.isFromList || !mail::isAddress(message.replyAddress) || message.replyAddress == from)
@@ -81,8 +81,55 @@ class MailCommand : public GameCommand {
     return ExitStatus::Done;
   }
 
-  ExitStatus sendReports() const {
-    storage::StoredGame game(folder(), quietly());
+  /// Returns the answer.
+  std::string takeMessage(storage::StoredGame& game, const mail::Received& message) const {
+    std::string text;
+    try {
+      if (const std::optional<mail::MailedLetter> letter = mail::findLetter(game, message)) {
+        text = takeLetter(game, *letter, message.id);
+        if (!letter->comesWithOrders) return text;
+      }
+      const storage::Answer answer = mail::submitMail(game, message, std::nullopt, false);
+      return text + summaryOf(answer, false) + '\n' + verdictsOf(answer);
+    } catch (const storage::Refusal& refusal) {
+      return text + fmt::format("{}: {}.\n", text.empty() ? "Nothing was changed" : "Your orders were not changed",
+                                refusal.what());
+    }
+  }
+
+  /// The e-mail's id keeps a second delivery from sending it twice.
+  std::string takeLetter(storage::StoredGame& game, const mail::MailedLetter& letter, const std::string& id) const {
+    try {
+      storage::sendLetter(game, {letter.sender, letter.recipients, letter.text, id});
+    } catch (const storage::Refusal& refusal) {
+      return fmt::format("Your message was not sent: {}.\n", refusal.what());
+    }
+    sendLetters(game);
+    return "Your message was sent.\n";
+  }
+
+  /// A player without an address reads theirs on the page. Returns whether all went.
+  bool sendLetters(storage::StoredGame& game) const {
+    const std::string from = from_.value_or(mail::addressOfHost(game));
+    bool allWent = true;
+    for (const storage::SeatRow& seat : game.database().seats(game.entry().id)) {
+      const std::optional<std::string> to = mail::addressOfPlayer(game, seat.name);
+      if (!to) continue;
+      try {
+        for (const storage::Letter& letter : mail::lettersOwed(game, seat.name)) {
+          mail::sendMail(mail::letterAsMail(game, seat.name, letter, {from, *to}), sendmail_);
+          mail::noteLetterSent(game, seat.name, letter);
+        }
+      } catch (const mail::SendFailure& failure) {
+        writeMessage(fmt::format("pbml: error: a message to {} was not sent: {}\n", seat.name, failure.what()));
+        allWent = false;
+      }
+    }
+    return allWent;
+  }
+
+  /// Returns whether all went.
+  bool sendReports(storage::StoredGame& game) const {
     const storage::Entry head = game.entry();
     const std::string from = from_.value_or(mail::addressOfHost(game));
     size_t sent = 0;
@@ -101,13 +148,14 @@ class MailCommand : public GameCommand {
     }
     const std::string_view hint = sent + failed == 0 ? " Everyone has had theirs; --again sends them once more." : "";
     writeMessage(fmt::format("Sent {} of turn {}.{}\n", countOf(sent, "report"), head.turn, hint));
-    return failed == 0 ? ExitStatus::Done : ExitStatus::BadUsage;
+    return failed == 0;
   }
 
   std::optional<std::filesystem::path> file_;
   std::optional<std::string> from_;
   std::optional<std::string> sendmail_;
   bool reports_ = false;
+  bool letters_ = false;
   bool again_ = false;
 };
 

@@ -126,7 +126,10 @@ bool OrderIntake::interpret(OrderRecord& record) {
   const std::string_view line = record.order();
   switch (keywordOf(line)) {
     case Keyword::None:
-      if (meansNoOrders(line)) break;
+      if (meansNoOrders(line)) {
+        takeBackQueued();
+        break;
+      }
       record.kind = vocabulary_.isAnswer(line) || vocabulary_.meansNoAnswer(line) ? OrderKind::Answer : OrderKind::Step;
       return true;
     case Keyword::Pass:
@@ -143,6 +146,14 @@ bool OrderIntake::interpret(OrderRecord& record) {
   }
   record.status = OrderStatus::Accepted;
   return true;
+}
+
+void OrderIntake::takeBackQueued() {
+  for (OrderRecord& earlier : std::span(seat_.orders).first(firstNew_)) {
+    if (earlier.status == OrderStatus::Waiting && earlier.kind != OrderKind::Step) refuse(earlier, "you took it back");
+  }
+  seat_.passUntil.clear();
+  seat_.passingSince.clear();
 }
 
 void OrderIntake::setStops(std::string_view names) {

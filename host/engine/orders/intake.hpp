@@ -59,6 +59,8 @@ class OrderIntake {
   bool rewrite(OrderRecord& record);
   /// False if the record has been put elsewhere.
   bool interpret(OrderRecord& record);
+  /// Drops the passes, priority orders and answers that were sent ahead in this turn.
+  void takeBackQueued();
   void setStops(std::string_view names);
   bool meansNoOrders(std::string_view line) const;
   void renumberClashingLines(std::span<const size_t> batches);

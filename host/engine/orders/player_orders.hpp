@@ -7,6 +7,7 @@
 
 #include <map>
 #include "host/engine/knowledge/memories.hpp"
+#include "host/engine/orders/checked_order.hpp"
 #include "host/engine/orders/directory.hpp"
 #include "host/engine/orders/intake.hpp"
 #include "host/engine/orders/resolver.hpp"
@@ -50,7 +51,8 @@ class PlayerOrders {
 
   void handIn(OrderSheet sheet) { inbox_ = std::make_unique<OrderSheet>(std::move(sheet)); }
   /// See `Session::check`. The orders that pass are added to the rehearsal, which must be open for this player.
-  std::vector<OrderRecord> check(const OrderSheet& sheet, int64_t turn, Rehearsal& rehearsal);
+  std::vector<CheckedOrder> check(const OrderSheet& sheet, int64_t turn, Rehearsal& rehearsal,
+                                  Checking checking = Checking::Verdicts);
 
   /// See `Session::strandedOrders`.
   std::vector<OrderRecord> strandedOrders();

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "host/engine/choices/preview.hpp"
+#include "host/engine/orders/gist.hpp"
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/player_orders.hpp"
 #include "host/engine/orders/words.hpp"
@@ -30,7 +31,7 @@ class OrderChecker {
         holdsPriority_(progress_.priorityHolder == sender.player && !progress_.asking) {}
 
   /// Leaves the record `Waiting`, with a reason, if it is in doubt.
-  void check(OrderRecord& record) {
+  void check(CheckedOrder& record) {
     try {
       if (record.kind == OrderKind::Step) return checkCommand(record);
       record.status = OrderStatus::Accepted;
@@ -46,10 +47,14 @@ class OrderChecker {
     }
   }
 
-  void preview(Rehearsal& rehearsal) {
+  void preview(Rehearsal& rehearsal, Checking checking) {
     previewOrders(rehearsal, orders_);
     for (size_t index = 0; index < orders_.size(); ++index) {
       const vm::Order& order = orders_[index].order;
+      records_[index]->tried = order.verdict != vm::Verdict::Waiting;
+      // An order that is read late may name objects that exist only in the rehearsal.
+      if (checking == Checking::VerdictsAndGists && !orders_[index].readIn)
+        records_[index]->gist = gistOf(context_.game, sender_.player, order);
       if (order.verdict == vm::Verdict::Accepted || order.verdict == vm::Verdict::Waiting) continue;
       records_[index]->status = OrderStatus::Waiting;
       records_[index]->reason = reasonFor(order, context_.game.program());
@@ -57,7 +62,7 @@ class OrderChecker {
   }
 
  private:
-  void checkCommand(OrderRecord& record) {
+  void checkCommand(CheckedOrder& record) {
     const Sentence sentence = resolver_.parse(record);
     if (resolver_.needsPriority(sentence)) record.kind = OrderKind::Priority;
     std::vector<vm::Reading> readings =
@@ -73,7 +78,7 @@ class OrderChecker {
     }
   }
 
-  void readWhenDue(OrderRecord& record) {
+  void readWhenDue(CheckedOrder& record) {
     collect({}, record);
     orders_.back().steps = resolver_.parse(record).verb->steps;
     orders_.back().readIn = [this, &record](vm::Game& copy) {
@@ -93,13 +98,13 @@ class OrderChecker {
   }
 
   /// Nothing is known of a question that has yet to be put.
-  void checkAnswer(OrderRecord& record) {
+  void checkAnswer(CheckedOrder& record) {
     const vm::Question* question = context_.game.questionFor(sender_.player);
     if (question == nullptr || !hasKey(Words(record.order()).nextBare(), keyOf(question->command->name))) return;
     collect({resolverForAnswers_.readAnswer(record.order(), *question)}, record);
   }
 
-  void collect(std::vector<vm::Reading> readings, OrderRecord& record) {
+  void collect(std::vector<vm::Reading> readings, CheckedOrder& record) {
     PreviewedOrder& previewed = orders_.emplace_back();
     previewed.order.line = record.line;
     previewed.order.readings = std::move(readings);
@@ -119,7 +124,7 @@ class OrderChecker {
   /// Whether they will still have it when the next line comes.
   bool holdsPriority_;
   std::vector<PreviewedOrder> orders_;
-  std::vector<OrderRecord*> records_;
+  std::vector<CheckedOrder*> records_;
 };
 
 }  // namespace
@@ -143,7 +148,8 @@ std::vector<OrderRecord> PlayerOrders::strandedOrders() {
   return stranded;
 }
 
-std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t turn, Rehearsal& rehearsal) {
+std::vector<CheckedOrder> PlayerOrders::check(const OrderSheet& sheet, int64_t turn, Rehearsal& rehearsal,
+                                              Checking checking) {
   Seat scratch{seat().name, seat().bot, seat().playerId};
   context_.names.forget();
   const std::unique_ptr<Directory> directory = directoryOfTurn();
@@ -156,16 +162,19 @@ std::vector<OrderRecord> PlayerOrders::check(const OrderSheet& sheet, int64_t tu
   std::vector<OrderRecord> cancelled = intake.finish(true);
 
   OrderChecker checker(context_, sender_, knower(), *directory, resolver);
-  for (OrderRecord& record : scratch.orders) {
-    if (record.status == OrderStatus::Waiting) checker.check(record);
+  std::vector<CheckedOrder> lines;
+  lines.reserve(scratch.orders.size());
+  for (OrderRecord& record : scratch.orders) lines.push_back({std::move(record)});
+  for (CheckedOrder& line : lines) {
+    if (line.status == OrderStatus::Waiting) checker.check(line);
   }
-  checker.preview(rehearsal);
+  checker.preview(rehearsal, checking);
   for (OrderRecord& record : cancelled) {
     record.reason = "a later line cancels it";
-    scratch.orders.push_back(std::move(record));
+    lines.push_back({std::move(record)});
   }
-  std::ranges::stable_sort(scratch.orders, {}, &OrderRecord::line);
-  return std::move(scratch.orders);
+  std::ranges::stable_sort(lines, {}, &OrderRecord::line);
+  return lines;
 }
 
 }  // namespace pbml::host

@@ -61,6 +61,10 @@ Report makeReport(Session& session, SeatId seat) {
     fault.diagnostic().notes.push_back({{}, fmt::format("while making {}'s report", report.player)});
     throw;
   }
+  for (SeatId other = 0; other < session.seats().size(); ++other) {
+    const int64_t id = session.game().world().numberOf(session.player(other));
+    if (report.find(id) != nullptr) report.seatedIds.push_back(id);
+  }
   if (report.playing && !report.over) listSubjects(session.rules(), report);
   runReportViews(session, seat, report);
   return report;

@@ -65,6 +65,8 @@ struct Report : Sight {
   std::string player;
   /// As the report's objects have it.
   int64_t playerId = 0;
+  /// The players among the objects, in the order of their seats.
+  std::vector<int64_t> seatedIds;
   /// False once they have been removed.
   bool playing = true;
   bool over = false;

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "host/engine/report/report.hpp"
 #include "host/engine/report/section.hpp"
 
 namespace pbml::host {

@@ -5,8 +5,8 @@
 
 namespace pbml::host {
 
-std::vector<OrderRecord> ignoredOrders(Session& session, SeatId seat, const OrderSheet& sheet) {
-  std::vector<OrderRecord> ignored;
+std::vector<CheckedOrder> ignoredOrders(Session& session, SeatId seat, const OrderSheet& sheet) {
+  std::vector<CheckedOrder> ignored;
   // A world that reads the whole text gets the lines after `end` too.
   if (!sheet.outside.empty() && session.rules().vocabulary().hook(Hook::RewriteOrders) == nullptr)
     ignored = session.check(seat, {.lines = sheet.outside});
@@ -17,9 +17,9 @@ std::vector<OrderRecord> ignoredOrders(Session& session, SeatId seat, const Orde
   }
   if (sheet.secondHeaderLine != 0) {
     // Without its text, which has a token.
-    ignored.push_back({.line = sheet.secondHeaderLine,
-                       .text = "orders",
-                       .reason = "these further orders are ignored, since they come after `end`; send them alone"});
+    ignored.push_back({{.line = sheet.secondHeaderLine,
+                        .text = "orders",
+                        .reason = "these further orders are ignored, since they come after `end`; send them alone"}});
   }
   return ignored;
 }

@@ -97,10 +97,10 @@ SeatId Session::join(const Entrant& entrant) {
 
 void Session::handIn(SeatId seat, OrderSheet sheet) { dispatcher_->ordersOf(seat).handIn(std::move(sheet)); }
 
-std::vector<OrderRecord> Session::check(SeatId seat, const OrderSheet& sheet) {
+std::vector<CheckedOrder> Session::check(SeatId seat, const OrderSheet& sheet, Checking checking) {
   Rehearsal rehearsal;
   rehearsal.open(game_, player(seat));
-  return dispatcher_->ordersOf(seat).check(sheet, turnToOrder(), rehearsal);
+  return dispatcher_->ordersOf(seat).check(sheet, turnToOrder(), rehearsal, checking);
 }
 
 void Session::openBuilder(OrderBuilder& builder, SeatId seat, const OrderSheet& chosen) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/engine/knowledge/observe.hpp"
+#include "host/engine/orders/checked_order.hpp"
 #include "host/engine/orders/order_error.hpp"
 #include "host/engine/orders/sheet.hpp"
 #include "host/engine/orders/state.hpp"
@@ -57,7 +58,7 @@ class Session {
   void handIn(SeatId seat, OrderSheet sheet);
   /// Answers orders line by line, as far as can be told now, trying guards, domains and `preview` commands. Changes
   /// nothing. A line that is understood, but would be rejected as things now stand, is `Waiting` and has a reason.
-  std::vector<OrderRecord> check(SeatId seat, const OrderSheet& sheet);
+  std::vector<CheckedOrder> check(SeatId seat, const OrderSheet& sheet, Checking checking = Checking::Verdicts);
   /// Opens the builder for the orders that could follow these.
   void openBuilder(OrderBuilder& builder, SeatId seat, const OrderSheet& chosen = {});
   /// The standing orders that the rules cannot understand, as after an upgrade, each with the reason.

@@ -48,6 +48,12 @@ class OrderFinder {
     return whole == candidates_.end() ? secondBest() : whole->text;
   }
 
+  std::string body(std::span<const TextPart> parts) {
+    std::optional<size_t> found = considerBody(parts, false);
+    if (!found) found = considerBody(parts, true);
+    return found ? candidates_[*found].text : std::string();
+  }
+
  private:
   /// A picture in the middle of a message cuts its text into parts, which are joined again here.
   std::optional<size_t> considerBody(std::span<const TextPart> parts, bool isHtml) {
@@ -156,6 +162,11 @@ class OrderFinder {
 };
 
 }  // namespace
+
+std::string ownWordsOf(const Received& message) {
+  const std::vector<host::Seat> nobody;
+  return OrderFinder(nobody, message.subject, false).body(message.parts);
+}
 
 std::string findOrders(const Received& message, const std::vector<host::Seat>& seats, bool needsHeader) {
   return OrderFinder(seats, message.subject, needsHeader).find(message.parts);

@@ -12,14 +12,6 @@ namespace pbml::mail {
 
 namespace {
 
-std::string asSubject(std::string_view text) {
-  std::string subject = escapeForTerminal(text);
-  // A reader would decode what follows as an encoded word.
-  for (size_t at = subject.find("=?"); at != std::string::npos; at = subject.find("=?", at))
-    subject.insert(at + 1, " ");
-  return subject;
-}
-
 std::string sentSetting(const std::string& player) { return "mailed to " + player; }
 
 /// A report is owed again if its text changes, as by a correction or a new token, and not for another's sake.
@@ -28,6 +20,14 @@ std::string markOfReport(storage::StoredGame& game, const std::string& player, c
 }
 
 }  // namespace
+
+std::string asSubject(std::string_view text) {
+  std::string subject = escapeForTerminal(text);
+  // A reader would decode what follows as an encoded word.
+  for (size_t at = subject.find("=?"); at != std::string::npos; at = subject.find("=?", at))
+    subject.insert(at + 1, " ");
+  return subject;
+}
 
 std::vector<std::string> playersOwedReport(storage::StoredGame& game, const storage::Entry& entry, bool again) {
   const storage::Database& database = game.database();

@@ -19,6 +19,9 @@ struct Envelope {
 std::vector<std::string> playersOwedReport(storage::StoredGame& game, const storage::Entry& entry, bool again);
 void noteReportSent(storage::StoredGame& game, const std::string& player, const storage::Entry& entry);
 
+/// Makes any text fit to be a subject.
+std::string asSubject(std::string_view text);
+
 /// A message for `sendmail -t` that answers another.
 std::string answerAsMail(const Received& answered, const std::string& player, const std::string& text,
                          const Envelope& envelope);

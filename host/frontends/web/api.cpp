@@ -9,58 +9,25 @@
 #include "host/engine/orders/words.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/frontends/modules/load.hpp"
-#include "host/frontends/status/status_json.hpp"
 #include "host/frontends/web/choices_route.hpp"
+#include "host/frontends/web/message_routes.hpp"
+#include "host/frontends/web/orders_routes.hpp"
+#include "host/frontends/web/status_routes.hpp"
+#include "host/html/page.hpp"
 #include "host/storage/report_formats.hpp"
 
 namespace pbml::web {
 namespace {
 
-Response textResponse(std::string_view mediaType, std::string text) {
-  return {200, std::string(mediaType) + "; charset=utf-8", std::move(text)};
-}
-
-Response jsonResponse(std::invocable<JsonWriter&> auto writeMembers) {
-  std::string text;
-  JsonWriter json(text);
-  json.object([&] { writeMembers(json); });
-  return textResponse("application/json", text + '\n');
-}
-
-std::string formatWanted(const Call& call, const char* fallback) {
-  const auto found = call.request.query.find("format");
-  return found == call.request.query.end() ? fallback : found->second;
-}
-
-std::optional<int64_t> turnWanted(const Call& call) {
-  const auto found = call.request.query.find("turn");
-  if (found == call.request.query.end()) return std::nullopt;
-  const std::optional<int64_t> turn = host::parseCount(found->second);
-  if (!turn) throw storage::NotFound("`turn` must be a number, from 0");
-  return turn;
-}
-
-Response getStatus(const Call& call) {
-  const storage::Status status = call.game.statusSeenBy(call.player);
-  return jsonResponse([&](JsonWriter& json) {
-    json.member("game", call.game.folder().name());
-    json.member("player", call.player);
-    json.member("revision", status.head.id);
-    json.member("auto", call.timekeeper.isAutomatic());
-    json.member("stalled", call.timekeeper.isStalled());
-    host::writeStatusMembers(json, status);
-  });
-}
-
 Response getReport(const Call& call) {
-  const std::string name = formatWanted(call, "json");
+  const std::string name = call.parameter("format").value_or("json");
   const auto* const format = std::ranges::find(storage::kReportFormats, name, &storage::ReportFormat::name);
   if (format == storage::kReportFormats.end()) throw storage::NotFound("`format` must be json, html or text");
-  return textResponse(format->mediaType, call.game.reportText(call.player, name, turnWanted(call)));
+  return textResponse(format->mediaType, call.game.reportText(call.player, name, call.number("turn")));
 }
 
 Response getRules(const Call& call) {
-  const std::string format = formatWanted(call, "markdown");
+  const std::string format = call.parameter("format").value_or("markdown");
   if (format != "markdown" && format != "html") throw storage::NotFound("`format` must be markdown or html");
   WorldFiles files = call.game.database().rules(call.game.entry().rules);
   const Compilation compilation = compile(files, {.checkOnly = true});
@@ -127,57 +94,24 @@ Response getCommands(const Call& call) {
   });
 }
 
-Response getOrders(const Call& call) {
-  std::optional<std::string> text = call.game.submittedOrders(call.player);
-  if (text) text = decodeText(*text, Fallback::Windows1252).text;
-  return jsonResponse([&](JsonWriter& json) {
-    json.member("turn", call.game.entry().turnToOrder());
-    json.member("text", text);
-  });
-}
-
-Response takeOrders(const Call& call, bool checkOnly) {
-  storage::Answer answer = call.game.submit(
-      {call.request.body, call.player, checkOnly, "web", turnWanted(call), storage::IfEmpty::Withdraw});
-  if (!checkOnly) call.timekeeper.noteOrders();
-  std::ranges::move(answer.ignored, std::back_inserter(answer.lines));
-  return jsonResponse([&](JsonWriter& json) {
-    json.member("turn", answer.turn);
-    json.member("stored", answer.stored);
-    json.member("counts", answer.counts);
-    json.member("replaced", answer.replacedEarlier);
-    json.key("lines").list(answer.lines, [&](const host::OrderRecord& line) {
-      constexpr std::array<std::string_view, 3> kVerdicts = {"warning", "ok", "refused"};
-      json.object([&] {
-        json.member("line", line.line);
-        json.member("text", line.text);
-        json.member("verdict", kVerdicts.at(static_cast<size_t>(line.status)));
-        json.member("reason", line.reason);
-      });
-    });
-  });
+Response getDetails(const Call& call) {
+  const host::Report report = call.game.report(call.player, call.number("turn"));
+  const host::ShownObject* object = report.find(call.number("id").value_or(-1));
+  if (object == nullptr) throw storage::NotFound("you know of no object with that `id`");
+  return textResponse("text/html", html::detailsAsHtml(report, *object));
 }
 
 constexpr std::array kRoutes = {
-    Route{"GET", "/api/status", getStatus},
-    Route{"GET", "/api/report", getReport},
-    Route{"GET", "/api/rules", getRules},
-    Route{"GET", "/api/commands", getCommands},
-    Route{"GET", "/api/orders", getOrders},
-    Route{"POST", "/api/orders", [](const Call& call) { return takeOrders(call, false); }},
-    Route{"POST", "/api/check", [](const Call& call) { return takeOrders(call, true); }},
-    Route{"POST", "/api/choices",
-          [](const Call& call) { return jsonResponse([&](JsonWriter& json) { writeChoices(json, call); }); }},
+    Route{"GET", "/api/status", getStatus},     Route{"GET", "/api/report", getReport},
+    Route{"GET", "/api/rules", getRules},       Route{"GET", "/api/commands", getCommands},
+    Route{"GET", "/api/orders", getOrders},     Route{"POST", "/api/orders", postOrders},
+    Route{"POST", "/api/check", postCheck},     Route{"POST", "/api/choices", postChoices},
+    Route{"GET", "/api/desk", getDesk},         Route{"GET", "/api/details", getDetails},
+    Route{"GET", "/api/messages", getMessages}, Route{"POST", "/api/messages", postMessage},
 };
 
 }  // namespace
 
 std::span<const Route> routes() { return kRoutes; }
-
-Response errorResponse(int status, std::string_view message) {
-  Response response = jsonResponse([&](JsonWriter& json) { json.member("error", message); });
-  response.status = status;
-  return response;
-}
 
 }  // namespace pbml::web

@@ -1,22 +1,11 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <string_view>
 
-#include "host/frontends/web/timekeeper.hpp"
-#include "host/storage/stored_game.hpp"
-#include "modules/web/interface.hpp"
+#include "host/frontends/web/call.hpp"
 
 namespace pbml::web {
-
-/// A request whose token has been checked.
-struct Call {
-  const Request& request;
-  const std::string& player;
-  storage::StoredGame& game;
-  Timekeeper& timekeeper;
-};
 
 struct Route {
   std::string_view method;
@@ -25,10 +14,7 @@ struct Route {
   Response (*answer)(const Call& call);
 };
 
-/// docs/web.md describes them.
+/// docs/routes.md describes them.
 std::span<const Route> routes();
-
-/// `{"error": …}`.
-Response errorResponse(int status, std::string_view message);
 
 }  // namespace pbml::web

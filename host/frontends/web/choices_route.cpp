@@ -16,16 +16,6 @@ void writeMembers(JsonWriter& json, const host::Choice& choice) {
   json.member("object", choice.object);
 }
 
-void writeOffers(JsonWriter& json, host::OrderBuilder& builder) {
-  json.key("offers").list(host::offeredCommands(builder), [&](const host::OfferedCommand& offer) {
-    json.object([&] {
-      writeMembers(json, offer.start);
-      json.member("command", offer.command->name);
-      json.member("help", offer.command->doc);
-    });
-  });
-}
-
 void writeParameter(JsonWriter& json, const host::NextChoices& next, const Program& program) {
   json.member("name", next.parameter->name);
   json.member("type", program.typeName(vm::itemTypeOf(program, *next.parameter)));
@@ -44,27 +34,44 @@ void writeNext(JsonWriter& json, const host::NextChoices& next, const Program& p
   json.member("more", next.cutShort);
 }
 
+void writeChoices(JsonWriter& json, const Call& call, host::Session& session) {
+  host::OrderBuilder builder;
+  const host::SeatId seat = host::findSeat(session.seats(), call.player).value();
+  session.openBuilder(builder, seat, host::readSheet(call.request.body, session.seats()));
+  const auto writeAfter = [&](const std::string& beginning) {
+    writeNext(json, host::nextChoices(builder, session.rules().vocabulary(), session.knower(seat), beginning),
+              session.rules().program());
+  };
+  json.member("turn", session.turnToOrder());
+  if (const std::optional<std::string> beginning = call.parameter("order")) return writeAfter(cleanLine(*beginning));
+
+  const int64_t player = session.game().world().numberOf(session.player(seat));
+  const std::optional<int64_t> ahead = call.parameter("ahead") == "player" ? player : call.number("ahead");
+  json.member("player", player);
+  json.key("offers").list(host::offeredCommands(builder), [&](const host::OfferedCommand& offer) {
+    json.object([&] {
+      writeMembers(json, offer.start);
+      json.member("command", offer.command->name);
+      json.member("help", offer.command->doc);
+      json.member("question", offer.command->isQuestion());
+      json.member("parameters", offer.command->parameters.size() - offer.command->filled);
+      if (offer.start.object == ahead) json.key("next").object([&] { writeAfter(offer.start.order); });
+    });
+  });
+}
+
 }  // namespace
 
-void writeChoices(JsonWriter& json, const Call& call) {
-  const auto beginning = call.request.query.find("order");
-  std::optional<std::string> refusal;
+Response postChoices(const Call& call) {
+  Response response;
   call.game.inspect([&](host::Session& session) {
-    host::OrderBuilder builder;
-    const host::SeatId seat = host::findSeat(session.seats(), call.player).value();
-    session.openBuilder(builder, seat, host::readSheet(call.request.body, session.seats()));
-    json.member("turn", session.turnToOrder());
-    if (beginning == call.request.query.end()) return writeOffers(json, builder);
     try {
-      writeNext(
-          json,
-          host::nextChoices(builder, session.rules().vocabulary(), session.knower(seat), cleanLine(beginning->second)),
-          session.rules().program());
+      response = jsonResponse([&](JsonWriter& json) { writeChoices(json, call, session); });
     } catch (const host::Refusal& reason) {
-      refusal = reason.what();
+      response = errorResponse(409, reason.what());
     }
   });
-  if (refusal) throw storage::Refusal(*refusal);
+  return response;
 }
 
 }  // namespace pbml::web

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/json/writer.hpp"
-#include "host/frontends/web/api.hpp"
+#include "host/frontends/web/call.hpp"
 
 namespace pbml::web {
 
-/// The members of the answer to `POST /api/choices`.
-void writeChoices(JsonWriter& json, const Call& call);
+Response postChoices(const Call& call);
 
 }  // namespace pbml::web

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include "host/frontends/modules/load.hpp"
 #include "host/frontends/web/assets.hpp"
+#include "host/frontends/web/message_routes.hpp"
+#include "host/frontends/web/orders_routes.hpp"
 
 namespace pbml::web {
 namespace {
@@ -17,7 +19,7 @@ constexpr size_t kThreadsOfEachKind = 2;
 
 std::vector<std::pair<std::string, std::string>> safetyHeaders() {
   return {{"Content-Security-Policy",
-           "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; "
+           "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
           {"Referrer-Policy", "no-referrer"},
           {"X-Content-Type-Options", "nosniff"},
@@ -34,18 +36,33 @@ const Route* routeFor(const Request& request) {
 
 }  // namespace
 
+/// A request on its way to an answer. Until then its ticket counts against its player.
+struct GameSite::Errand {
+  Errand(Gate& gate, const std::string& sender, Request asked, std::unique_ptr<Reply> answer,
+         Lookout::Clock::time_point limit)
+      : ticket(gate, sender), player(sender), request(std::move(asked)), reply(std::move(answer)), heldUntil(limit) {}
+
+  Gate::Ticket ticket;
+  std::string player;
+  Request request;
+  std::unique_ptr<Reply> reply;
+  Lookout::Clock::time_point heldUntil;
+};
+
 GameSite::GameSite(storage::StoredGame& game, Pace pace, HostConsole console)
     : game_(game),
       console_(std::move(console)),
       timekeeper_(game, std::move(pace), console_),
       readers_(openGames(kThreadsOfEachKind)),
-      orderTakers_(openGames(kThreadsOfEachKind)) {
+      orderTakers_(openGames(kThreadsOfEachKind)),
+      lookout_({game.folder().database(), game.folder().inbox()}) {
   learnTokens();
   timekeeper_.setClock();
   turnSignal_.raise();
 }
 
 GameSite::~GameSite() {
+  lookout_.stop();
   orderTakers_.stop();
   readers_.stop();
   server_.reset();
@@ -89,10 +106,13 @@ bool GameSite::keepHouse() {
   try {
     learnTokens();
     const bool ran = timekeeper_.look();
+    if (ran) lookout_.noteChange();
     latestComplaint_.clear();
     return ran;
   } catch (const std::exception& failure) {
-    if (std::exchange(latestComplaint_, failure.what()) != failure.what()) console_.complain(failure);
+    if (std::exchange(latestComplaint_, failure.what()) == failure.what()) return false;
+    console_.complain(failure);
+    lookout_.noteChange();
     return false;
   }
 }
@@ -109,14 +129,23 @@ std::optional<Response> GameSite::screen(const Request& request) {
 void GameSite::answer(Request request, std::unique_ptr<Reply> reply) {
   const std::optional<std::string> player = gate_.playerOf(request.authorization);
   if (!player) return reply->send(refusal(401));
-  const auto ticket = std::make_shared<Gate::Ticket>(gate_, *player);
-  if (!ticket->isValid()) return reply->send(refusal(429));
-  // The work holds the ticket, which counts against the player until the work is done.
-  Workers& workers = request.method == "GET" ? readers_ : orderTakers_;
-  auto work = [this, ticket, asked = std::move(request), name = *player](storage::StoredGame& game) {
-    return answerSafely(*routeFor(asked), {asked, name, game, timekeeper_});
-  };
-  workers.add(*player, std::move(work), std::move(reply));
+  constexpr std::chrono::seconds kLongestHold(10);
+  const auto errand = std::make_shared<Errand>(gate_, *player, std::move(request), std::move(reply),
+                                               Lookout::Clock::now() + kLongestHold);
+  if (!errand->ticket.isValid()) return errand->reply->send(refusal(429));
+  enqueue(errand);
+}
+
+void GameSite::enqueue(const std::shared_ptr<Errand>& errand) {
+  Workers& workers = errand->request.method == "GET" ? readers_ : orderTakers_;
+  workers.add(errand->player, [this, errand](storage::StoredGame& game) {
+    if (errand->request.method == "GET" && !errand->reply->isAwaited()) return;
+    const uint64_t changesSeen = lookout_.changes();
+    Response response = answerSafely(*routeFor(errand->request), {errand->request, errand->player, game, timekeeper_});
+    if (response.status != kNoNews || Lookout::Clock::now() >= errand->heldUntil)
+      return errand->reply->send(std::move(response));
+    lookout_.hold(changesSeen, errand->heldUntil, [this, errand] { enqueue(errand); });
+  });
 }
 
 Response GameSite::answerSafely(const Route& route, const Call& call) {
@@ -126,10 +155,15 @@ Response GameSite::answerSafely(const Route& route, const Call& call) {
     // The gate may not yet know that the host has shut this token out.
     if (!Gate::holdsToken(call.request.authorization, call.game.token(call.player))) return refusal(401);
     Response response = route.answer(call);
-    if (route.method == "POST" && route.path == "/api/orders") turnSignal_.raise();
+    if (route.answer == postOrders) turnSignal_.raise();
+    if (route.answer == postOrders || route.answer == postMessage) lookout_.noteChange();
     return response;
   } catch (const storage::NotFound& error) {
     return errorResponse(404, error.what());
+  } catch (const storage::Outdated& error) {
+    return errorResponse(412, error.what());
+  } catch (const storage::TooOften& error) {
+    return errorResponse(429, error.what());
   } catch (const storage::Refusal& error) {
     return errorResponse(409, error.what());
   } catch (const std::exception& failure) {

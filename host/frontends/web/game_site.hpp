@@ -7,6 +7,7 @@
 
 #include "host/frontends/web/api.hpp"
 #include "host/frontends/web/gate.hpp"
+#include "host/frontends/web/lookout.hpp"
 #include "host/frontends/web/turn_signal.hpp"
 #include "host/frontends/web/workers.hpp"
 
@@ -32,10 +33,13 @@ class GameSite : private Site {
   void run(const std::function<bool()>& shouldStop);
 
  private:
+  struct Errand;
+
   std::optional<Response> screen(const Request& request) override;
   void answer(Request request, std::unique_ptr<Reply> reply) override;
   Response refusal(int status) override;
 
+  void enqueue(const std::shared_ptr<Errand>& errand);
   Response answerSafely(const Route& route, const Call& call);
   std::vector<std::unique_ptr<storage::StoredGame>> openGames(size_t count) const;
   void learnTokens();
@@ -51,6 +55,7 @@ class GameSite : private Site {
   std::string latestComplaint_;
   Workers readers_;
   Workers orderTakers_;
+  Lookout lookout_;
   std::unique_ptr<Server> server_;
 };
 

@@ -87,8 +87,11 @@ bool Timekeeper::look() {
 void Timekeeper::runTurn(const storage::Status& status) {
   if (status.head.waiting()) {
     for (const std::string& holder : status.awaited()) {
-      game_.submit({status.head.asking ? host::kNoAnswer : "pass", holder, false,
-                    std::string(storage::kSourceOfLatePass), status.head.turn});
+      game_.submit({.bytes = status.head.asking ? host::kNoAnswer : "pass",
+                    .player = holder,
+                    .source = std::string(storage::kSourceOfLatePass),
+                    .turn = status.head.turn,
+                    .onlyIfSilent = true});
     }
   }
   console_.runTurn(status.head.turnToOrder());

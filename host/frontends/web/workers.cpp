@@ -13,10 +13,10 @@ Workers::Workers(std::vector<std::unique_ptr<storage::StoredGame>> games) : game
   }
 }
 
-void Workers::add(std::string player, Work work, std::unique_ptr<Reply> reply) {
+void Workers::add(std::string player, Work work) {
   const std::scoped_lock lock(mutex_);
   if (stopped_) return;
-  jobs_.push_back({std::move(player), std::move(work), std::move(reply)});
+  jobs_.push_back({std::move(player), std::move(work)});
   changed_.notify_all();
 }
 
@@ -42,7 +42,7 @@ void Workers::serve(storage::StoredGame& game) {
     jobs_.erase(next);
     busyPlayers_.insert(job.player);
     lock.unlock();
-    job.reply->send(job.work(game));
+    job.work(game);
     lock.lock();
     busyPlayers_.erase(job.player);
     changed_.notify_all();

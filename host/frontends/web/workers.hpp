@@ -9,7 +9,6 @@
 
 #include <set>
 #include "host/storage/stored_game.hpp"
-#include "modules/web/interface.hpp"
 #include "vm/large_stack_thread.hpp"
 
 namespace pbml::web {
@@ -18,7 +17,7 @@ namespace pbml::web {
 /// a time and in order, so that a player can keep only one thread busy.
 class Workers {
  public:
-  using Work = std::function<Response(storage::StoredGame&)>;
+  using Work = std::function<void(storage::StoredGame&)>;
 
   /// Takes a thread for each game.
   explicit Workers(std::vector<std::unique_ptr<storage::StoredGame>> games);
@@ -27,16 +26,15 @@ class Workers {
   ~Workers() { stop(); }
 
   /// Returns at once. The work must not throw.
-  void add(std::string player, Work work, std::unique_ptr<Reply> reply);
+  void add(std::string player, Work work);
 
-  /// Waits for the work that has begun, and drops the replies of all other.
+  /// Waits for the work that has begun, and drops all other.
   void stop();
 
  private:
   struct Job {
     std::string player;
     Work work;
-    std::unique_ptr<Reply> reply;
   };
 
   void serve(storage::StoredGame& game);

@@ -6,9 +6,12 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <map>
 #include "core/text/terminal_text.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/html/map/drawing.hpp"
+#include "host/html/map/marks.hpp"
+#include "host/html/map/projection.hpp"
 #include "host/html/markup.hpp"
 
 namespace pbml::html {
@@ -44,7 +47,7 @@ std::optional<Grid> filledGrid(std::span<const Spot> spots) {
   if (spots.empty()) return std::nullopt;
   Grid grid{spots.front().point, spots.front().point};
   for (const Spot& spot : spots) {
-    if (!isWhole(spot.point)) return std::nullopt;
+    if (!isWhole(spot.point) || hasTerrain(spot.place())) return std::nullopt;
     grid.lowest = {std::min(grid.lowest.x, spot.point.x), std::min(grid.lowest.y, spot.point.y)};
     grid.highest = {std::max(grid.highest.x, spot.point.x), std::max(grid.highest.y, spot.point.y)};
   }
@@ -61,26 +64,30 @@ class BoardPainter {
         chequered_ = chequered_ || valueOf(*object, "symbol") != nullptr;
         noteMove(*object, spot.point);
       }
+      spotsByPoint_[spot.point] = &spot;
     }
+    const Report& report = view.report();
+    const ShownObject* reader = report.find(report.playerId);
+    const bool sitsOpposite = chequered_ && report.seatedIds.size() == 2 && report.seatedIds.back() == report.playerId;
+    turned_ = reader != nullptr && valueOf(*reader, "turned") != nullptr ? flagOf(*reader, "turned") : sitsOpposite;
   }
 
   Markup paint() const {
     const Point size = grid_.size() * kSquare + Point{2 * kBoardRim, 2 * kBoardRim};
     Markup svg = markup(R"(<rect class="rim" width="{}" height="{}" rx="10"/>)", size.x, size.y);
-    const auto columns = static_cast<size_t>(grid_.size().x);
-    const auto rows = static_cast<size_t>(grid_.size().y);
-    for (size_t row = 0; row < rows; ++row) {
-      for (size_t column = 0; column < columns; ++column) svg += square(pointAt(column, row), (row + column) % 2 == 0);
+    std::vector<std::string> columns(static_cast<size_t>(grid_.size().x));
+    for (size_t column = 0; column < columns.size(); ++column)
+      columns[column] = nameOfLine("columnNames", column, pointAt(column, 0).x);
+    for (size_t row = 0; row < static_cast<size_t>(grid_.size().y); ++row) {
       const Point first = pointAt(0, row);
-      svg += textAt({kBoardRim / 2, middleOf(first).y}, "axis", nameOfLine("rowNames", row, first.y)) + "\n";
+      const std::string rowName = nameOfLine("rowNames", row, first.y);
+      for (size_t column = 0; column < columns.size(); ++column)
+        svg += square(pointAt(column, row), (row + column) % 2 == 0, columns[column], rowName);
+      svg += textAt({kBoardRim / 2, middleOf(first).y}, "axis", rowName) + "\n";
     }
-    for (size_t column = 0; column < columns; ++column) {
-      const Point first = pointAt(column, 0);
-      svg += textAt({middleOf(first).x, size.y - kBoardRim / 2}, "axis", nameOfLine("columnNames", column, first.x));
-    }
-    for (const Spot& spot : spots_) {
-      if (grid_.contains(spot.point)) svg += piecesOn(spot);
-    }
+    for (size_t column = 0; column < columns.size(); ++column)
+      svg += textAt({middleOf(pointAt(column, 0)).x, size.y - kBoardRim / 2}, "axis", columns[column]);
+    svg += worldsMarks(view_, [&](Point /*start*/, Point point) { return middleOf(point); });
     return picture(chequered_ ? "board chequered" : "board holes", size, svg);
   }
 
@@ -99,6 +106,7 @@ class BoardPainter {
   }
 
   Point middleOf(Point point) const {
+    if (turned_) point = grid_.lowest + grid_.highest - point;
     return Point{point.x - grid_.lowest.x + 0.5, grid_.highest.y - point.y + 0.5} * kSquare +
            Point{kBoardRim, kBoardRim};
   }
@@ -116,10 +124,28 @@ class BoardPainter {
     return markup(R"(<rect {0} x="{1}" y="{2}" width="{3}" height="{3}"/>)", attributes, corner.x, corner.y, kSquare);
   }
 
-  Markup square(Point point, bool dark) const {
+  /// The whole square is what a player taps, for itself or for what stands on it.
+  Markup square(Point point, bool dark, std::string_view column, std::string_view row) const {
+    const Point middle = middleOf(point);
+    Markup svg = markup(R"(<g data-x="{}" data-y="{}" data-column="{}" data-row="{}" data-file="{}" data-rank="{}")",
+                        middle.x, middle.y, point.x, point.y, column, row);
+    const auto found = spotsByPoint_.find(point);
+    const Spot* spot = found == spotsByPoint_.end() ? nullptr : found->second;
+    if (spot != nullptr) {
+      svg.add(R"( data-id="{}" data-at="{}"><title>{}</title>)", spot->objects.back()->id, spot->place().id,
+              tipFor(*spot->objects.back(), view_));
+    } else {
+      svg += ">";
+    }
     const std::string_view lit = changed_.contains(point) ? " lit" : "";
-    if (chequered_) return tile(point, markup(R"(class="{}{}")", dark ? "dark" : "light", lit));
-    return markup(R"(<circle class="hole{}" cx="{}" cy="{}" r="23"/>)", lit, middleOf(point).x, middleOf(point).y);
+    if (chequered_) {
+      svg += tile(point, markup(R"(class="{}{}")", dark ? "dark" : "light", lit));
+    } else {
+      svg += tile(point, markup(R"(class="clear")"));
+      svg.add(R"(<circle class="hole{}" cx="{}" cy="{}" r="23"/>)", lit, middle.x, middle.y);
+    }
+    if (spot != nullptr) svg += piecesOn(*spot);
+    return svg + "</g>";
   }
 
   /// Of several pieces, the last is drawn.
@@ -135,9 +161,9 @@ class BoardPainter {
     if (const std::string symbol = symbolOf(top); !symbol.empty()) {
       const Markup glyph = markup(R"(<text class="glyph" x="{}" y="{}" fill="{}" stroke="{}">{}</text>)", middle.x,
                                   middle.y, colour, inkOn(colour), symbol);
-      svg += withTooltip(glyph, top, view_);
+      svg += glyph;
     } else if (top.owner || !ownColourOf(top).empty() || spot.objects.size() > 1 || !coversBoard()) {
-      svg += withTooltip(shapeAt(middle, 21, Shape::Circle, colour), top, view_);
+      svg += shapeAt(middle, 21, Shape::Circle, colour);
     }
     if (spot.objects.size() > 2) svg += textAt(middle + Point{19, -19}, "label", std::to_string(spot.objects.size()));
     return svg;
@@ -149,7 +175,9 @@ class BoardPainter {
   Grid grid_;
   std::span<const Spot> spots_;
   const View& view_;
+  std::map<Point, const Spot*> spotsByPoint_;
   bool chequered_ = false;
+  bool turned_ = false;
   std::set<Point> changed_;
 };
 

@@ -7,53 +7,23 @@
 #include <set>
 
 #include <fmt/format.h>
+#include "core/text/terminal_text.hpp"
 #include "core/text/unicode.hpp"
 #include "host/html/map/drawing.hpp"
 #include "host/html/map/labels.hpp"
+#include "host/html/map/marks.hpp"
+#include "host/html/map/projection.hpp"
 #include "host/html/map/regions.hpp"
 #include "host/html/markup.hpp"
 
 namespace pbml::html {
 namespace {
 
-/// Past this, there are no labels or regions, whose cost grows with its square.
+/// Past this, labels are not fitted in between things, since the cost of that grows with its square.
 constexpr size_t kMostDetailedSpots = 400;
 constexpr size_t kMostLinks = 10'000;
-constexpr double kChartMargin = 40;
 /// Where the pieces on a place stand, at a distance of 1. Below is kept for the label.
 constexpr std::array<Point, 5> kPiecePlaces = {{{0.72, -0.72}, {-0.72, -0.72}, {1, 0.12}, {-1, 0.12}, {0, -1.05}}};
-
-/// From the game's coordinates, in which y grows upward, to the picture's.
-class Projection {
- public:
-  explicit Projection(std::span<const Spot> spots) {
-    Point lowest = spots.front().point;
-    Point highest = lowest;
-    for (const Spot& spot : spots) {
-      lowest = {std::min(lowest.x, spot.point.x), std::min(lowest.y, spot.point.y)};
-      highest = {std::max(highest.x, spot.point.x), std::max(highest.y, spot.point.y)};
-    }
-    const Point extent = highest - lowest;
-    const double side = std::clamp(std::sqrt(static_cast<double>(spots.size())) * 100, 340.0, 820.0);
-    scale_ = side / std::max({extent.x, extent.y, 1e-100});
-    centre_ = (lowest + highest) * 0.5;
-    size_ = {std::round(std::max(extent.x * scale_, side * 0.75) + 2 * kChartMargin),
-             std::round(std::max(extent.y * scale_, side * 0.25) + 2 * kChartMargin)};
-  }
-
-  Point size() const { return size_; }
-  /// A point far outside the picture is brought nearer.
-  Point operator()(Point point) const {
-    constexpr double kFarOutside = 1e5;
-    return size_ * 0.5 + Point{std::clamp((point.x - centre_.x) * scale_, -kFarOutside, kFarOutside),
-                               std::clamp((centre_.y - point.y) * scale_, -kFarOutside, kFarOutside)};
-  }
-
- private:
-  double scale_ = 1;
-  Point centre_;
-  Point size_;
-};
 
 bool isWater(std::string_view terrain) {
   const std::string key = foldCase(terrain);
@@ -68,30 +38,35 @@ std::string_view captionOf(const ShownObject& object) {
 class ChartPainter {
  public:
   ChartPainter(std::span<const Spot> spots, const View& view)
-      : spots_(spots), view_(view), project_(spots), labeller_(project_.size()) {
-    for (const Spot& spot : spots) {
-      if (isRegion(spot)) sites_.push_back(project_(spot.point));
-    }
-  }
+      : spots_(spots),
+        view_(view),
+        project_(spots, view),
+        regions_(spots, project_, view),
+        labeller_(project_.size()) {}
 
   Chart paint() {
     const Point size = project_.size();
     Markup svg = markup(R"(<rect class="ground" width="{}" height="{}"/>)", size.x, size.y);
-    svg += sites_.empty() ? halos() + links() : regions();
-    for (const Spot& spot : spots_) svg += arrowsFrom(spot);
-    for (const Spot& spot : spots_) svg += isRegion(spot) ? countersIn(spot) : markersAt(spot);
-    if (isDetailed()) {
-      for (const Spot& spot : spots_) svg += labelFor(spot);
+    if (const Backdrop* backdrop = view_.backdrop()) {
+      svg.add(R"(<image width="{}" height="{}" href="data:image/svg+xml;base64,{}"/>)", size.x, size.y,
+              backdrop->svgInBase64);
     }
+    const bool isSpace = regions_.empty() && view_.backdrop() == nullptr;
+    svg += isSpace ? halos() + links() : regions();
+    for (const Spot& spot : spots_) svg += arrowsFrom(spot);
+    svg += worldsMarks(view_, [&](Point start, Point point) { return project_.nearestTo(start, point); });
+    for (const Spot& spot : spots_) svg += isRegion(spot) ? countersIn(spot) : markersAt(spot);
+    for (const Spot& spot : spots_) svg += labelFor(spot);
     constexpr double kWidestOnPhone = 620;
-    const std::string style =
-        fmt::format("{}{}", sites_.empty() ? "chart" : "regions", size.x > kWidestOnPhone ? " wide" : "");
+    const std::string style = fmt::format("{}{}{}", isSpace ? "chart" : "regions", isTiled() ? " tiled" : "",
+                                          size.x > kWidestOnPhone ? " wide" : "");
     return {picture(style, size, svg), legend()};
   }
 
  private:
   bool isDetailed() const { return spots_.size() <= kMostDetailedSpots; }
-  bool isRegion(const Spot& spot) const { return isDetailed() && !textOf(spot.place(), "terrain").empty(); }
+  bool isTiled() const { return project_.tiling() != Tiling::Irregular; }
+  bool isRegion(const Spot& spot) const { return regions_.isRegion(spot); }
 
   /// The land's outlines lie under it, so that they show only along the water.
   Markup regions() const {
@@ -101,20 +76,18 @@ class ChartPainter {
     for (const Spot& spot : spots_) {
       if (!isRegion(spot)) continue;
       const ShownObject& place = spot.place();
-      std::string corners;
-      for (const Point corner : regionAround(project_(spot.point), sites_, project_.size())) {
-        corners += fmt::format("{:.0f},{:.0f} ", corner.x, corner.y);
-      }
-      const auto polygon = [&](std::string_view style) {
-        return markup(R"(<polygon class="{}" points="{}"/>)", style, corners);
-      };
+      const std::string corners = regions_.cornersOf(spot);
       const bool isWet = isWater(textOf(place, "terrain"));
-      Markup shape = polygon(isWet ? "water" : "land");
-      if (place.owner || !ownColourOf(place).empty()) {
-        shape.add(R"(<g fill="{}">{}</g>)", view_.colourOf(place), polygon("tint"));
-      }
-      if (!isWet) coasts += polygon("coast");
-      (isWet ? water : land) += withTooltip(shape, place, view_);
+      const std::string_view colour = ownColourOf(place);
+      std::string_view style = isWet ? "water" : "land";
+      if (view_.backdrop() != nullptr) style = "clear";
+      Markup shape = colour.empty() ? markup(R"(<polygon class="{}" points="{}"/>)", style, corners)
+                                    : markup(R"(<polygon class="coloured" points="{}" fill="{}"/>)", corners, colour);
+      if (place.owner)
+        shape.add(R"(<polygon class="tint" points="{}" fill="{}"/>)", corners,
+                  view_.colourOf(view_.report().at(*place.owner)));
+      if (style == "land" && !isTiled() && isDetailed()) coasts.add(R"(<polygon class="coast" points="{}"/>)", corners);
+      (isWet ? water : land) += tappable(shape, place, place, project_(spot.point), view_);
     }
     return water + coasts + land;
   }
@@ -149,7 +122,7 @@ class ChartPainter {
     std::string path;
     for (const auto& link : ends) {
       const Point from = project_(link.first);
-      const Point to = project_(link.second);
+      const Point to = project_.nearestTo(link.first, link.second);
       path += fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", from.x, from.y, to.x, to.y);
     }
     return path.empty() ? Markup() : markup("<path class=\"link\" d=\"{}\"/>\n", path);
@@ -162,11 +135,11 @@ class ChartPainter {
       const std::string_view colour = view_.colourOf(*object);
       const ShownObject* before = view_.before(*object);
       if (const auto from = before == nullptr ? std::nullopt : pointOf(*before, *view_.earlier())) {
-        arrows.insert(arrowBetween(project_(*from), here, 12, "trail", colour));
+        arrows.insert(arrowBetween(project_.nearestTo(spot.point, *from), here, 12, "trail", colour));
       }
       const std::optional<int64_t> goal = referenceOf(*object, "destination");
       if (const auto to = goal ? pointOf(view_.report().at(*goal), view_.report()) : std::nullopt) {
-        arrows.insert(arrowBetween(here, project_(*to), 12, "course", colour));
+        arrows.insert(arrowBetween(here, project_.nearestTo(spot.point, *to), 12, "course", colour));
       }
     }
     Markup svg;
@@ -180,57 +153,64 @@ class ChartPainter {
     return static_cast<Shape>(static_cast<size_t>(known - classes_.begin()) % kShapes);
   }
 
-  Markup marker(const ShownObject& object, Point middle, double radius) {
+  Markup marker(const ShownObject& object, const Spot& spot, Point middle, double radius) {
     const std::string symbol = symbolOf(object);
     const std::string_view colour = view_.colourOf(object);
     if (!symbol.empty()) radius += 2;
-    if (!isDetailed()) radius /= 2;
-    labeller_.keepClear(middle, radius);
-    return withTooltip(
-        symbol.empty() ? shapeAt(middle, radius, shapeOf(object), colour) : counterAt(middle, radius, symbol, colour),
-        object, view_);
+    if (!isDetailed() && regions_.empty()) radius /= 2;
+    if (isDetailed()) labeller_.keepClear(middle, radius);
+    Markup shape =
+        symbol.empty() ? shapeAt(middle, radius, shapeOf(object), colour) : counterAt(middle, radius, symbol, colour);
+    if (isDislodged(object))
+      shape.add(R"(<circle class="ousted" cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)", middle.x, middle.y, radius + 2);
+    return tappable(shape, object, spot.place(), middle, view_);
   }
 
-  /// The objects from `first` on, round the spot.
-  Markup piecesRound(const Spot& spot, size_t first) {
+  Markup piecesRound(const Spot& spot, std::span<const ShownObject* const> pieces) {
     constexpr double kOrbit = 19;
-    const size_t count = spot.objects.size() - first;
-    const size_t drawn = count > kPiecePlaces.size() ? kPiecePlaces.size() - 1 : count;
+    const size_t drawn = pieces.size() > kPiecePlaces.size() ? kPiecePlaces.size() - 1 : pieces.size();
     const auto placeOf = [&](size_t index) { return project_(spot.point) + kPiecePlaces[index] * kOrbit; };
     Markup svg;
-    for (size_t index = 0; index < drawn; ++index) svg += marker(*spot.objects[first + index], placeOf(index), 5.5);
-    if (drawn < count) svg += textAt(placeOf(drawn) - Point{0, 5}, "label", fmt::format("+{}", count - drawn));
+    for (size_t index = 0; index < drawn; ++index)
+      svg += marker(*pieces[index], spot, placeOf(index), isDislodged(*pieces[index]) ? 8 : 5.5);
+    if (drawn < pieces.size())
+      svg += textAt(placeOf(drawn) - Point{0, 5}, "label", fmt::format("+{}", pieces.size() - drawn));
     return svg;
   }
 
   Markup markersAt(const Spot& spot) {
     const Point middle = project_(spot.point);
-    Markup svg = marker(spot.place(), middle, 8);
+    Markup svg = marker(spot.place(), spot, middle, 8);
     if (flagOf(spot.place(), "marked")) {
       svg.add(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="12"/>)", middle.x, middle.y);
     }
-    return svg + piecesRound(spot, 1);
+    return svg + piecesRound(spot, std::span(spot.objects).subspan(1));
   }
 
-  /// A region needs no marker, so its first piece takes the middle.
+  /// A region needs no marker, so the piece that holds it takes the middle.
   Markup countersIn(const Spot& spot) {
-    const bool isHeld = spot.objects.size() > 1;
+    std::span<const ShownObject* const> pieces = std::span(spot.objects).subspan(1);
+    const bool isHeld = !pieces.empty() && !isDislodged(*pieces.front());
     const Point middle = project_(spot.point);
     Markup svg;
     if (flagOf(spot.place(), "marked")) {
       const Point dot = isHeld ? middle + Point{-19, 0} : middle;
       svg.add(R"(<circle class="pip" cx="{:.1f}" cy="{:.1f}" r="3.5"/>)", dot.x, dot.y);
     }
-    if (!isHeld) return svg;
-    svg += marker(*spot.objects[1], middle, 11);
-    return svg + piecesRound(spot, 2);
+    if (isHeld) svg += marker(*pieces.front(), spot, middle, 11);
+    return svg + piecesRound(spot, pieces.subspan(isHeld ? 1 : 0));
   }
 
   Markup labelFor(const Spot& spot) {
     const ShownObject& place = spot.place();
-    const std::string_view caption = captionOf(place);
-    if (caption.empty()) return {};
     const std::string_view style = isWater(textOf(place, "terrain")) ? "label afloat" : "label";
+    if (isRegion(spot) && (isTiled() || !isDetailed())) {
+      // Many tiles share a name, so a `label` that is empty asks for none.
+      const std::string_view caption = valueOf(place, "label") == nullptr ? place.name : textOf(place, "label");
+      return caption.empty() ? Markup() : textAt(project_(spot.point) + Point{0, 19}, style, abbreviate(caption, 12));
+    }
+    const std::string_view caption = captionOf(place);
+    if (caption.empty() || !isDetailed()) return {};
     double radius = isRegion(spot) ? 14 : 10;
     if (isRegion(spot) && spot.objects.size() == 1) radius = flagOf(place, "marked") ? 4 : -8;
     return labeller_.label(project_(spot.point), radius, caption, style);
@@ -249,9 +229,9 @@ class ChartPainter {
   std::span<const Spot> spots_;
   const View& view_;
   Projection project_;
+  Regions regions_;
   Labeller labeller_;
-  /// The middles of the regions.
-  std::vector<Point> sites_;
+
   /// Those that are drawn as shapes, in the order of the shapes.
   std::vector<std::string_view> classes_;
 };

@@ -13,7 +13,7 @@ struct Chart {
   Markup legend;
 };
 
-/// A picture, to scale, of spots that lie anywhere. There must be at least one.
+/// A picture, to scale, of spots that lie anywhere. There must be at least one, or a backdrop.
 Chart drawChart(std::span<const Spot> spots, const View& view);
 
 }  // namespace pbml::html

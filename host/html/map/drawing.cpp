@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <fmt/format.h>
+#include <cmath>
 #include "core/text/utf8.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/html/markup.hpp"
@@ -19,10 +20,24 @@ Markup textAt(Point middle, std::string_view style, std::string_view text) {
   return markup(R"(<text class="{}" x="{:.1f}" y="{:.1f}">{}</text>)", style, middle.x, middle.y, text);
 }
 
-Markup withTooltip(const Markup& shape, const ShownObject& object, const View& view) {
+std::string tipFor(const ShownObject& object, const View& view) {
   std::string tip = host::labelOf(object);
   if (object.owner && *object.owner != object.id) tip += ", of " + host::labelOf(view.report().at(*object.owner));
-  return markup("<g data-id=\"{}\"><title>{}</title>{}</g>\n", object.id, tip, shape);
+  return tip;
+}
+
+Markup tappable(const Markup& shape, const ShownObject& object, const ShownObject& place, Point middle,
+                const View& view) {
+  Markup group =
+      markup(R"(<g data-id="{}" data-x="{}" data-y="{}")", object.id, std::lround(middle.x), std::lround(middle.y));
+  if (&place != &object) group.add(R"( data-at="{}")", place.id);
+  if (object.seenIn) {
+    group += R"( class="remembered")";
+  } else if (object.owner == view.report().playerId) {
+    group += R"( class="mine")";
+  }
+  group.add("><title>{}</title>{}</g>\n", tipFor(object, view), shape);
+  return group;
 }
 
 std::string symbolOf(const ShownObject& object) {

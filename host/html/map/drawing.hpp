@@ -13,8 +13,12 @@ namespace pbml::html {
 /// The `svg` element. It is shown at about its own size, where there is room.
 Markup picture(std::string_view style, Point size, const Markup& content);
 Markup textAt(Point middle, std::string_view style, std::string_view text);
-/// Gives a shape a tooltip that names the object and its owner.
-Markup withTooltip(const Markup& shape, const ShownObject& object, const View& view);
+/// Names the object and its owner.
+std::string tipFor(const ShownObject& object, const View& view);
+
+/// Gives a shape a tooltip, and tells the players' page what it is, at which place, and where its middle lies.
+Markup tappable(const Markup& shape, const ShownObject& object, const ShownObject& place, Point middle,
+                const View& view);
 /// Its `symbol`, cut to fit.
 std::string symbolOf(const ShownObject& object);
 

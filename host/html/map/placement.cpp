@@ -33,6 +33,8 @@ std::optional<Point> pointOf(const ShownObject& object, const Sight& sight) {
   return std::nullopt;
 }
 
+bool isDislodged(const ShownObject& object) { return flagOf(object, "dislodged"); }
+
 std::vector<Spot> spotsOf(const Report& report) {
   std::vector<Spot> spots;
   std::map<Point, size_t> indexes;
@@ -45,6 +47,11 @@ std::vector<Spot> spotsOf(const Report& report) {
   for (const ShownObject& object : report.objects) put(object, ownPointOf(object));
   for (const ShownObject& object : report.objects) {
     if (!ownPointOf(object)) put(object, pointOf(object, report));
+  }
+  for (Spot& spot : spots) {
+    if (spot.objects.size() > 2)
+      std::stable_partition(spot.objects.begin() + 1, spot.objects.end(),
+                            [](const ShownObject* piece) { return !isDislodged(*piece); });
   }
   return spots;
 }

@@ -49,7 +49,7 @@ CREATE TABLE missed_turns (
 -- The source of each version of the rules.
 CREATE TABLE rule_files (
   rules INTEGER NOT NULL,
-  kind TEXT NOT NULL,           -- phases, source, table, guide, or option, whose path is its name
+  kind TEXT NOT NULL,           -- phases, source, table, guide, picture, or option, whose path is its name
   path TEXT NOT NULL,
   checksum INTEGER NOT NULL,
   bytes BLOB NOT NULL,
@@ -125,6 +125,8 @@ CREATE TABLE orders (
   run INTEGER NOT NULL,         -- of orders that `undo` put back: the run of the turn that is to read them; else 0
   source TEXT NOT NULL,
   worth INTEGER NOT NULL DEFAULT 2,  -- 0 if every line is refused, 1 if there is none, 2 if any is good
+  ready INTEGER NOT NULL DEFAULT 1,  -- 0 if they are saved for the deadline, while their player is still awaited
+  request TEXT NOT NULL DEFAULT '',  -- the sender's key, by which a second attempt is known
   time INTEGER NOT NULL,
   checksum INTEGER NOT NULL,
   bytes BLOB NOT NULL
@@ -136,4 +138,24 @@ CREATE TABLE receipts (
   name TEXT PRIMARY KEY,
   modified INTEGER NOT NULL,
   checksum INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- What players write to one another.
+CREATE TABLE letters (
+  id INTEGER PRIMARY KEY,
+  turn INTEGER NOT NULL,
+  sender TEXT NOT NULL REFERENCES tokens,
+  recipients TEXT NOT NULL,     -- a line for each; empty if it is to all
+  request TEXT NOT NULL,        -- as in `orders`
+  time INTEGER NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE INDEX letters_by_sender ON letters (sender, time);
+
+-- Who may read each letter, its sender too. Each player's are numbered from 1, so that no gap betrays another's.
+CREATE TABLE letter_readers (
+  player TEXT NOT NULL REFERENCES tokens,
+  number INTEGER NOT NULL,
+  letter INTEGER NOT NULL REFERENCES letters,
+  PRIMARY KEY (player, number)
 ) WITHOUT ROWID;

@@ -54,7 +54,7 @@ class Table : public vm::Console {
   }
 
   /// `ok`, `no: reason` or `waits`, which may have a reason too.
-  static std::vector<std::string> outcomesOf(const std::vector<OrderRecord>& records) {
+  static std::vector<std::string> outcomesOf(const auto& records) {
     std::vector<std::string> outcomes;
     for (const OrderRecord& record : records) {
       const char* const pending = record.status == OrderStatus::Refused ? "no" : "waits";

@@ -38,7 +38,7 @@ class DurabilityTest : public GameFolderTest, public testing::WithParamInterface
   std::string observe() const {
     StoredGame game(folder);
     game.database().verify();
-    std::string seen = std::to_string(game.entry().rules) + game.submittedOrders("alice").value_or("none");
+    std::string seen = std::to_string(game.entry().rules) + markOf(game.submittedOrders("alice"));
     game.inspect([&](host::Session& session) { seen += dumpOf(session); });
     return seen;
   }

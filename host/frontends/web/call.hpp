@@ -1,0 +1,46 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/json/writer.hpp"
+#include "host/frontends/web/timekeeper.hpp"
+#include "host/storage/stored_game.hpp"
+#include "modules/web/interface.hpp"
+
+namespace pbml::web {
+
+/// A request whose token has been checked.
+struct Call {
+  const Request& request;
+  const std::string& player;
+  storage::StoredGame& game;
+  Timekeeper& timekeeper;
+
+  std::optional<std::string> parameter(const std::string& name) const;
+  /// Throws `storage::NotFound` if it is given, but is no number from 0.
+  std::optional<int64_t> number(const std::string& name) const;
+  /// Throws `storage::Refusal` if it is given, but is neither `0` nor `1`.
+  bool flag(const std::string& name, bool fallback) const;
+  /// The `key` under which a change is made at most once, or empty.
+  std::string key() const;
+};
+
+/// What a route answers when it has no news. The request is then held, and put to it again when the game changes.
+inline constexpr int kNoNews = 204;
+
+Response textResponse(std::string_view mediaType, std::string text);
+
+Response jsonResponse(std::invocable<JsonWriter&> auto writeMembers) {
+  std::string text;
+  JsonWriter json(text);
+  json.object([&] { writeMembers(json); });
+  return textResponse("application/json", text + '\n');
+}
+
+/// `{"error": …}`.
+Response errorResponse(int status, std::string_view message);
+
+}  // namespace pbml::web
