@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(PbML VERSION 0.1.0 DESCRIPTION "A language, compiler and VM for simultaneous turn-based games" LANGUAGES CXX)
 
 option(PBML_TESTS "Build the tests" ON)
+option(PBML_NATIVE "Compile hot rules to machine code, where AsmJit and the processor allow it" ON)
 option(PBML_WERROR "Treat compiler warnings as errors" OFF)
 option(PBML_PRECOMPILE "Precompile the system headers; for unoptimised builds" OFF)
 set(PBML_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")

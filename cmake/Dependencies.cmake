@@ -30,6 +30,15 @@ pbml_find_library(xxhash xxhash.h)
 pbml_find_library(zstd zstd.h)
 target_link_libraries(dep::sqlite3 INTERFACE Threads::Threads ${CMAKE_DL_LIBS} m)
 
+if(PBML_NATIVE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_path(PBML_asmjit_INCLUDE asmjit/x86.h)
+  if(PBML_asmjit_INCLUDE)
+    pbml_find_library(asmjit asmjit/x86.h)
+  else()
+    message(WARNING "AsmJit is missing, so the rules will only be interpreted.")
+  endif()
+endif()
+
 # These are linked only into modules.
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)

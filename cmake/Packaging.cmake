@@ -31,7 +31,7 @@ install(FILES README.md DESTINATION ${doc_dir} OPTIONAL)
 install(DIRECTORY docs examples DESTINATION ${doc_dir} OPTIONAL)
 
 # The programs hold code of these libraries, so their notices go along, as the Debian packages give them.
-foreach(package libantlr4-runtime-dev libboost-dev libcli11-dev libexpat1-dev libfmt-dev libsleef-dev libsodium-dev libsqlite3-dev
+foreach(package libantlr4-runtime-dev libasmjit-dev libboost-dev libcli11-dev libexpat1-dev libfmt-dev libsleef-dev libsodium-dev libsqlite3-dev
                 libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
   find_file(PBML_${package}_NOTICE copyright PATHS ${CMAKE_SYSTEM_PREFIX_PATH} PATH_SUFFIXES share/doc/${package}
             NO_DEFAULT_PATH)

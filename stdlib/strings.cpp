@@ -16,6 +16,9 @@ namespace {
 size_t findPart(std::string_view text, std::string_view part, size_t from = 0) {
   if (part.empty()) return from;
   if (text.size() - from < part.size()) return std::string_view::npos;
+  // Preparing a search costs more than a plain one of a short text.
+  constexpr size_t kShortText = 128;
+  if (text.size() - from <= kShortText) return text.find(part, from);
   const void* found = part.size() == 1 ? std::memchr(text.data() + from, part.front(), text.size() - from)
                                        : memmem(text.data() + from, text.size() - from, part.data(), part.size());
   return found == nullptr ? std::string_view::npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
@@ -80,9 +83,7 @@ Number parseNumber(Slot string, std::string_view kind) {
 
 }  // namespace
 
-Slot stringSize(const NativeCall& call) {
-  return vm::isAscii(call[0]) ? sizeOf(call[0]) : static_cast<Slot>(countCodePoints(asText(call[0])));
-}
+Slot stringSize(const NativeCall& call) { return vm::lengthOf(call[0]); }
 
 Slot stringIsEmpty(const NativeCall& call) { return listIsEmpty(call); }
 Slot stringContains(const NativeCall& call) {
@@ -105,7 +106,7 @@ Slot stringSlice(const NativeCall& call) {
   const auto length = static_cast<size_t>(call[2] - call[1]);
   const std::string_view text = asText(call[0]);
   if (vm::isAscii(call[0])) return vm::makeString(text.substr(start, length));
-  const std::string_view rest = text.substr(offsetOfCodePoint(text, start));
+  const std::string_view rest = text.substr(vm::offsetInString(call[0], start));
   return vm::makeString(rest.substr(0, offsetOfCodePoint(rest, length)));
 }
 

@@ -64,6 +64,8 @@ void PlayOptions::addTo(Command& command) {
         .between(1, flag.most);
   }
   command.option("--max-memory", "SIZE", "The most memory for games, such as 512M (default 4G)", maxMemory_);
+  command.flag("--no-native", "Interpret everything, and make no machine code", noNative_);
+  command.option("--native", "WHAT", "Compile this at once, to test the VM", native_).oneOf({"all", "loops"}).hidden();
   command.flag("--no-optimize", "Run the bytecode as it is, to test the VM", noOptimize_).hidden();
   command.option("--chunk-size", "N", "Share out every wave in chunks of N actors, to test the VM", chunkSize_)
       .hidden();
@@ -75,6 +77,8 @@ void PlayOptions::addWorldOptionsTo(Command& command, std::string help) {
 
 host::RulesOptions PlayOptions::rulesOptions() const {
   host::RulesOptions options{!noOptimize_, trace_.has_value(), limits_};
+  if (native_) options.compiling = native_ == "all" ? vm::Compiling::Everything : vm::Compiling::EveryLoop;
+  if (noNative_) options.compiling = vm::Compiling::Nothing;
   for (const std::string& setting : worldOptions_) {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos)

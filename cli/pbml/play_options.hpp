@@ -25,6 +25,7 @@ class PlayOptions {
   /// Also sets the process's memory limit. The caller adds the seed, the console and the observer.
   vm::GameOptions gameOptions() const;
   host::RulesOptions rulesOptions() const;
+  bool profiles() const { return profile_; }
   bool setsWorldOptions() const { return !worldOptions_.empty(); }
   /// Nothing without `--trace`.
   std::optional<host::TraceTopics> traceTopics() const;
@@ -41,6 +42,8 @@ class PlayOptions {
   std::optional<std::string> trace_;
   bool profile_ = false;
   bool noOptimize_ = false;
+  bool noNative_ = false;
+  std::optional<std::string> native_;
   size_t chunkSize_ = 0;
 };
 

@@ -1,8 +1,10 @@
+#include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/game/game_run.hpp"
 #include "cli/pbml/play_options.hpp"
 #include "cli/pbml/trial_run.hpp"
+#include "host/frontends/inspect/profile_text.hpp"
 
 namespace pbml::cli {
 namespace {
@@ -21,6 +23,15 @@ class RunCommand : public Command {
   }
 
   ExitStatus run() override {
+    if (!play_.profiles()) return runTurns();
+    host::StageClock clock;
+    const ExitStatus status = runTurns();
+    writeMessage('\n' + host::stagesAsText(clock.times()));
+    return status;
+  }
+
+ private:
+  ExitStatus runTurns() const {
     if (dryRun_ || quiet_)
       guardGame([&] {
         storage::GameFolder(path_).requireGame();
@@ -35,7 +46,6 @@ class RunCommand : public Command {
     return dryRun_ ? rehearseGame(path_, turns_, play_, quiet_) : runGame(path_, turns_, play_, quiet_);
   }
 
- private:
   std::filesystem::path path_;
   int64_t turns_ = 1;
   bool dryRun_ = false;

@@ -12,6 +12,8 @@
 namespace pbml {
 namespace {
 
+bool isPrintable(char letter) { return letter >= ' ' && letter <= '~'; }
+
 bool steersTerminal(char32_t value) {
   const bool control = value < 0x20 || (value >= 0x7F && value <= 0x9F);
   const bool separator = value == 0x2028 || value == 0x2029;
@@ -26,6 +28,11 @@ void appendEscapingAllBut(std::string& escaped, std::string_view text, std::u32s
     return;
   }
   for (size_t offset = 0; offset < text.size();) {
+    const std::string_view rest = text.substr(offset);
+    const auto plain = static_cast<size_t>(std::ranges::find_if_not(rest, isPrintable) - rest.begin());
+    escaped += rest.substr(0, plain);
+    offset += plain;
+    if (offset == text.size()) return;
     const DecodedCodePoint next = codePointAt(text, offset);
     if (!next.valid) {
       escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[offset]));
@@ -41,7 +48,10 @@ void appendEscapingAllBut(std::string& escaped, std::string_view text, std::u32s
 }  // namespace
 
 bool isPrintableAscii(std::string_view text) {
-  return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+  // Without an early exit, many letters are tested at once.
+  unsigned char others = 0;
+  for (const char letter : text) others |= static_cast<unsigned char>(!isPrintable(letter));
+  return others == 0;
 }
 
 void appendForTerminal(std::string& escaped, std::string_view text) { appendEscapingAllBut(escaped, text, U"\t"); }
@@ -59,6 +69,7 @@ std::string escapeLinesForTerminal(std::string_view text) {
 }
 
 size_t displayWidth(std::string_view text) {
+  if (isPrintableAscii(text)) return text.size();
   size_t width = 0;
   for (size_t offset = 0; offset < text.size();) {
     const DecodedCodePoint next = codePointAt(text, offset);

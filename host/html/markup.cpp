@@ -17,6 +17,14 @@ std::string_view entityFor(char letter) {
 }
 
 void appendWithEntities(std::string& html, std::string_view text) {
+  unsigned char special = 0;
+  for (const char letter : text)
+    special |=
+        static_cast<unsigned char>(letter == '&' || letter == '<' || letter == '>' || letter == '"' || letter == '\'');
+  if (special == 0) {
+    html += text;
+    return;
+  }
   size_t copied = 0;
   for (size_t index = 0; index < text.size(); ++index) {
     const std::string_view entity = entityFor(text[index]);

@@ -7,6 +7,7 @@
 
 #include "compiler/input/world_files.hpp"
 #include "host/engine/snapshot/errors.hpp"
+#include "host/storage/deltas.hpp"
 #include "host/storage/folder.hpp"
 #include "host/storage/formats.hpp"
 #include "host/storage/sqlite.hpp"
@@ -142,6 +143,8 @@ class Database {
   std::string basis() const;
   /// The turn in which the player first had a seat, or the earliest that is kept.
   int64_t firstTurnOf(std::string_view player) const;
+  /// The id of the entry before that one, or 0.
+  int64_t liveEntryBefore(int64_t entry) const;
   Entry entryBefore(const Entry& entry) const;
   void markUndone(const Entry& entry);
   void removeHistoryBefore(const Entry& first);
@@ -150,7 +153,10 @@ class Database {
   std::string checkedSnapshot(const Entry& entry) const;
   std::vector<SeatRow> seats(int64_t entry) const;
 
-  void addReport(int64_t entry, std::string_view player, std::string_view format, std::string_view text);
+  void addReport(int64_t entry, std::string_view player, std::string_view format, const PackedText& text);
+  std::optional<PackedText> packedReport(int64_t entry, std::string_view player, std::string_view format) const;
+  /// Any thread may call this one.
+  std::string unpack(const PackedText& text) const;
   std::optional<std::string> report(int64_t entry, std::string_view player, std::string_view format) const;
 
   // Orders.
@@ -189,8 +195,7 @@ class Database {
   std::string_view checked(const Statement& row, int column, std::string_view what) const;
   static int64_t now();
   std::vector<Entry> entriesWhere(std::string_view condition, int64_t parameter) const;
-  /// The id of the entry before that one, or 0.
-  int64_t liveEntryBefore(int64_t entry) const;
+
   void addSnapshot(int64_t entry, int64_t previous, std::string_view bytes);
   /// The bytes as they lie in the table, which may be a delta.
   std::string storedSnapshot(int64_t entry) const;

@@ -85,38 +85,43 @@ std::string Database::snapshot(int64_t entry) const {
   return writer.finish();
 }
 
-void Database::addReport(int64_t entry, std::string_view player, std::string_view format, std::string_view text) {
+void Database::addReport(int64_t entry, std::string_view player, std::string_view format, const PackedText& text) {
   PBML_ASSERT(sql_.isInTransaction(), "A report is added in the transaction of its entry.");
-  std::optional<DeltaSeries> series = seriesIn(
-      sql_.query(fmt::format("SELECT {} FROM reports WHERE entry = ? AND player = ? AND format = ?", kSeriesColumns),
-                 liveEntryBefore(entry), player, format));
-  std::string bytes;
-  if (series && text.size() <= kMaxDeltaContentBytes) {
-    series->baseBytes = sql_.integer("SELECT length(bytes) FROM reports WHERE entry = ? AND player = ? AND format = ?",
-                                     series->base, player, format);
-    const std::string base = report(series->base, player, format).value_or("");
-    if (base.size() <= kMaxDeltaContentBytes) bytes = compress(text, base);
-  }
-  if (bytes.empty() || !series->tryToAdd(bytes.size())) {
-    bytes = compress(text);
-    series = DeltaSeries();
-  }
   sql_.execute(
       "INSERT INTO reports (entry, player, format, base, deltas, delta_bytes, checksum, bytes) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      entry, player, format, series->base, series->deltas, series->deltaBytes, checksumOf(bytes), Blob{bytes});
+      entry, player, format, text.series.base, text.series.deltas, text.series.deltaBytes, checksumOf(text.frame),
+      Blob{text.frame});
+}
+
+std::optional<PackedText> Database::packedReport(int64_t entry, std::string_view player,
+                                                 std::string_view format) const {
+  const auto rowOf = [&](int64_t which) {
+    return sql_.query(
+        "SELECT bytes, checksum, base, deltas, delta_bytes FROM reports WHERE entry = ? AND player = ? AND format = ?",
+        which, player, format);
+  };
+  Statement row = rowOf(entry);
+  if (!row.next()) return std::nullopt;
+  const int64_t base = row.integer(2);
+  PackedText text{
+      std::string(checked(row, 0, "a report")), {}, {base == 0 ? entry : base, 0, row.integer(3), row.integer(4)}};
+  if (base == 0) return text;
+  Statement whole = rowOf(base);
+  if (!whole.next()) sql_.throwDamaged("a report cannot be read");
+  text.base = checked(whole, 0, "a report");
+  return text;
+}
+
+std::string Database::unpack(const PackedText& text) const {
+  std::optional<std::string> unpacked = text.unpack();
+  if (!unpacked) sql_.throwDamaged("a report cannot be read");
+  return std::move(*unpacked);
 }
 
 std::optional<std::string> Database::report(int64_t entry, std::string_view player, std::string_view format) const {
-  Statement row = sql_.query("SELECT bytes, checksum, base FROM reports WHERE entry = ? AND player = ? AND format = ?",
-                             entry, player, format);
-  if (!row.next()) return std::nullopt;
-  const int64_t baseEntry = row.integer(2);
-  std::optional<std::string> base = "";
-  if (baseEntry != 0) base = baseEntry < entry ? report(baseEntry, player, format) : std::nullopt;
-  std::optional<std::string> text = base ? decompress(checked(row, 0, "a report"), *base) : std::nullopt;
-  if (!text) sql_.throwDamaged("a report cannot be read");
-  return text;
+  const std::optional<PackedText> text = packedReport(entry, player, format);
+  return text ? std::optional(unpack(*text)) : std::nullopt;
 }
 
 void Database::removeHistoryBefore(const Entry& first) {

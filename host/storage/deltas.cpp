@@ -10,8 +10,10 @@
 namespace pbml::storage {
 
 std::string compress(std::string_view content, std::string_view base) {
-  const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  // Making a context costs more than compressing a small report.
+  thread_local const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   if (!context) throw std::bad_alloc();
+  ZSTD_CCtx_reset(context.get(), ZSTD_reset_session_and_parameters);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   if (!base.empty()) {
     // The quick levels remember too little to find their way back into a long base by themselves.
@@ -32,12 +34,36 @@ std::optional<std::string> decompress(std::string_view frame, std::string_view b
   // No block of a frame is shorter than 4 bytes, and the codes for an unknown size are larger than any size.
   const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > frame.size() / 4 * ZSTD_BLOCKSIZE_MAX) return std::nullopt;
-  const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!context) throw std::bad_alloc();
+  ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_and_parameters);
   if (!base.empty()) ZSTD_DCtx_refPrefix(context.get(), base.data(), base.size());
   std::string content(size, '\0');
   if (ZSTD_decompressDCtx(context.get(), content.data(), size, frame.data(), frame.size()) != size) return std::nullopt;
   return content;
+}
+
+std::optional<std::string> PackedText::unpack() const {
+  const std::optional<std::string> whole = base.empty() ? "" : decompress(base);
+  return whole ? decompress(frame, *whole) : std::nullopt;
+}
+
+size_t PackedText::size() const { return ZSTD_getFrameContentSize(frame.data(), frame.size()); }
+
+PackedText pack(std::string_view text, const std::optional<PackedText>& earlier) {
+  // A large text that changed too much in one turn will most likely do so again, and trying takes long.
+  constexpr size_t kLargeText = size_t{64} << 10U;
+  constexpr int64_t kTurnsWithoutTrying = 4;
+  DeltaSeries series = earlier ? earlier->series : DeltaSeries();
+  if (!earlier || text.size() > kMaxDeltaContentBytes) return {compress(text)};
+  if (series.deltas < 0) return {compress(text), {}, {.deltas = series.deltas + 1}};
+
+  const std::string& baseFrame = earlier->base.empty() ? earlier->frame : earlier->base;
+  series.baseBytes = std::ssize(baseFrame);
+  const std::optional<std::string> base = decompress(baseFrame);
+  std::string delta = base && base->size() <= kMaxDeltaContentBytes ? compress(text, *base) : "";
+  if (!delta.empty() && series.tryToAdd(delta.size())) return {std::move(delta), baseFrame, series};
+  return {compress(text), {}, {.deltas = series.deltas == 0 && text.size() > kLargeText ? -kTurnsWithoutTrying : 0}};
 }
 
 bool DeltaSeries::tryToAdd(size_t bytes) {

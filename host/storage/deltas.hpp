@@ -24,11 +24,27 @@ struct DeltaSeries {
   /// The entry of the history that holds the base.
   int64_t base = 0;
   int64_t baseBytes = 0;
+  /// Below 0 for a text that is stored whole: for so many more turns no delta is tried.
   int64_t deltas = 0;
   int64_t deltaBytes = 0;
 
   /// Adds a delta of that size, unless a new base would be cheaper in the long run.
   bool tryToAdd(size_t bytes);
 };
+
+/// A report as it is stored. Packing and unpacking need no database, so any thread may do them.
+struct PackedText {
+  std::string frame;
+  /// The frame of its base, or empty.
+  std::string base = {};
+  DeltaSeries series = {};
+
+  /// Nothing if it is damaged.
+  std::optional<std::string> unpack() const;
+  size_t size() const;
+};
+
+/// `earlier` is the same report of the entry before.
+PackedText pack(std::string_view text, const std::optional<PackedText>& earlier);
 
 }  // namespace pbml::storage

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <chrono>
 #include "compiler/driver/compile.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/seat_change.hpp"
+#include "vm/threads.hpp"
 
 namespace pbml::storage {
 namespace {
@@ -111,6 +113,19 @@ void History::reenact(const Entry& entry, Position& position) const {
       throw Refusal(fmt::format("the game does not fit the new rules: {}", error.what()));
     }
   });
+}
+
+void History::forEachOf(size_t count, const std::function<void()>& work) const {
+  // Starting a thread takes about this long.
+  constexpr std::chrono::microseconds kWorthSharing(1'500);
+  const auto start = std::chrono::steady_clock::now();
+  if (count == 0) return;
+  work();
+  const bool isWorthSharing =
+      settings_.jobs > 1 && count > 2 && (std::chrono::steady_clock::now() - start) * (count - 1) > kWorthSharing;
+  if (isWorthSharing)
+    return vm::Threads(settings_.jobs).forEach(count - 1, [&](size_t /*index*/, size_t /*thread*/) { work(); });
+  while (--count > 0) work();
 }
 
 void History::runTurn(Position& position, std::span<const StoredOrders> orders) const {

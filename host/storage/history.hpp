@@ -18,6 +18,8 @@ struct PlaySettings {
   std::function<vm::GameOptions(const host::Rules&)> gameOptions = {};
   /// Then called with that game, before it runs any code.
   std::function<void(const vm::Game&)> watch = {};
+  /// Threads for the reports.
+  int jobs = 1;
 };
 
 /// A game in memory, which keeps its rules alive.
@@ -63,6 +65,9 @@ class History {
   /// Does to that position what the command did, for whatever observer the settings gave it. A correction by `load`
   /// cannot be done again.
   void reenact(const Entry& entry, Position& position) const;
+
+  /// Calls `work` that many times, on several threads if there is enough of it.
+  void forEachOf(size_t count, const std::function<void()>& work) const;
 
   /// Hands in stored orders, and runs a turn or the rest of one.
   void runTurn(Position& position, std::span<const StoredOrders> orders) const;

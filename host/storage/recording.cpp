@@ -2,10 +2,12 @@
 
 #include <sodium.h>
 #include <algorithm>
+#include <mutex>
 
 #include "compiler/input/picture.hpp"
 #include "host/engine/knowledge/observe.hpp"
 #include "host/engine/knowledge/sight_bytes.hpp"
+#include "host/engine/session/stage_clock.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/secrets.hpp"
@@ -32,42 +34,6 @@ std::vector<SeatRow> seatRowsOf(host::Session& session) {
   return rows;
 }
 
-/// Gives each player's sight at the end of the turn before, from which a report tells what has changed.
-class EarlierSights {
- public:
-  EarlierSights(const Database& database, History& history, int64_t turn)
-      : database_(database), history_(history), entry_(database.lastEntryOfTurn(turn - 1)) {}
-
-  std::optional<host::Sight> of(const std::string& player) {
-    if (!entry_) return std::nullopt;
-    if (const std::optional<std::string> kept = database_.report(entry_->id, player, kSightFormat)) {
-      if (std::optional<host::Sight> sight = host::sightFromBytes(*kept)) return sight;
-    }
-    return entry_->byEarlierRelease ? observeAgain(player) : std::nullopt;
-  }
-
- private:
-  std::optional<host::Sight> observeAgain(const std::string& player) {
-    try {
-      if (!position_) position_ = history_.after(*entry_);
-      return position_->with([&](host::Session& session) -> std::optional<host::Sight> {
-        const std::optional<host::SeatId> seat = host::findSeat(session.seats(), player);
-        if (!seat) return std::nullopt;
-        return session.sightOf(*seat);
-      });
-    } catch (const RulesFailure&) {
-      // An upgrade must be able to replace rules that no longer work.
-      entry_.reset();
-      return std::nullopt;
-    }
-  }
-
-  const Database& database_;
-  History& history_;
-  std::optional<Entry> entry_;
-  std::unique_ptr<Position> position_;
-};
-
 std::optional<html::Backdrop> backdropOf(const std::string& picture) {
   if (picture.empty()) return std::nullopt;
   const std::array<double, 4> frame = checkPicture(picture).frame;
@@ -78,17 +44,101 @@ std::optional<html::Backdrop> backdropOf(const std::string& picture) {
   return html::Backdrop{{frame[0], frame[1]}, {frame[2], frame[3]}, std::move(digits)};
 }
 
-void recordReports(Database& database, int64_t entry, const host::Report& report, EarlierSights& earlierSights,
-                   const std::optional<html::Backdrop>& backdrop) {
-  database.addToken(report.player, randomToken());
-  const std::optional<host::Sight> earlier = earlierSights.of(report.player);
-  const ReportSource source{report, database.token(report.player), earlier ? &*earlier : nullptr,
-                            backdrop ? &*backdrop : nullptr};
-  for (const ReportFormat& format : kReportFormats) {
-    database.addReport(entry, report.player, format.name, format.render(source));
+/// Makes and stores each player's reports. Only one thread at a time can ask the game what a player knows, or use the
+/// database, but the others meanwhile render and compress.
+class ReportRecorder {
+ public:
+  ReportRecorder(Database& database, History& history, const Entry& entry, host::Session& session)
+      : database_(database),
+        history_(history),
+        session_(session),
+        entry_(entry),
+        entryBefore_(database.liveEntryBefore(entry.id)),
+        turnBefore_(database.lastEntryOfTurn(entry.turn - 1)),
+        backdrop_(backdropOf(database.picture(entry.rules))) {}
+
+  void run() {
+    const host::StageClock::During stage(host::Stage::Reports);
+    history_.forEachOf(session_.seats().size(), [this] { recordNext(); });
   }
-  database.addReport(entry, report.player, kSightFormat, host::sightAsBytes(report));
-}
+
+ private:
+  static constexpr size_t kForms = kReportFormats.size() + 1;
+
+  static std::string_view nameOfForm(size_t form) {
+    return form < kReportFormats.size() ? kReportFormats.at(form).name : kSightFormat;
+  }
+
+  void recordNext() {
+    const std::optional<host::Report> report = nextReport();
+    if (!report) return;
+    std::unique_lock usingDatabase(databaseMutex_);
+    database_.addToken(report->player, randomToken());
+    const std::string token = database_.token(report->player);
+    std::array<std::optional<PackedText>, kForms> before;
+    for (size_t form = 0; form < kForms; ++form)
+      before.at(form) = database_.packedReport(entryBefore_, report->player, nameOfForm(form));
+    std::optional<PackedText> packedSight;
+    if (turnBefore_)
+      packedSight = turnBefore_->id == entryBefore_
+                        ? before.back()
+                        : database_.packedReport(turnBefore_->id, report->player, kSightFormat);
+    std::optional<host::Sight> earlier = packedSight ? std::nullopt : observeAgain(report->player);
+    usingDatabase.unlock();
+
+    if (packedSight) earlier = host::sightFromBytes(database_.unpack(*packedSight));
+    const ReportSource source{*report, token, earlier ? &*earlier : nullptr, backdrop_ ? &*backdrop_ : nullptr};
+    std::array<PackedText, kForms> packed;
+    for (size_t form = 0; form < kForms; ++form) {
+      packed.at(form) =
+          pack(form < kReportFormats.size() ? kReportFormats.at(form).render(source) : host::sightAsBytes(*report),
+               before.at(form));
+    }
+    usingDatabase.lock();
+    for (size_t form = 0; form < kForms; ++form)
+      database_.addReport(entry_.id, report->player, nameOfForm(form), packed.at(form));
+  }
+
+  /// The seats go in order, so that warnings and the first error do not depend on the threads.
+  std::optional<host::Report> nextReport() {
+    const std::scoped_lock usingGame(gameMutex_);
+    if (std::exchange(hasFailed_, true)) return std::nullopt;
+    host::Report report = host::makeReport(session_, nextSeat_++);
+    hasFailed_ = false;
+    return report;
+  }
+
+  /// What the player saw a turn ago, if an earlier release ran that turn and so stored no sight.
+  std::optional<host::Sight> observeAgain(const std::string& player) {
+    if (!turnBefore_ || !turnBefore_->byEarlierRelease) return std::nullopt;
+    const std::scoped_lock usingConsole(gameMutex_);
+    try {
+      if (!positionBefore_) positionBefore_ = history_.after(*turnBefore_);
+      return positionBefore_->with([&](host::Session& session) -> std::optional<host::Sight> {
+        const std::optional<host::SeatId> seat = host::findSeat(session.seats(), player);
+        if (!seat) return std::nullopt;
+        return session.sightOf(*seat);
+      });
+    } catch (const RulesFailure&) {
+      // An upgrade must be able to replace rules that no longer work.
+      turnBefore_.reset();
+      return std::nullopt;
+    }
+  }
+
+  Database& database_;
+  History& history_;
+  host::Session& session_;
+  const Entry& entry_;
+  const int64_t entryBefore_;
+  std::optional<Entry> turnBefore_;
+  const std::optional<html::Backdrop> backdrop_;
+  std::unique_ptr<Position> positionBefore_;
+  std::mutex databaseMutex_;
+  std::mutex gameMutex_;
+  host::SeatId nextSeat_ = 0;
+  bool hasFailed_ = false;
+};
 
 }  // namespace
 
@@ -111,11 +161,7 @@ Entry record(Database& database, History& history, Entry cause, Position& positi
     entry.over = session.isOver();
     entry.limits = position.limits();
     database.addEntry(entry, seatRowsOf(session), snapshot::save(session));
-    EarlierSights earlier(database, history, entry.turn);
-    const std::optional<html::Backdrop> backdrop = backdropOf(database.picture(entry.rules));
-    for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
-      recordReports(database, entry.id, host::makeReport(session, seat), earlier, backdrop);
-    }
+    ReportRecorder(database, history, entry, session).run();
   });
   return entry;
 }

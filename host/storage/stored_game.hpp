@@ -150,6 +150,7 @@ class StoredGame {
   History& history() { return history_; }
 
  private:
+  enum class Trusting : uint8_t { Nothing, Stamps };
   enum class Storing : uint8_t { First, ReplacedEarlier, KeptEarlier };
 
   static void refuseIfOver(const Entry& head);
@@ -172,8 +173,7 @@ class StoredGame {
   /// Which run of its turn the one after `head` is, from 1.
   int64_t nextRun(const Entry& head) const;
 
-  std::optional<std::string> storedReport(const Entry& entry, const std::string& player, std::string_view format) const;
-  void writeReportFiles(const Entry& entry) const;
+  void writeReportFiles(const Entry& entry, Trusting trusting = Trusting::Nothing) const;
   void removeReportFiles(int64_t turn) const;
 
   GameFolder folder_;

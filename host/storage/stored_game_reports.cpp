@@ -3,8 +3,13 @@
 #include <algorithm>
 
 #include <fmt/ranges.h>
+#include <sys/stat.h>
+#include <atomic>
+#include <mutex>
+#include <utility>
 #include "core/io/file.hpp"
 #include "core/io/new_file.hpp"
+#include "host/engine/session/stage_clock.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/stored_game.hpp"
 
@@ -13,6 +18,23 @@ namespace {
 
 /// Holds names of formats with commas between them. Without it, every format is written.
 constexpr std::string_view kReportFilesSetting = "report files";
+
+/// A report ends with a template for orders, which is of use only with the token that the player has now.
+std::string withToken(std::string text, std::span<const std::string> formerTokens, const std::string& token) {
+  for (const std::string& former : formerTokens) {
+    const size_t place = text.rfind(former);
+    if (place != std::string::npos) text.replace(place, former.size(), token);
+  }
+  return text;
+}
+
+/// A file is replaced whole, so one of the right size that was written after its entry needs no reading.
+bool looksUpToDate(const std::filesystem::path& file, size_t size, const Entry& entry) {
+  struct stat facts {};
+  return ::stat(file.c_str(), &facts) == 0 && std::cmp_equal(facts.st_size, size) &&
+         std::chrono::nanoseconds(facts.st_mtim.tv_nsec) + std::chrono::seconds(facts.st_mtim.tv_sec) >
+             std::chrono::nanoseconds(entry.time);
+}
 
 bool fileHolds(const std::filesystem::path& file, const std::string& text) {
   std::error_code error;
@@ -32,20 +54,9 @@ std::string StoredGame::reportText(std::string_view player, std::string_view for
     throw NotFound("there is no such format of report");
   const Entry wanted = entry(turn);
   const std::string name = seatNamed(player, wanted).name;
-  if (std::optional<std::string> stored = storedReport(wanted, name, format)) return std::move(*stored);
+  if (std::optional<std::string> stored = database_.report(wanted.id, name, format))
+    return withToken(std::move(*stored), database_.formerTokens(name), database_.token(name));
   database_.connection().throwDamaged(fmt::format("it lacks a report of turn {}", wanted.turn));
-}
-
-std::optional<std::string> StoredGame::storedReport(const Entry& entry, const std::string& player,
-                                                    std::string_view format) const {
-  std::optional<std::string> text = database_.report(entry.id, player, format);
-  if (!text) return text;
-  // A report ends with a template for orders, which is of use only with the token that the player has now.
-  for (const std::string& former : database_.formerTokens(player)) {
-    const size_t place = text->rfind(former);
-    if (place != std::string::npos) text->replace(place, former.size(), database_.token(player));
-  }
-  return text;
 }
 
 host::Report StoredGame::report(std::string_view player, std::optional<int64_t> turn) {
@@ -88,7 +99,7 @@ std::vector<std::string> StoredGame::publish(std::optional<int64_t> turn) {
 
 void StoredGame::mendReportFiles() {
   const Transaction lock = beginChange();
-  writeReportFiles(database_.head());
+  writeReportFiles(database_.head(), Trusting::Stamps);
 }
 
 void StoredGame::republish() {
@@ -104,21 +115,34 @@ void StoredGame::republish() {
   writeReportFiles(head);
 }
 
-void StoredGame::writeReportFiles(const Entry& entry) const {
+void StoredGame::writeReportFiles(const Entry& entry, Trusting trusting) const {
+  const host::StageClock::During stage(host::Stage::Reports);
   const std::vector<std::string> chosen = reportFiles();
   removeTemporaryFiles(folder_.reports(entry.turn));
-  for (const SeatRow& seat : database_.seats(entry.id)) {
-    for (const ReportFormat& format : kReportFormats) {
-      const std::filesystem::path file = folder_.report(entry.turn, seat.name, format.extension);
-      // A file from before its format was turned off must not fall behind the game.
-      std::error_code ignored;
-      if (std::ranges::find(chosen, format.name) == chosen.end() && !std::filesystem::exists(file, ignored)) continue;
-      const std::optional<std::string> text = storedReport(entry, seat.name, format.name);
-      if (!text || fileHolds(file, *text)) continue;
-      createFolders(file.parent_path());
-      writeFile(file, *text, {.durable = false, .secret = true});
-    }
-  }
+  const std::vector<SeatRow> seats = database_.seats(entry.id);
+  std::mutex databaseMutex;
+  const auto writeFileOf = [&](const std::string& player, const ReportFormat& format) {
+    const std::filesystem::path file = folder_.report(entry.turn, player, format.extension);
+    // A file from before its format was turned off must not fall behind the game.
+    std::error_code ignored;
+    if (std::ranges::find(chosen, format.name) == chosen.end() && !std::filesystem::exists(file, ignored)) return;
+    std::unique_lock usingDatabase(databaseMutex);
+    const std::optional<PackedText> packed = database_.packedReport(entry.id, player, format.name);
+    const std::vector<std::string> formerTokens = database_.formerTokens(player);
+    const std::string token = formerTokens.empty() ? "" : database_.token(player);
+    usingDatabase.unlock();
+    if (!packed || (trusting == Trusting::Stamps && formerTokens.empty() && looksUpToDate(file, packed->size(), entry)))
+      return;
+    const std::string text = withToken(database_.unpack(*packed), formerTokens, token);
+    if (fileHolds(file, text)) return;
+    createFolders(file.parent_path());
+    writeFile(file, text, {.durable = false, .secret = true});
+  };
+  std::atomic<size_t> next = 0;
+  history_.forEachOf(seats.size(), [&] {
+    const std::string& player = seats[next++].name;
+    for (const ReportFormat& format : kReportFormats) writeFileOf(player, format);
+  });
 }
 
 void StoredGame::removeReportFiles(int64_t turn) const {

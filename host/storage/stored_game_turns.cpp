@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include "core/debug/assert.hpp"
+#include "host/engine/session/stage_clock.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/stored_game.hpp"
 
@@ -41,6 +42,7 @@ TurnSummary StoredGame::runTurn(std::optional<int64_t> onlyTurn) {
 
   std::unique_ptr<Position> position = takePosition(head);
   history_.runTurn(*position, orders);
+  const host::StageClock::During stage(host::Stage::Saving);
   summary.entry = record(database_, history_, {.kind = EntryKind::Run, .rules = head.rules}, *position);
   PBML_ASSERT(summary.entry.turn == turn, "A run plays the turn for which orders were taken.");
   for (const StoredOrders& sheet : orders) {

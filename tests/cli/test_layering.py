@@ -5,7 +5,7 @@ import unittest
 
 from support import ROOT
 
-VM = ["value", "ir", "link", "world", "commit", "interp", "passes", "load", "rules", "choices", "schedule"]
+VM = ["value", "ir", "link", "world", "commit", "interp", "passes", "native", "load", "rules", "choices", "schedule"]
 COMPILER = ["syntax", "input", "sema", "lower", "driver", "ide"]
 
 #: What each folder may include besides itself and core/. The headers directly in vm/ are its interface.

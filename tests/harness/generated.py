@@ -65,6 +65,8 @@ def check_seed(seed: int) -> None:
             compare_text(other.require_status(first.status), f"{way}, the output", first.stdout, other.stdout)
 
         compare("unoptimised", trial(folder, "unoptimized"))
+        compare("compiled", trial(folder, "native"))
+        compare("compiled from its loops", trial(folder, "native-loops"))
         compare("on eight threads", trial(folder, "eight-threads"))
         saved = stored_game(program, folder)
         if IN_REPORT.search(saved.stderr):

@@ -15,10 +15,12 @@ WORLD = "world"
 PHASES_FILE = "0.phases"
 #: The ways to run a world, which must all give the same bytes.
 MODES = {
-    "plain": ["--jobs", "1"],
-    "unoptimized": ["--jobs", "1", "--no-optimize"],
+    "plain": ["--jobs", "1", "--no-native"],
+    "native": ["--jobs", "1", "--native", "all"],
+    "native-loops": ["--jobs", "1", "--native", "loops"],
+    "unoptimized": ["--jobs", "1", "--no-optimize", "--native", "all"],
     "two-threads": ["--jobs", "2", "--chunk-size", "1"],
-    "eight-threads": ["--jobs", "8", "--chunk-size", "1"],
+    "eight-threads": ["--jobs", "8", "--chunk-size", "1", "--native", "all"],
 }
 REPORTED = re.compile(r"^(?P<file>.*?)(?::(?P<line>\d+):\d+)?: (?P<severity>error|warning)\[(?P<code>[a-z-]+)\]: "
                       r"(?P<text>.*(?:\n(?!\S.*: (?:error|warning)\[).*)*)", re.MULTILINE)

@@ -176,41 +176,4 @@ bool TreeMerge::merge(NodeId node, TypeId type, Slot& value) {
   return changed;
 }
 
-Slot TreeMerge::partOf(Slot value, const PathStep& step, Slot key) const {
-  if (step.kind == TypeKind::Map) {
-    const MapEntry* entry = findEntry(value, key);
-    return entry != nullptr ? entry->value : state_.linked.zeroValue(state_.program.types[step.container].element);
-  }
-  if (static_cast<uint64_t>(key) >= sizeOf(value)) throwIndexRange(key, sizeOf(value));
-  return itemsOf(value)[static_cast<size_t>(key)];
-}
-
-Slot TreeMerge::pending(const Target& wanted, const PathPlan& path) {
-  column_ = wanted.column;
-  object_ = wanted.object;
-  NodeId node = tree_.root(column_, object_);
-  Slot value = state_.world.at(column_, object_);
-  Local merged;
-  for (size_t depth = 0; depth < path.steps.size(); ++depth) {
-    const PathStep& step = path.steps[depth];
-    // Only a write to the whole of a container can change what is found in it.
-    if (node != kNone && tree_[node].firstItem != kNone) {
-      merged = Local(retain(value));
-      merge(std::exchange(node, kNone), step.container, *merged);
-      value = *merged;
-    }
-    value = partOf(value, step, wanted.path[depth]);
-    if (node == kNone) continue;
-    node = tree_.find(node, wanted.path[depth], step.stringKey);
-    path_.push_back(wanted.path[depth]);
-  }
-  if (!state_.program.types[path.type].onHeap()) {
-    if (node != kNone) mergeNumber(node, path.type, value);
-    return value;
-  }
-  Local result(retain(value));
-  if (node != kNone) merge(node, path.type, *result);
-  return result.take();
-}
-
 }  // namespace pbml::vm

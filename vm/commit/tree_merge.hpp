@@ -35,6 +35,14 @@ class TreeMerge {
   bool removeKeys(NodeId node, Slot& map);
   bool removeItems(NodeId node, TypeId element, Slot& list);
   bool addItems(NodeId node, TypeId type, Slot& list);
+  // tree_merge_pending.cpp
+  /// Gives a local count.
+  Local mergeForPending(NodeId node, TypeId type, Slot stored);
+  WriteTree::Merged mergeAfresh(NodeId node, TypeId type, Slot stored);
+  /// False if the write calls for merging afresh.
+  bool catchUp(WriteTree::Merged& merged, TypeId type, NodeId child, const WriteTree::Item& item);
+  bool catchUpPart(WriteTree::Merged& merged, TypeId type, NodeId child);
+
   Slot winningSet(NodeId node, TypeId type);
   Slot partOf(Slot value, const PathStep& step, Slot key) const;
 

@@ -60,8 +60,11 @@ void WriteTree::add(const Target& target, const WriteSite& site, Slot value, uin
   for (size_t depth = 0;; ++depth) {
     if (undoable_) undoLog_.push({id, nodes_[id]});
     nodes_[id].latest = added;
-    if (depth == target.path.size()) break;
-    id = findOrAdd(id, target.path[depth], site.path->steps[depth].stringKey);
+    const NodeId child =
+        depth == target.path.size() ? kNone : findOrAdd(id, target.path[depth], site.path->steps[depth].stringKey);
+    if (Merged* merged = mergedOf(id)) merged->since.emplace_back(child, added);
+    if (child == kNone) break;
+    id = child;
   }
   Node& node = nodes_[id];
   (node.lastItem == kNone ? node.firstItem : items_[node.lastItem].next) = added;
@@ -71,12 +74,32 @@ void WriteTree::add(const Target& target, const WriteSite& site, Slot value, uin
   node.lastSet = added;
 }
 
+WriteTree::Merged* WriteTree::mergedOf(NodeId node) {
+  const uint32_t place = nodes_[node].merged;
+  return place < merged_.size() && merged_[place].node == node ? &merged_[place] : nullptr;
+}
+
+WriteTree::Merged WriteTree::takeMerged(NodeId node) {
+  Merged* const merged = mergedOf(node);
+  return merged == nullptr ? Merged() : std::exchange(*merged, {});
+}
+
+void WriteTree::keepMerged(Merged merged) {
+  uint32_t& place = nodes_[merged.node].merged;
+  if (place >= merged_.size() || merged_[place].node != kNone) {
+    place = static_cast<uint32_t>(merged_.size());
+    merged_.emplace_back();
+  }
+  merged_[place] = std::move(merged);
+}
+
 void WriteTree::beginUndoable() {
   undoable_ = true;
   undoLog_.clear();
 }
 
 void WriteTree::undo() {
+  if (!undoLog_.empty()) merged_.clear();
   while (!undoLog_.empty()) {
     Before before = undoLog_.pop();
     // Nodes are never removed, so those added since stay linked.
@@ -87,6 +110,7 @@ void WriteTree::undo() {
 }
 
 void WriteTree::clear() {
+  merged_.clear();
   std::for_each(keys_.begin(), keys_.end(), release);
   keys_.clear();
   nodes_.clear();

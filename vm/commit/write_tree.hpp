@@ -1,9 +1,11 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "vm/commit/conflict_resolver.hpp"
 #include "vm/commit/number_merge.hpp"
+#include "vm/value/cell.hpp"
 
 namespace pbml::vm {
 
@@ -35,9 +37,26 @@ class WriteTree {
     uint32_t latest = kNone;
     /// The last item that `number` has taken, so that `pending` in a loop need not start over.
     uint32_t lastMerged = kNone;
+    /// Its place in `merged_`, if that is still about this node.
+    uint32_t merged = kNone;
     bool stringKey = false;
     bool severalSets = false;
     NumberMerge number = {};
+  };
+
+  /// What `pending` last made of a list or map, so that asking again costs only the writes since.
+  struct Merged {
+    NodeId node = kNone;
+    /// The value that the writes were applied to.
+    Local stored = Local();
+    Local value = Local();
+    /// Of a map, those that are removed, as the keys of another.
+    Local removedKeys = Local();
+    /// Of a list, how many of its last items were added.
+    size_t added = 0;
+    bool hasRemovals = false;
+    /// Each later item, after the child that it writes within, or `kNone` if it writes to the whole.
+    std::vector<std::pair<NodeId, uint32_t>> since = {};
   };
 
   static constexpr uint32_t kRoot = 1U << 31U;
@@ -56,6 +75,10 @@ class WriteTree {
   NodeId find(uint32_t parent, Slot key, bool stringKey) const;
   /// In the order of their first writes.
   std::span<const NodeId> roots() const { return roots_.from(0); }
+  /// Takes it out of the tree; its `node` is `kNone` if there is none.
+  Merged takeMerged(NodeId node);
+  void keepMerged(Merged merged);
+
   Node& operator[](NodeId node) const { return nodes_[node]; }
   const Item& item(uint32_t index) const { return items_[index]; }
 
@@ -68,6 +91,7 @@ class WriteTree {
   uint32_t& bucket(uint32_t parent, Slot key, bool stringKey) const;
   NodeId findOrAdd(uint32_t parent, Slot key, bool stringKey);
   void rehash();
+  Merged* mergedOf(NodeId node);
 
   Buffer<Node> nodes_;
   Buffer<Item> items_;
@@ -76,6 +100,7 @@ class WriteTree {
   Buffer<Before> undoLog_;
   /// Counts on the string keys, since an undone write's node outlasts its journal entry.
   Buffer<Slot> keys_;
+  std::vector<Merged> merged_;
   bool undoable_ = false;
 };
 

@@ -4,15 +4,41 @@
 
 #include <algorithm>
 
+#include "vm/interp/ops.hpp"
+
 namespace pbml::vm {
 
 Machine::Machine(GameState& game)
     : columns(game.world.columns()),
       depthLeft(game.options.limits.callDepth),
+      progress(&game.progress),
       state(game),
       linked(game.linked),
       world(game.world),
-      stack_(game.options.limits.callDepth) {}
+      stack_(game.options.limits.callDepth) {
+  if (!linked.tier) return;
+  entriesUntilSample = linked.tier->sampling().entries;
+  passMask = linked.tier->sampling().passMask;
+}
+
+namespace {
+
+[[gnu::noinline]] int64_t sampleAndRun(const Routine& routine, Slot* frame, Machine& machine, int64_t budget) {
+  machine.entriesUntilSample = machine.linked.tier->sampling().entries;
+  machine.linked.tier->noteEntries(routine, machine);
+  const Entry entry = routine.run.load(std::memory_order_acquire);
+  return entry == interpret ? machine.execute(routine.entry, frame, budget) : entry(routine, frame, machine, budget);
+}
+
+}  // namespace
+
+int64_t interpret(const Routine& routine, Slot* frame, Machine& machine, int64_t budget) {
+  if (--machine.entriesUntilSample == 0) [[unlikely]]
+    return sampleAndRun(routine, frame, machine, budget);
+  return machine.execute(routine.entry, frame, budget);
+}
+
+const Op* Machine::originalOf(const Op* op) { return op[1].run == ops::endOfCopy ? &op[1].a.pointee<Op>() : op; }
 
 void Machine::useJournal(Journal* into) {
   if (!pendingWrites_.empty()) pendingWrites_.clear();
@@ -35,19 +61,7 @@ Slot Machine::evaluate(const Routine& routine, std::span<const Slot> values, Ste
   return *arguments();
 }
 
-Slot Machine::call(const Routine& routine, std::initializer_list<Slot> values, bool countsLast) {
-  if (--budget < 0) throw outOfSteps();
-  if (depthLeft == 0) throw tooDeep();
-  Slot* const frame = top;
-  for (Slot* parameter = frame; const Slot value : values) *parameter++ = value;
-  if (countsLast) retain(*std::prev(values.end()));
-  --depthLeft;
-  budget = execute(routine.entry, frame, budget);
-  ++depthLeft;
-  top = frame;
-  if (budget == kFailed) throw NestedFailure{};
-  return *frame;
-}
+void Machine::refuseCall() const { throw budget < 0 ? outOfSteps() : tooDeep(); }
 
 RandomStream& Machine::random() {
   if (std::exchange(randomActor_, actor) != actor) {
@@ -72,6 +86,7 @@ void Machine::undoOrder() {
 }
 
 Span Machine::spanOf(const Op* op, size_t part) const {
+  op = originalOf(op);
   const Routine& routine = linked.routineAt(op);
   return routine.spans[static_cast<size_t>(op - routine.ops.data())][part];
 }
@@ -92,6 +107,7 @@ int64_t Machine::refuse(const Op* op, Slot* frame, std::string_view message) {
 }
 
 int64_t Machine::unwind(const Op* op, Slot* frame) {
+  op = originalOf(op);
   const Routine& routine = linked.routineAt(op);
   const auto at = static_cast<uint32_t>(op - routine.ops.data());
   for (const Hold& hold : routine.holds) {

@@ -21,9 +21,6 @@
 
 namespace pbml::vm {
 
-/// An actor's vote so far. The first three are those of `Vote`.
-enum class Ballot : uint8_t { Done, Follow, Again, NotAllowed };
-
 /// Thrown through C++ code that has called back into PbML, when that has failed. The machine has the fault.
 struct NestedFailure {};
 
@@ -54,7 +51,7 @@ class alignas(kCacheLine) Machine {
   /// Where the arguments of `run` go, and then its result.
   Slot* arguments() const { return stack_.begin(); }
   /// Gives how much of `allowance` is left, or `kFailed`.
-  int64_t run(const Routine& routine, int64_t allowance) { return execute(routine.entry, stack_.begin(), allowance); }
+  int64_t run(const Routine& routine, int64_t allowance) { return enter(routine, stack_.begin(), allowance); }
   /// The same on a budget that other runs share. Gives false on failure.
   bool run(const Routine& routine, StepBudget& shared);
 
@@ -100,11 +97,15 @@ class alignas(kCacheLine) Machine {
 
   // For ops and natives.
 
-  /// Runs from `op` to the end of its routine.
-  int64_t execute(const Op* op, Slot* frame, int64_t allowance) {
+  int64_t enter(const Routine& routine, Slot* frame, int64_t allowance) {
+    return routine.run.load(std::memory_order_acquire)(routine, frame, *this, allowance);
+  }
+  /// Runs from `op` to the end of its routine. `latest` is what the op before it would have left.
+  int64_t execute(const Op* op, Slot* frame, int64_t allowance, Slot latest = 0) {
 #if PBML_HAS_TAIL_CALLS
-    return op->run(op, frame, *this, allowance, 0, 0);
+    return op->run(op, frame, *this, allowance, latest, asFloat(latest));
 #else
+    next = {nullptr, latest, asFloat(latest)};
     for (; op != nullptr; op = std::exchange(next.op, nullptr)) {
       allowance = op->run(op, frame, *this, allowance, next.latest, next.latestFloat);
     }
@@ -113,7 +114,20 @@ class alignas(kCacheLine) Machine {
   }
   /// Calls back into pure PbML above `top`. Cells among the arguments must be frozen, or else the last must be one and
   /// `countsLast`. Throws `NestedFailure`.
-  Slot call(const Routine& routine, std::initializer_list<Slot> values, bool countsLast = false);
+  Slot call(const Routine& routine, std::initializer_list<Slot> values, bool countsLast = false) {
+    if (--budget < 0 || depthLeft == 0) [[unlikely]]
+      refuseCall();
+    Slot* const frame = top;
+    for (Slot* parameter = frame; const Slot value : values) *parameter++ = value;
+    if (countsLast) retain(*std::prev(values.end()));
+    --depthLeft;
+    budget = enter(routine, frame, budget);
+    ++depthLeft;
+    top = frame;
+    if (budget == kFailed) [[unlikely]]
+      throw NestedFailure{};
+    return *frame;
+  }
   RandomStream& random();
   WriteTree& pendingWrites();
 
@@ -124,6 +138,8 @@ class alignas(kCacheLine) Machine {
   int64_t unwind(const Op* op, Slot* frame);
   /// Where an op points: itself for 0, or its operand `a` or `b` for 1 or 2.
   Span spanOf(const Op* op, size_t part = 0) const;
+  /// Native code runs single ops as copies, each followed by an `ops::endOfCopy` that points at its original.
+  static const Op* originalOf(const Op* op);
   Fault outOfSteps() const;
   Fault tooDeep() const;
   bool hasRoom(const Slot* frame, uint32_t size) const { return stack_.hasRoom(frame, size, depthLeft); }
@@ -136,6 +152,10 @@ class alignas(kCacheLine) Machine {
   Ref self = kNull;
   Ballot vote = Ballot::NotAllowed;
   Journal* journal = nullptr;
+  const Progress* progress;
+  /// See `Tier::Sampling`.
+  int64_t entriesUntilSample = INT64_MAX;
+  int64_t passMask = INT64_MIN;
   /// While a slow op runs: what is left of the actor's budget, and the first free slot.
   int64_t budget = 0;
   Slot* top = nullptr;
@@ -166,6 +186,8 @@ class alignas(kCacheLine) Machine {
     Span span;
   };
 
+  [[noreturn]] void refuseCall() const;
+
   Stack stack_;
   std::string_view member_;
   uint64_t ordinal_ = 0;
@@ -179,5 +201,8 @@ class alignas(kCacheLine) Machine {
   int64_t budgetAtFailure_ = 0;
   std::vector<Frame> trace_;
 };
+
+/// The `Entry` that every routine has at first.
+int64_t interpret(const Routine& routine, Slot* frame, Machine& machine, int64_t budget);
 
 }  // namespace pbml::vm

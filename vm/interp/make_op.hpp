@@ -107,11 +107,9 @@ inline void aim(Op& jump, std::ptrdiff_t opsAhead) {
 inline Op returnValue(Source value) { return {ops::returnValue(value.mode), 0, 0, value.operand}; }
 inline Op prologue(const Routine& routine) { return {ops::prologue, 0, 0, operand(&routine)}; }
 
-/// `bindCallee` completes it once the callee has been threaded.
 inline Op directCall(FrameSlot result, Places arguments, const Routine& callee, bool receiverMayBeNull) {
   return onPlaces(receiverMayBeNull ? ops::callSoleMethod : ops::call, result, arguments, operand(&callee));
 }
-inline void bindCallee(Op& call) { call.b = operand(call.a.pointee<Routine>().entry); }
 
 /// `handler` is `callNative`, or a short cut that falls back on it.
 inline Op callNative(OpHandler handler, FrameSlot result, Places arguments, NativeFunction function, TypeId firstType,

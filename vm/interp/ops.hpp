@@ -40,7 +40,7 @@ PBML_OP(listNext);
 void orderMap(const Op& op, Slot* frame, Machine& machine);
 PBML_OP(mapEnter);
 PBML_OP(mapNext);
-/// The callee's frame begins at `extra`; `a` is its routine, and `b` that routine's entry.
+/// The callee's frame begins at `extra`; `a` is its routine.
 PBML_OP(call);
 PBML_OP(callSoleMethod);
 /// The same, but `a` is the `MemberPlan`, and `b` the `MemberRef`.
@@ -48,6 +48,8 @@ PBML_OP(callMethod);
 /// Checks that there is room for a large frame; `a` is the running routine.
 PBML_OP(prologue);
 PBML_OP(returnNothing);
+/// Follows a copy of the op `a`; see `Machine::originalOf`.
+PBML_OP(endOfCopy);
 OpHandler returnValue(Mode a);
 /// Operands from `extra`; `a` is the function, and `b` the types of the first argument and of the result.
 void callNative(const Op& op, Slot* frame, Machine& machine);

@@ -8,6 +8,18 @@ namespace {
 
 void throwOutOfSteps(const Op& /*op*/, Slot* /*frame*/, Machine& machine) { throw machine.outOfSteps(); }
 
+/// One test serves both for a budget that has run out and for a pass that the tier is to hear of.
+bool needsCheck(int64_t budget, const Machine& machine) { return (budget & machine.passMask) == machine.passMask; }
+
+/// Takes the jump of a loop's op, perhaps into native code.
+[[gnu::noinline]] PBML_OP(checkPass) {
+  if (budget < 0) PBML_HAND_OVER(slow<throwOutOfSteps>);
+  const Routine& routine = machine.linked.routineAt(op);
+  if (const Entry rest = machine.linked.tier->notePasses(routine, op, machine))
+    return rest(routine, frame, machine, budget);
+  PBML_JUMP;
+}
+
 template <Mode A>
 PBML_OP(moveFrom) {
   Slot value = 0;
@@ -33,12 +45,15 @@ PBML_OP(returnFrom) {
   return machine.fail(op, frame, std::move(fault));
 }
 
-[[gnu::cold, gnu::noinline]] int64_t refuseCall(const Op* op, Slot* frame, Machine& machine, const Routine& callee) {
+[[gnu::cold, gnu::noinline]] int64_t refuseCall(const Op* op, Slot* frame, Machine& machine, int64_t budget,
+                                                const Routine& callee) {
+  machine.budget = budget;
   return failCall(op, frame, machine, callee, machine.depthLeft == 0 ? machine.tooDeep() : machine.outOfSteps());
 }
 
-[[gnu::cold, gnu::noinline]] int64_t callOnNull(const Op* op, Slot* frame, Machine& machine, const Routine* callee,
-                                                std::string_view name) {
+[[gnu::cold, gnu::noinline]] int64_t callOnNull(const Op* op, Slot* frame, Machine& machine, int64_t budget,
+                                                const Routine* callee, std::string_view name) {
+  machine.budget = budget;
   const Fault fault = nullReference("call", name.substr(name.rfind('.') + 1));
   // There is no callee if no class implements the behavior.
   return callee == nullptr ? machine.fail(op, frame, fault) : failCall(op, frame, machine, *callee, fault);
@@ -46,11 +61,11 @@ PBML_OP(returnFrom) {
 
 /// Gives what is left of the budget.
 [[gnu::always_inline]] inline int64_t invoke(const Op* op, Slot* frame, Machine& machine, int64_t budget,
-                                             const Routine& callee, const Op* entry) {
+                                             const Routine& callee) {
   if (--budget < 0 || machine.depthLeft == 0) [[unlikely]]
-    return refuseCall(op, frame, machine, callee);
+    return refuseCall(op, frame, machine, budget, callee);
   --machine.depthLeft;
-  budget = machine.execute(entry, frame + op->extra, budget);
+  budget = machine.enter(callee, frame + op->extra, budget);
   ++machine.depthLeft;
   if (budget < 0) [[unlikely]]
     return machine.unwind(op, frame);
@@ -71,19 +86,22 @@ OpHandler returnValue(Mode a) {
 
 PBML_OP(returnNothing) { return budget; }
 
+// Were it the same as `returnNothing`, a linker might give both one address.
+PBML_OP(endOfCopy) { return machine.budget = budget; }
+
 PBML_OP(jump) { PBML_JUMP; }
 
 PBML_OP(jumpBack) {
-  if (--budget < 0) [[unlikely]]
-    PBML_HAND_OVER(slow<throwOutOfSteps>);
+  if (needsCheck(--budget, machine)) [[unlikely]]
+    PBML_HAND_OVER(checkPass);
   PBML_JUMP;
 }
 
 PBML_OP(rangeNext) {
   Slot* const loop = frame + op->slot;
   if (++loop[0] >= loop[1]) PBML_NEXT;
-  if (--budget < 0) [[unlikely]]
-    PBML_HAND_OVER(slow<throwOutOfSteps>);
+  if (needsCheck(--budget, machine)) [[unlikely]]
+    PBML_HAND_OVER(checkPass);
   PBML_JUMP;
 }
 
@@ -103,8 +121,8 @@ PBML_OP(listNext) {
   const Slot position = ++loop[1];
   if (position >= list->size) PBML_NEXT;
   loop[2] = list->slots()[position];
-  if (--budget < 0) [[unlikely]]
-    PBML_HAND_OVER(slow<throwOutOfSteps>);
+  if (needsCheck(--budget, machine)) [[unlikely]]
+    PBML_HAND_OVER(checkPass);
   PBML_JUMP;
 }
 
@@ -128,13 +146,13 @@ PBML_OP(mapNext) {
   if (position >= map->size) PBML_NEXT;
   loop[2] = map->entries()[position].key;
   loop[3] = map->entries()[position].value;
-  if (--budget < 0) [[unlikely]]
-    PBML_HAND_OVER(slow<throwOutOfSteps>);
+  if (needsCheck(--budget, machine)) [[unlikely]]
+    PBML_HAND_OVER(checkPass);
   PBML_JUMP;
 }
 
 PBML_OP(call) {
-  budget = invoke(op, frame, machine, budget, op->a.pointee<Routine>(), &op->b.pointee<Op>());
+  budget = invoke(op, frame, machine, budget, op->a.pointee<Routine>());
   latestFloat = 0;
   if (budget < 0) [[unlikely]]
     return kFailed;
@@ -143,7 +161,7 @@ PBML_OP(call) {
 
 PBML_OP(callSoleMethod) {
   if (frame[op->extra] == kNull) [[unlikely]]
-    return callOnNull(op, frame, machine, &op->a.pointee<Routine>(), op->a.pointee<Routine>().source->name);
+    return callOnNull(op, frame, machine, budget, &op->a.pointee<Routine>(), op->a.pointee<Routine>().source->name);
   PBML_HAND_OVER(call);
 }
 
@@ -151,12 +169,12 @@ PBML_OP(callMethod) {
   const auto& plan = op->a.pointee<MemberPlan>();
   const Ref receiver = frame[op->extra];
   if (receiver == kNull) [[unlikely]] {
-    return callOnNull(op, frame, machine, plan.methods.empty() ? nullptr : plan.methods.front().routine,
+    return callOnNull(op, frame, machine, budget, plan.methods.empty() ? nullptr : plan.methods.front().routine,
                       op->b.pointee<MemberRef>().name);
   }
   const Dispatch& dispatch = plan.methods[machine.world.classOf(receiver) - plan.firstClass];
   const Routine& callee = dispatch.select(machine.columns, receiver);
-  budget = invoke(op, frame, machine, budget, callee, callee.entry);
+  budget = invoke(op, frame, machine, budget, callee);
   latestFloat = 0;
   if (budget < 0) [[unlikely]]
     return kFailed;

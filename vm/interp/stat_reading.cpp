@@ -21,7 +21,7 @@ std::string describeStat(const GameState& state, const StatAddress& address) {
 
 Slot StatReading::prepare(const EffectPlan& plan, Slot source) {
   StatReads& reads = machine_.statReads;
-  if (!ranCode_) {
+  if (!ranCode_ && plan.readsStats) {
     // A cycle never ends, so looking for it now and then is enough, and keeps a long honest chain linear.
     constexpr size_t kStride = 64;
     const size_t depth = reads.inProgress().size();
@@ -29,7 +29,7 @@ Slot StatReading::prepare(const EffectPlan& plan, Slot source) {
     reads.begin(address_);
     ranCode_ = true;
   }
-  reads.layerLimit = plan.readsLayersBelow;
+  if (plan.readsStats) reads.layerLimit = plan.readsLayersBelow;
   if (!plan.effect->survives) return source;
   return source < 0 ? machine_.state.effects.homeless(source).owner : machine_.world.ownerOf(source);
 }

@@ -107,14 +107,41 @@ Slot modifiedMap(StatReading& reading, Effects effects, TypeId type, Slot stored
 }
 
 /// The way for most stats, which need no list of their effects: see `ColumnPlan::hasOnlyPlainEffects`.
-Slot readPlainStat(Machine& machine, const StatAddress& address) {
+[[gnu::noinline]] Slot readPlainStat(Machine& machine, const StatAddress& address) {
   StatReading reading(machine, address);
   LayerSum sum(reading);
   machine.state.effects.forEachReaching(address.column, address.object, [&](const EffectPlan& plan, Slot source) {
-    if (plan.plainAddition) return sum.addPlain(*plan.plainAddition);
+    if (plan.fixedAddition && plan.condition == nullptr) return sum.addPlain(*plan.fixedAddition);
     if (const ReachingEffect effect{&plan, source}; reading.holds(effect)) sum.add(effect);
   });
   return reading.finish(sum.applyTo(machine.world.at(address.column, address.object)), false);
+}
+
+/// The way for the commonest of those: see `ColumnPlan::fixedAdditions`.
+Slot readSumOfAdditions(Machine& machine, ColumnId column, Ref object) {
+  const World& world = machine.world;
+  const ColumnPlan& stat = machine.linked.columns[column];
+  const auto valueOf = [columns = machine.columns](ColumnId id, Ref of) { return columns[id][rowOf(of)]; };
+  Wide sum = valueOf(column, object);
+  const auto add = [&](const EffectPlan& plan, Slot source) {
+    if (plan.condition == nullptr || machine.call(*plan.condition, {source, object}) != 0) sum += *plan.fixedAddition;
+  };
+  for (const EffectPlan* plan : stat.localEffects) {
+    if (world.isLive(object) && (plan->state == kNone || valueOf(plan->state, object) != 0)) add(*plan, object);
+  }
+  const auto addListed = [&](ColumnId list, Ref anchor) { EffectIndex::forEachListed(valueOf(list, anchor), add); };
+  const FixedAdditions& plan = *stat.fixedAdditions;
+  for (Ref anchor = object; anchor != kNull;) {
+    const FixedAdditions::Ancestor& ancestor = plan.ancestors[world.classOf(anchor)];
+    for (const ColumnId list : ancestor.lists) addListed(list, anchor);
+    anchor = valueOf(ancestor.parent, anchor);
+  }
+  for (const ColumnId list : plan.ofWorld) addListed(list, machine.linked.layout.worldRef());
+  for (const ColumnId list : plan.ofTarget) addListed(list, object);
+  for (const ColumnId list : plan.ofOwner) {
+    if (const Ref owner = world.ownerOf(object); owner != kNull) addListed(list, owner);
+  }
+  return fitsInt(sum) ? static_cast<Slot>(sum) : StatReading(machine, {column, kAllLayers, object}).checked(sum);
 }
 
 FeltEffect describeEffect(StatReading& reading, const ReachingEffect& effect) {
@@ -154,6 +181,8 @@ Slot readField(Machine& machine, ColumnId column, Ref object) {
 }
 
 Slot readStat(Machine& machine, ColumnId column, Ref object) {
+  if (machine.linked.columns[column].fixedAdditions && machine.statReads.layerLimit == kAllLayers)
+    return readSumOfAdditions(machine, column, object);
   const StatAddress address{column, machine.statReads.layerLimit, object};
   if (const std::optional<Slot> known = machine.statReads.recall(address)) return *known;
   const bool isPlain = machine.linked.columns[column].hasOnlyPlainEffects && address.layerLimit == kAllLayers;

@@ -14,6 +14,16 @@ struct NativeCall;
 struct Linked;
 using NativeFunction = Slot (*)(const NativeCall&);
 
+/// What is compiled to machine code, where that is possible. The result never depends on it.
+enum class Compiling : uint8_t {
+  Nothing,
+  WhatIsHot,
+  // These two are for testing the VM.
+  Everything,
+  /// Each routine begins in the interpreter, and leaves it at its first loop pass.
+  EveryLoop
+};
+
 struct ImageOptions {
   /// The implementations of the library table's rows, in its order: `stdlib::natives()`.
   std::span<const NativeFunction> natives;
@@ -25,6 +35,7 @@ struct ImageOptions {
   Limits limits = {};
   /// The options that do not take their defaults.
   OptionValues values = {};
+  Compiling compiling = Compiling::WhatIsHot;
 };
 
 /// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.

@@ -6,6 +6,7 @@
 
 #include "vm/link/image.hpp"
 #include "vm/link/plans.hpp"
+#include "vm/link/tier.hpp"
 #include "vm/value/cell.hpp"
 
 namespace pbml::vm {
@@ -59,6 +60,9 @@ struct Linked {
   std::deque<PathPlan> paths;
   std::deque<WriteSite> sites;
 
+  /// Null if all is interpreted.
+  std::unique_ptr<Tier> tier;
+
   const Routine& routineAt(const Op* op) const { return *std::prev(routinesByAddress.upper_bound(op))->second; }
   Slot zeroValue(TypeId type) const;
   Dispatch dispatchOf(ClassId type, const Method& method) const;
@@ -95,5 +99,7 @@ void planWrites(Linked& linked);
 void planWatchers(Linked& linked);
 /// This one needs the constants. Throws `Fault` if a `layer` is 0.
 void rankLayers(Linked& linked);
+/// Finds short cuts for reading stats. This one needs the constants too.
+void planPlainEffects(Linked& linked);
 
 }  // namespace pbml::vm

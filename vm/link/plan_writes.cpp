@@ -53,11 +53,27 @@ void noteColumnUse(Linked& linked, const Instruction& instruction) {
   }
 }
 
-Reach reachOf(const Instruction& instruction) {
+bool readsStat(const Linked& linked, const Instruction& instruction) {
+  if (instruction.opcode != Opcode::LoadAttribute) {
+    // A library function may ask what a player sees, which is up to the world's code.
+    return instruction.opcode == Opcode::LoadStatValue || instruction.opcode == Opcode::Effects ||
+           instruction.opcode == Opcode::EffectsOnKey || instruction.opcode == Opcode::CallNative;
+  }
+  bool isStat = false;
+  linked.forEachColumn(instruction.first,
+                       [&](ColumnId column) { isStat = isStat || linked.columns[column].feelsEffects(); });
+  return isStat;
+}
+
+Reach reachOf(const Linked& linked, const Instruction& instruction) {
   if (info(instruction.opcode).effect == OpcodeEffect::ChangesAtOnce) return {instruction.span, true};
-  if (instruction.opcode != Opcode::CallNative) return {};
-  const Conduct conduct = kNatives[instruction.first].conduct;
-  return {{}, false, conduct == Conduct::Draws, conduct == Conduct::DrivesGame};
+  Reach reach{.keptInOrderBy = {},
+              .drivesGame = instruction.opcode == Opcode::CallView,
+              .readsStats = readsStat(linked, instruction)};
+  if (instruction.opcode != Opcode::CallNative) return reach;
+  reach.draws = kNatives[instruction.first].conduct == Conduct::Draws;
+  reach.drivesGame = kNatives[instruction.first].conduct == Conduct::DrivesGame;
+  return reach;
 }
 
 /// Says whether `reach` grew.
@@ -67,7 +83,9 @@ bool widen(Reach& reach, const Reach& other) {
   reach.inOrder = reach.inOrder || other.inOrder;
   reach.draws = reach.draws || other.draws;
   reach.drivesGame = reach.drivesGame || other.drivesGame;
-  return reach.inOrder != before.inOrder || reach.draws != before.draws || reach.drivesGame != before.drivesGame;
+  reach.readsStats = reach.readsStats || other.readsStats;
+  return reach.inOrder != before.inOrder || reach.draws != before.draws || reach.drivesGame != before.drivesGame ||
+         reach.readsStats != before.readsStats;
 }
 
 void spreadToCallers(Linked& linked, const std::vector<std::vector<FunctionId>>& callers) {
@@ -91,7 +109,7 @@ void planWrites(Linked& linked) {
     for (const Instruction& instruction : routine.source->code) {
       noteColumnUse(linked, instruction);
       if (instruction.opcode == Opcode::Emit) noteEmission(linked, emittedRanges, instruction);
-      widen(routine.reach, reachOf(instruction));
+      widen(routine.reach, reachOf(linked, instruction));
       linked.forEachCallee(instruction, [&](FunctionId callee) {
         if (callers[callee].empty() || callers[callee].back() != routine.id) callers[callee].push_back(routine.id);
       });

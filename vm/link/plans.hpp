@@ -97,9 +97,11 @@ struct EffectPlan {
   ColumnId position = kNone;
   /// `kNone` for range Local.
   uint32_t channel = kNone;
-  /// Set if all that it does is add this, which most effects do.
-  std::optional<int64_t> plainAddition = std::nullopt;
 
+  /// What it adds whenever it holds, if that is a constant.
+  std::optional<int64_t> fixedAddition = std::nullopt;
+  /// Whether its amount or condition may need a stat. If not, it can be part of no cycle.
+  bool readsStats = true;
   int64_t layer = 0;
   /// How many of the program's layers are below its own.
   uint32_t layerRank = 0;
@@ -136,6 +138,20 @@ struct Channel {
   std::vector<const EffectPlan*> effects;
 };
 
+/// The columns that list the effects on one stat, sorted by how their anchors are found.
+struct FixedAdditions {
+  struct Ancestor {
+    std::vector<ColumnId> lists;
+    ColumnId parent = kNone;
+  };
+
+  /// By class, for the stat's object and each of its ancestors.
+  std::vector<Ancestor> ancestors;
+  std::vector<ColumnId> ofWorld;
+  std::vector<ColumnId> ofTarget;
+  std::vector<ColumnId> ofOwner;
+};
+
 /// Of which objects a condition reads a column.
 struct Rows {
   /// The object whose condition it is.
@@ -169,6 +185,8 @@ struct ColumnPlan {
   std::vector<const Channel*> channels;
   /// Whether the stat lives in its slot, and none of its effects has a layer or a `for`.
   bool hasOnlyPlainEffects = false;
+  /// Set if they also each add a constant, under no condition that needs a stat or a source that may be gone.
+  std::optional<FixedAdditions> fixedAdditions;
 
   LaneId lane(LaneKind kind) const { return lanes[static_cast<size_t>(kind)]; }
   bool mixesSetAndGoto() const { return isSet && hasGoto; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -76,11 +77,20 @@ struct Reach {
   bool inOrder = false;
   bool draws = false;
   bool drivesGame = false;
+  /// Whether it may need the value of a stat.
+  bool readsStats = false;
 };
+
+struct Routine;
+
+/// Runs a routine from its start, on the arguments in the frame. Its result is as an `OpHandler`'s.
+using Entry = int64_t (*)(const Routine& routine, Slot* frame, Machine& machine, int64_t budget);
 
 /// A function, ready to run. It owns its arguments, and leaves its result in its frame's first slot.
 struct Routine {
   const Op* entry = nullptr;
+  /// The interpreter, until a `Tier` has something quicker. Nothing else in an image changes once it is loaded.
+  mutable std::atomic<Entry> run = nullptr;
   uint32_t frameSize = 0;
   FunctionId id = kNone;
   const Function* source = nullptr;
@@ -91,8 +101,8 @@ struct Routine {
   std::vector<Op> ops;
   std::vector<OpSpans> spans;
   std::vector<Hold> holds;
-  /// The ops that must be told where their callee begins, once it is threaded.
-  std::vector<size_t> directCalls;
+  /// For each instruction of its IR in turn, the op that carries it out; `kNone` if it cannot be reached.
+  std::vector<uint32_t> opsOfInstructions;
 };
 
 }  // namespace pbml::vm

@@ -3,6 +3,7 @@
 #include "vm/interp/make_op.hpp"
 #include "vm/load/options.hpp"
 #include "vm/load/select.hpp"
+#include "vm/native/native_tier.hpp"
 #include "vm/passes/passes.hpp"
 #include "vm/value/string.hpp"
 #include "vm/world/text.hpp"
@@ -66,19 +67,14 @@ class Loader {
 
   void threadWithCallees(FunctionId root) {
     std::vector<FunctionId> waiting{root};
-    std::vector<Routine*> threaded;
     while (!waiting.empty()) {
       Routine& routine = linked_.routines[waiting.back()];
       waiting.pop_back();
       if (routine.entry != nullptr) continue;
       selectOps(linked_, prepareCode(linked_, routine.id), routine);
-      threaded.push_back(&routine);
       for (const Instruction& instruction : routine.source->code) {
         linked_.forEachCallee(instruction, [&](FunctionId callee) { waiting.push_back(callee); });
       }
-    }
-    for (Routine* routine : threaded) {
-      for (const size_t call : routine->directCalls) make::bindCallee(routine->ops[call]);
     }
   }
 
@@ -121,14 +117,6 @@ void computeInitialValues(Linked& linked) {
   }
 }
 
-void findPlainEffects(Linked& linked) {
-  for (EffectPlan& plan : linked.effects) {
-    const std::optional<Slot> amount = plan.amount->constantResult;
-    if (plan.effect->op != EffectOp::Add || plan.condition != nullptr || !amount || *amount == INT64_MIN) continue;
-    plan.plainAddition = plan.effect->negated ? -*amount : *amount;
-  }
-}
-
 void makeStepNames(Linked& linked) {
   const auto immortalString = [&](std::string_view text) {
     const Slot string = makeString(text);
@@ -156,7 +144,8 @@ Image::Image(std::shared_ptr<const Program> program, const ImageOptions& options
   computeInitialValues(*linked_);
   makeStepNames(*linked_);
   loader.threadAll();
-  if (options.optimize) findPlainEffects(*linked_);
+  planPlainEffects(*linked_);
+  linked_->tier = makeNativeTier(*linked_);
 }
 
 Image::~Image() = default;

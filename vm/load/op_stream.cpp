@@ -59,11 +59,6 @@ void OpStream::addJump(const Op& op) {
   add(op);
 }
 
-void OpStream::addDirectCall(const Op& op) {
-  routine_.directCalls.push_back(routine_.ops.size());
-  add(op, Register::Plain);
-}
-
 make::Source OpStream::sourceOf(const ir::Input& input, Register reads) const {
   if (input.isConstant()) return {Mode::Constant, Operand::ofBits(input.bits)};
   const uint32_t home = code_.slots[input.slot].home;
@@ -82,6 +77,8 @@ void OpStream::finish() {
     PBML_ASSERT(blockStarts_[target] < routine_.ops.size(), "A jump leads to an op.");
     make::aim(routine_.ops[op], static_cast<std::ptrdiff_t>(blockStarts_[target]) - static_cast<std::ptrdiff_t>(op));
   }
+  // Every op has another after it, which `Machine::originalOf` looks at.
+  routine_.ops.emplace_back();
   std::erase_if(routine_.holds, [](const Hold& hold) { return hold.begin == hold.end; });
 }
 

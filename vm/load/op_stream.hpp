@@ -25,7 +25,6 @@ class OpStream {
   /// `leaves` is the register in which the op also leaves its result.
   void add(const Op& op, Register leaves = Register::None);
   void addJump(const Op& op);
-  void addDirectCall(const Op& op);
 
   make::FrameSlot homeOf(ir::SlotId slot) const { return {slot == kNone ? firstFree().index : code_.slots[slot].home}; }
   make::FrameSlot firstFree() const { return {instruction_->firstFreeHome}; }

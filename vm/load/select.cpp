@@ -31,7 +31,9 @@ class OpSelector {
     std::vector<std::optional<ir::Counts>> counts = ir::countsAtStarts(code_);
     for (ir::BlockId block = 0; block < code_.blocks.size(); ++block) {
       stream_.beginBlock(block, isTarget[block]);
+      const size_t end = routine_.opsOfInstructions.size() + code_.blocks[block].instructions.size();
       if (counts[block]) selectBlock(code_.blocks[block].instructions, counts[block].value());
+      routine_.opsOfInstructions.resize(end, kNone);
     }
     stream_.finish();
   }
@@ -45,8 +47,10 @@ class OpSelector {
       current_ = &instructions[index];
       counts.begin(*current_);
       stream_.beginInstruction(*current_, counts.slots());
+      const auto op = static_cast<uint32_t>(routine_.ops.size());
       const bool replaces = index + 1 < instructions.size() && selectReplacement(instructions[index + 1]);
       if (!replaces) select();
+      routine_.opsOfInstructions.insert(routine_.opsOfInstructions.end(), replaces ? 2 : 1, op);
       counts.finish(*current_);
       if (replaces) counts.finish(instructions[++index]);
     }
@@ -105,8 +109,8 @@ class OpSelector {
   void selectMethodCall() {
     const MemberPlan& plan = linked_.members[current_->first];
     if (linked_.options.optimize && plan.soleRoutine != nullptr) {
-      return stream_.addDirectCall(
-          make::directCall(result(), places(), *plan.soleRoutine, current_->is(Operation::CallMethod)));
+      return stream_.add(make::directCall(result(), places(), *plan.soleRoutine, current_->is(Operation::CallMethod)),
+                         Register::Plain);
     }
     stream_.add(make::onPlaces(ops::callMethod, result(), places(), make::operand(&plan),
                                make::operand(&program_.members[current_->first])),
@@ -264,7 +268,7 @@ class OpSelector {
       case Operation::MapEnter: return onLoop(ops::mapEnter);
       case Operation::MapNext: return onLoop(ops::mapNext);
       case Operation::Call:
-        return stream_.addDirectCall(make::directCall(result(), places(), linked_.routines[first], false));
+        return stream_.add(make::directCall(result(), places(), linked_.routines[first], false), Register::Plain);
       case Operation::CallMethod:
       case Operation::CallOnSelf: return selectMethodCall();
       case Operation::CallView: return onPlaces(slow<ops::callView>, {}, make::operand(first));
@@ -321,6 +325,7 @@ class OpSelector {
 void selectOps(Linked& linked, const ir::Code& code, Routine& routine) {
   OpSelector(linked, code, routine).run();
   routine.entry = routine.ops.data();
+  routine.run = interpret;
   linked.routinesByAddress.emplace(routine.entry, &routine);
 }
 

@@ -90,7 +90,10 @@ bool Lifetimes::scrubColumn(Scrubber& scrubber, ColumnId column) {
   const ColumnInfo& info = world.layout().columns()[column];
   Slot* const values = world.columns()[column];
   bool changed = false;
-  for (uint32_t row = 0, rows = world.rowCount(info.owner); row < rows; ++row) {
+  const std::optional<std::vector<uint32_t>> suspects = holders_.rowsHolding(state_, column, dead_.from(0));
+  const size_t count = suspects ? suspects->size() : world.rowCount(info.owner);
+  for (uint32_t place = 0; place < count; ++place) {
+    const uint32_t row = suspects ? (*suspects)[place] : place;
     Slot value = values[row];
     if (info.onHeap ? !scrubber.scrub(info.type, value) : !scrubber.isGone(value)) continue;
     const Slot old = std::exchange(values[row], info.onHeap ? freeze(value) : kNull);
@@ -104,7 +107,7 @@ bool Lifetimes::scrubColumn(Scrubber& scrubber, ColumnId column) {
   return changed;
 }
 
-/// One pass over the columns that could hold the dead is the price of reading a reference without any check.
+/// Looking through the columns that could hold the dead is the price of reading a reference without any check.
 bool Lifetimes::sweep() {
   if (dead_.empty()) return false;
   const Linked& linked = state_.linked;

@@ -3,6 +3,7 @@
 #include "vm/interp/machine.hpp"
 #include "vm/rules/agenda.hpp"
 #include "vm/rules/families.hpp"
+#include "vm/rules/holder_index.hpp"
 #include "vm/rules/scopes.hpp"
 #include "vm/world/scrubber.hpp"
 
@@ -26,6 +27,8 @@ class Lifetimes : NotCopied<LifetimesLinks> {
   /// Destroys what the journals ask for and the families' orphans, with their descendants.
   void applyDeaths(Journals journals, Machine& machine);
   void applyBirths();
+  /// See `HolderIndex::noteWrites`.
+  void noteWrites(Journals journals) { holders_.noteWrites(state_, journals); }
   /// Makes every reference to the dead null and frees their rows. Says whether any attribute changed.
   bool sweep();
 
@@ -38,6 +41,7 @@ class Lifetimes : NotCopied<LifetimesLinks> {
   bool scrubColumn(Scrubber& scrubber, ColumnId column);
   void resumeStates(Ref object);
 
+  HolderIndex holders_;
   Buffer<Ref> dead_;
   Buffer<Ref> doomed_;
   ClassId latestClassChanged_ = kNone;

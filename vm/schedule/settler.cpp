@@ -38,6 +38,7 @@ void Settler::applyMerged() {
   const Journals journals = wave_.journals();
   const std::span<const Change> changes = merge_.changes();
   wave_.flushOutput();
+  lifetimes_.noteWrites(journals);
   state_.immediates.commit(state_.triggers);
   state_.effects.beginMoment();
 

@@ -30,20 +30,25 @@ int64_t runHandlerRange(Machine& machine, const HandlerPlan& handler, std::span<
                         unsigned& cast) {
   const int64_t allowance = machine.state.options.limits.steps;
   const Routine* routine = handler.dispatch.routine;
-  const Op* entry = routine->entry;
   Slot* const frame = machine.arguments();
   machine.nameActors(routine->source->name);
+  if (const HandlerLoop loop =
+          Plain && machine.linked.tier ? machine.linked.tier->loopOf(*routine, objects.size(), machine) : nullptr) {
+    HandlerRuns runs{objects.data(), objects.data() + objects.size(), ballots};
+    if (loop(runs, frame, machine, allowance) == kFailed) failActor(machine);
+    cast = static_cast<unsigned>(runs.cast);
+    return runs.steps + kWorkOfAnActor * std::ssize(objects);
+  }
   int64_t work = 0;
   unsigned votes = 0;
   for (const Ref object : objects) {
     if constexpr (!Plain) {
       routine = &handler.dispatch.select(machine.columns, object);
-      entry = routine->entry;
       if (Observer* observer = machine.state.options.observer) observer->actorBegins({routine->id, object});
     }
     machine.beginActor(object, Ballot::Done);
     frame[0] = object;
-    const int64_t left = machine.execute(entry, frame, allowance);
+    const int64_t left = machine.enter(*routine, frame, allowance);
     if (left == kFailed) [[unlikely]]
       failActor(machine);
     work += allowance - left;

@@ -10,6 +10,11 @@ namespace pbml::vm {
 struct StringCell : Cell {
   /// 0 until it is needed or the string is frozen.
   uint32_t hash;
+  /// In code points.
+  uint32_t length;
+  /// Where the latest search for a code point ended: its index in the high half, and its offset in the low. Threads
+  /// that share the string may all change it.
+  uint64_t bookmark;
 
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
 };
@@ -26,6 +31,12 @@ inline bool isAscii(Slot string) { return string == 0 || asCell(string)->ascii; 
 Slot makeString(std::string_view text);
 /// In place if the string has one holder. `text` must not lie within such a string.
 void appendText(Slot& string, std::string_view text);
+
+inline uint32_t lengthOf(Slot string) { return string == 0 ? 0 : asStringCell(string)->length; }
+
+/// The offset of the code point with that index, or the size for the length. It costs the distance from the latest one
+/// that was asked for, or from either end.
+size_t offsetInString(Slot string, size_t index);
 
 uint32_t computeHash(StringCell* string);
 inline uint32_t hashString(Slot string) {

@@ -70,9 +70,13 @@ class EffectIndex : NotCopied<EffectIndexLinks> {
       }
     }
     forEachAnchor(stat, object, [&](const Channel& channel, ClassId type, Ref anchor) {
-      for (const Listing& listing : listingsOf(world_.at(channel.lists[type], anchor)))
-        visit(*listing.plan(), listing.source);
+      forEachListed(world_.at(channel.lists[type], anchor), visit);
     });
+  }
+  /// The same for the effects in one list of an anchor's.
+  template <typename Visit>
+  static void forEachListed(Slot list, Visit& visit) {
+    for (const Listing& listing : listingsOf(list)) visit(*listing.plan(), listing.source);
   }
 
   /// Calls `visit(channel, anchor's class, anchor)` for each place where effects that reach a stat may be listed.

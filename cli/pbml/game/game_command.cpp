@@ -42,7 +42,10 @@ void GameCommand::addTurnOption(std::optional<int64_t>& turn) {
 }
 
 storage::PlaySettings GameCommand::quietly() const {
-  return {play_.rulesOptions(), [options = play_.gameOptions()](const host::Rules& /*rules*/) { return options; }};
+  return {play_.rulesOptions(),
+          [options = play_.gameOptions()](const host::Rules& /*rules*/) { return options; },
+          {},
+          play_.gameOptions().jobs};
 }
 
 storage::PlaySettings GameConsoles::settings() {
@@ -51,7 +54,8 @@ storage::PlaySettings GameConsoles::settings() {
           [this](const vm::Game& game) {
             latest().watch(game);
             if (showsRounds_) latest().showRounds();
-          }};
+          },
+          play_.gameOptions().jobs};
 }
 
 Option& WorldOptions::addTo(Command& command, std::string help) {

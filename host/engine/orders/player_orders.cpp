@@ -8,6 +8,7 @@
 #include "host/engine/orders/own_notation.hpp"
 #include "host/engine/orders/renaming.hpp"
 #include "host/engine/orders/words.hpp"
+#include "host/engine/session/stage_clock.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"
 
@@ -70,6 +71,7 @@ ViewWorld& PlayerOrders::viewWorld(std::unique_ptr<ViewWorld>& view) {
 }
 
 void PlayerOrders::readOrders(bool turnBegins) {
+  const StageClock::During stage(Stage::Orders);
   Seat& mine = seat();
   const bool botOrders = turnBegins && mine.bot && !inbox_ && isPlaying();
   acceptedWithPriority_ = std::ranges::count_if(mine.orders, [](const OrderRecord& record) {
@@ -125,6 +127,7 @@ std::string PlayerOrders::objectionTo(const OrderSheet& sheet, int64_t turn) con
 }
 
 OrderSheet PlayerOrders::askBot(uint64_t ordinal, std::unique_ptr<ViewWorld>& view) {
+  const StageClock::During stage(Stage::Bots);
   const Method* bot = context_.vocabulary.hook(Hook::BotOrders);
   OrderSheet sheet;
   if (bot == nullptr) return sheet;

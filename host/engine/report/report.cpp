@@ -9,6 +9,7 @@
 #include "host/engine/report/own_report.hpp"
 #include "host/engine/report/subjects.hpp"
 #include "host/engine/session/session.hpp"
+#include "host/engine/session/stage_clock.hpp"
 #include "vm/value/fault.hpp"
 
 namespace pbml::host {
@@ -48,6 +49,7 @@ std::string Report::waitingFor() const {
 }
 
 Report makeReport(Session& session, SeatId seat) {
+  const StageClock::During stage(Stage::Reports);
   Report report;
   describeProgress(session, report);
   describeSeat(session, session.seats()[seat], report);

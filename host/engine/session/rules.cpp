@@ -9,10 +9,10 @@
 namespace pbml::host {
 
 Rules::Rules(std::shared_ptr<const Program> program, const RulesOptions& options)
-    : image_(std::move(program),
-             {stdlib::natives(), options.optimize, options.observable, options.limits, options.values}),
+    : image_(std::move(program), {stdlib::natives(), options.optimize, options.observable, options.limits,
+                                  options.values, options.compiling}),
       vocabulary_(image_.program()),
-      optionsOfViews_{stdlib::natives(), options.optimize, false, options.limits, options.values} {}
+      optionsOfViews_{stdlib::natives(), options.optimize, false, options.limits, options.values, options.compiling} {}
 
 const vm::Image& Rules::viewImage() const {
   std::call_once(viewsAreLoaded_, [&] {

@@ -17,6 +17,7 @@ struct RulesOptions {
   vm::Limits limits = {};
   /// The world's options that do not take their defaults.
   vm::OptionValues values = {};
+  vm::Compiling compiling = vm::Compiling::WhatIsHot;
 };
 
 /// A program made ready to be played. It never changes, and may serve many games on many threads.

@@ -13,6 +13,7 @@
 #include "host/engine/orders/dispatcher.hpp"
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/words.hpp"
+#include "host/engine/session/stage_clock.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::host {
@@ -55,6 +56,7 @@ std::unique_ptr<Session> Session::fork(const vm::GameOptions& options) const {
 }
 
 void Session::setUp(std::span<const Entrant> entrants) {
+  const StageClock::During stage(Stage::Rules);
   std::vector<std::string> names;
   names.reserve(entrants.size());
   state_.seats.reserve(entrants.size());
@@ -113,6 +115,7 @@ std::vector<OrderRecord> Session::strandedOrders(SeatId seat) { return dispatche
 
 template <typename Run>
 void Session::runOrders(Run run) {
+  const StageClock::During stage(Stage::Rules);
   dispatcher_->open();
   run();
   memories_->noteSight();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "host/engine/report/text_table.hpp"
@@ -24,6 +25,18 @@ std::string profileAsText(const vm::Profile& profile, const Program& program) {
                   where.first == kNone ? "(set-up)" : program.steps[where.first].name,
                   where.second == kNone ? "(commit)" : program.functions[where.second].name,
                   row.keptInOrderBy.valid() ? program.sources.describe(row.keptInOrderBy) : ""});
+  }
+  return table.text("");
+}
+
+std::string stagesAsText(const StageClock::Times& times) {
+  using Milliseconds = std::chrono::duration<double, std::milli>;
+  const Milliseconds total = std::accumulate(times.begin(), times.end(), std::chrono::nanoseconds(1));
+  TextTable table({"ms", "share", "stage"});
+  for (size_t stage = 0; stage < times.size(); ++stage) {
+    const Milliseconds time = times.at(stage);
+    table.addRow({fmt::format("{:.2f}", time.count()), fmt::format("{:.1f}%", 100 * (time / total)),
+                  std::string(kStageNames.at(stage))});
   }
   return table.text("");
 }

@@ -108,7 +108,7 @@ CREATE TABLE reports (
   player TEXT NOT NULL REFERENCES tokens,
   format TEXT NOT NULL,
   base INTEGER NOT NULL DEFAULT 0,  -- these three are as in `snapshots`
-  deltas INTEGER NOT NULL DEFAULT 0,
+  deltas INTEGER NOT NULL DEFAULT 0,  -- or below 0, for how many more entries no delta is tried
   delta_bytes INTEGER NOT NULL DEFAULT 0,
   checksum INTEGER NOT NULL,
   bytes BLOB NOT NULL,          -- one zstd frame

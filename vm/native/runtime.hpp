@@ -1,0 +1,27 @@
+#pragma once
+
+#include "vm/interp/machine.hpp"
+
+namespace pbml::vm::native {
+
+// What compiled code calls. None of it throws, since no exception can pass through such code. `depth` counts the calls
+// that were compiled in line, and of which the machine therefore does not know.
+
+/// Runs one op, which is a copy, and gives the budget or `kFailed`.
+int64_t runOp(const Op* copy, Slot* frame, Machine& machine, int64_t budget, int64_t depth) noexcept;
+
+/// Has the interpreter go on from an op that is known to fail, so that every error is the interpreter's own.
+void failFrom(const Op* op, Slot* frame, Machine& machine, int64_t budget, int64_t depth) noexcept;
+void failOutOfSteps(const Op* op, Slot* frame, Machine& machine) noexcept;
+/// For a call that has failed.
+void unwind(const Op* call, Slot* frame, Machine& machine) noexcept;
+
+void destroyCell(Slot cell) noexcept;
+/// Null if the key is missing.
+const Slot* findValue(Slot map, Slot key) noexcept;
+/// Adds to a value of a map, if that needs no copy, no room and no new string key, and says whether it did.
+template <bool StringKeys>
+int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept;
+int64_t areSameText(Slot one, Slot other) noexcept;
+
+}  // namespace pbml::vm::native

@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <bit>
+
+#include "vm/ir/inputs.hpp"
+#include "vm/native/x86/emitter.hpp"
+
+namespace pbml::vm::native {
+namespace {
+
+std::optional<asmjit::InstId> floatInstructionFor(ir::Operation operation) {
+  switch (operation) {
+    case ir::Operation::FloatAdd: return x86::Inst::kIdAddsd;
+    case ir::Operation::FloatSubtract: return x86::Inst::kIdSubsd;
+    case ir::Operation::FloatMultiply: return x86::Inst::kIdMulsd;
+    case ir::Operation::FloatDivide: return x86::Inst::kIdDivsd;
+    default: return std::nullopt;
+  }
+}
+
+/// How many of the float operators at the front need only their last result checked. What is not finite stays so in a
+/// sum, a product or a dividend, so it is enough that every other result is a temporary which goes into one of those.
+size_t lengthOfChain(const ir::Code& code, std::span<const ir::Instruction> instructions) {
+  constexpr size_t kLongest = 16;
+  size_t length = 0;
+  std::vector<ir::SlotId> unchecked;
+  for (size_t index = 0; index < std::min(instructions.size(), kLongest); ++index) {
+    const ir::Instruction& link = instructions[index];
+    if (!floatInstructionFor(link.operation)) break;
+    if (link.inputs[0].isSlot()) std::erase(unchecked, link.inputs[0].slot);
+    if (link.inputs[1].isSlot() && !link.is(ir::Operation::FloatDivide)) std::erase(unchecked, link.inputs[1].slot);
+    if (unchecked.empty()) length = index + 1;
+    if (!code.isTemporary(link.result) || code.slots[link.result].isJoin) break;
+    unchecked.push_back(link.result);
+  }
+  return length;
+}
+
+}  // namespace
+
+void Emitter::emitIntOperator(asmjit::InstId instruction, bool mayOverflow) {
+  // The inputs stay as they are until the result is known to be good, since a failure needs them.
+  const x86::Gp result = cc_.newInt64();
+  move(result, valueOf(input(0)));
+  const asmjit::Operand right = integerOperand(input(1));
+  cc_.emit(instruction, result, right);
+  if (mayOverflow) cc_.jo(failure());
+  define(now().result, result);
+}
+
+void Emitter::emitShift(asmjit::InstId instruction) {
+  const x86::Gp result = copyOf(integer(input(0)));
+  if (input(1).isConstant()) {
+    cc_.emit(instruction, result, asmjit::imm(input(1).bits & 63));
+  } else {
+    cc_.emit(instruction, result, copyOf(integer(input(1))).r8());
+  }
+  define(now().result, result);
+}
+
+// This is Granlund and Montgomery's division by multiplying, which is exact for every dividend.
+x86::Gp Emitter::quotientByConstant(const x86::Gp& dividend, int64_t divisor) {
+  const auto bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(divisor - 1)));
+  const x86::Gp low = constant(static_cast<Slot>((Wide{1} << (63 + bits)) / divisor + 1));
+  const x86::Gp quotient = cc_.newInt64();
+  cc_.imul(quotient, low, dividend);
+  cc_.add(quotient, dividend);
+  cc_.sar(quotient, bits - 1);
+  const x86::Gp sign = copyOf(dividend);
+  cc_.sar(sign, 63);
+  cc_.sub(quotient, sign);
+  return quotient;
+}
+
+void Emitter::emitDivision() {
+  const bool wantsQuotient = now().is(Operation::IntDivide);
+  const x86::Gp dividend = integer(input(0));
+  if (input(1).isConstant() && input(1).bits >= 2) {
+    const x86::Gp quotient = quotientByConstant(dividend, input(1).bits);
+    if (wantsQuotient) return define(now().result, quotient);
+    const x86::Gp remainder = copyOf(dividend);
+    const asmjit::Operand divisor = integerOperand(input(1));
+    cc_.emit(x86::Inst::kIdImul, quotient, divisor);
+    cc_.sub(remainder, quotient);
+    return define(now().result, remainder);
+  }
+  const x86::Gp divisor = integer(input(1));
+  const Label done = cc_.newLabel();
+  // Only 0 and -1 can make the processor's division trap.
+  const x86::Gp probe = cc_.newInt64();
+  cc_.lea(probe, x86::ptr(divisor, 1));
+  cc_.cmp(probe, 1);
+  cc_.jbe(rareCase(done));
+  const x86::Gp quotient = copyOf(dividend);
+  const x86::Gp remainder = cc_.newInt64();
+  cc_.cqo(remainder, quotient);
+  cc_.idiv(remainder, quotient, divisor);
+  define(now().result, wantsQuotient ? quotient : remainder);
+  cc_.bind(done);
+}
+
+void Emitter::emitExtremum() {
+  const x86::Gp result = copyOf(integer(input(0)));
+  const x86::Gp other = integer(input(1));
+  cc_.cmp(other, result);
+  cc_.cmov(now().is(Operation::IntMin) ? x86::CondCode::kL : x86::CondCode::kG, result, other);
+  define(now().result, result);
+}
+
+void Emitter::emitNegation() {
+  const x86::Gp value = integer(input(0));
+  const x86::Gp result = copyOf(value);
+  cc_.neg(result);
+  cc_.jo(failure());
+  if (now().is(Operation::IntAbs)) cc_.cmovs(result, value);
+  define(now().result, result);
+}
+
+size_t Emitter::emitFloatChain(Instructions instructions) {
+  const size_t length = lengthOfChain(site_.in->code, instructions);
+  if (length == 0) return 0;
+  chain_ = instructions.first(length);
+  x86::Xmm result;
+  for (const ir::Instruction& link : chain_) {
+    result = &link == &chain_.back() ? cc_.newXmm() : registerOf(*site_.in, link.result).as<x86::Xmm>();
+    move(result, valueOf(link.inputs[0]));
+    const asmjit::Operand right = link.inputs[1].isConstant()
+                                      ? cc_.newInt64Const(asmjit::ConstPoolScope::kLocal, link.inputs[1].bits)
+                                      : valueOf(link.inputs[1]);
+    cc_.emit(floatInstructionFor(link.operation).value(), result, right);
+  }
+  // This is `arithmetic::isFinite`.
+  const x86::Gp bits = cc_.newInt64();
+  cc_.movq(bits, result);
+  cc_.add(bits, bits);
+  cc_.cmp(bits, cc_.newUInt64Const(asmjit::ConstPoolScope::kLocal, uint64_t{0x7ff} << 53U));
+  cc_.jae(failure());
+  define(chain_.back().result, result);
+  return length;
+}
+
+void Emitter::emitSquareRoot() {
+  const x86::Xmm root = cc_.newXmm();
+  move(root, real(input(0)));
+  cc_.ucomisd(root, cc_.newDoubleConst(asmjit::ConstPoolScope::kLocal, 0));
+  cc_.jb(failure());
+  cc_.sqrtsd(root, root);
+  define(now().result, root);
+}
+
+void Emitter::emitIntToFloat() {
+  const x86::Xmm result = cc_.newXmm();
+  cc_.xorps(result, result);
+  cc_.cvtsi2sd(result, integer(input(0)));
+  define(now().result, result);
+}
+
+x86::CondCode Emitter::compare(Operation comparison) {
+  using Code = x86::CondCode;
+  // Both kinds of comparison stand in this order among the operations.
+  constexpr std::array kOfInts = {Code::kE, Code::kNE, Code::kL, Code::kLE, Code::kG, Code::kGE};
+  constexpr std::array kOfFloats = {Code::kE, Code::kNE, Code::kB, Code::kBE, Code::kA, Code::kAE};
+  const auto after = [&](Operation first) { return static_cast<size_t>(comparison) - static_cast<size_t>(first); };
+  if (comparison >= Operation::FloatEqual) {
+    const x86::Xmm left = real(input(0));
+    cc_.ucomisd(left, real(input(1)));
+    return kOfFloats.at(after(Operation::FloatEqual));
+  }
+  const x86::Gp left = integer(input(0));
+  cc_.emit(x86::Inst::kIdCmp, left, integerOperand(input(1)));
+  return kOfInts.at(after(Operation::IntEqual));
+}
+
+x86::Gp Emitter::truthOf(x86::CondCode condition) {
+  // A move, unlike `xor`, leaves the flags alone.
+  const x86::Gp truth = constant(0);
+  cc_.set(condition, truth.r8());
+  return truth;
+}
+
+void Emitter::emitCountIf() {
+  const x86::Gp count = truthOf(compare(static_cast<Operation>(now().first)));
+  cc_.add(count, slot(now().changed));
+  cc_.jo(failure());
+  define(now().changed, count);
+}
+
+}  // namespace pbml::vm::native
