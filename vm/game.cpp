@@ -139,6 +139,13 @@ void Game::copyFrom(const Game& other) {
 
 void Game::reseed(const Seed& seed) { parts_->state.options.seed = seed; }
 
+void Game::imagine(Ref player, const Method& method) {
+  const auto charged = chargeMemory();
+  const GameState& state = parts_->state;
+  const Routine& routine = state.linked.dispatchOf(kPlayerClass, method).select(state.world.columns(), player);
+  parts_->play([&] { parts_->settler.runUnnoticed(routine, player); });
+}
+
 void Game::setUp(std::span<const std::string> playerNames) {
   const auto charged = chargeMemory();
   parts_->play([&] {
@@ -215,6 +222,8 @@ const Limits& Game::limits() const { return parts_->state.options.limits; }
 Outbox& Game::outbox() { return parts_->state.outbox; }
 const Profile& Game::profile() const { return parts_->profile; }
 size_t Game::memoryUsed() const { return static_cast<size_t>(std::max<int64_t>(account_->bytes, 0)); }
+int64_t Game::effort() const { return parts_->wave.machine().effort; }
+
 std::span<const Ref> Game::players() const { return playersIn(parts_->state); }
 
 Slot Game::read(Ref object, FieldId field) {

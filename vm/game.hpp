@@ -55,6 +55,8 @@ class Game {
   void copyFrom(const Game& other);
   /// Changes the dice that are still to come.
   void reseed(const Seed& seed);
+  /// For a copy: runs a player's method whose writes land without `enter`, `exit` or events.
+  void imagine(Ref player, const Method& method);
 
   // Playing.
 
@@ -95,6 +97,8 @@ class Game {
   const Profile& profile() const;
   /// The bytes that count against the limit on a game's memory.
   size_t memoryUsed() const;
+  /// Roughly, the loop passes and calls that it has made. On one thread, the same play always adds the same.
+  int64_t effort() const;
   /// Those still in, by seat.
   std::span<const Ref> players() const;
   /// As code reads it: a stat as modified, `owner` as inherited. A cell is borrowed until the game next changes.

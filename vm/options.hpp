@@ -8,6 +8,8 @@
 
 namespace pbml::vm {
 
+struct Coverage;
+
 struct GameOptions {
   Seed seed{};
   Limits limits;
@@ -22,6 +24,8 @@ struct GameOptions {
   uint64_t actorOrder = 0;
   /// Whether to fill `Game::profile`.
   bool profile = false;
+  /// If not null, the game adds to it, on the thread that runs the game.
+  Coverage* coverage = nullptr;
 };
 
 }  // namespace pbml::vm

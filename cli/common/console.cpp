@@ -74,6 +74,10 @@ void flushOutput() {
 
 void writeMessage(std::string_view text) { putAfterOutput(escapeLinesForTerminal(text)); }
 
+void writeWarnings(const std::vector<std::string>& sentences) {
+  for (const std::string& sentence : sentences) writeMessage("pbml: warning: " + sentence + '\n');
+}
+
 void writeDiagnostics(std::span<const Diagnostic> diagnostics, const SourceSet& sources) {
   const TextStyle style{.colour = usesColour(Stream::Error)};
   for (const Diagnostic& diagnostic : diagnostics) putAfterOutput(renderText(diagnostic, sources, style));

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/diagnostics/diagnostic.hpp"
 #include "core/source/source_file.hpp"
@@ -22,6 +24,8 @@ void flushOutput();
 
 /// Writes to standard error, after the results so far, with control characters escaped. Adds no line feed.
 void writeMessage(std::string_view text);
+void writeWarnings(const std::vector<std::string>& sentences);
+
 /// Writes to standard error, in colour where that is wanted.
 void writeDiagnostics(std::span<const Diagnostic> diagnostics, const SourceSet& sources);
 

@@ -16,18 +16,21 @@ namespace {
 
 using Sheets = std::map<host::SeatId, host::OrderSheet>;
 
-/// Audits the session's coming turn, and then runs it.
-void auditTurn(host::Auditor& auditor, host::Session& session, const Sheets& sheets) {
-  const auto playTurn = [&](host::Session& table) {
+/// Runs the session's coming turn, and audits it with the same orders.
+void auditTurn(host::Auditor& auditor, host::Session& session, const Sheets& sheets, host::Bots& bots) {
+  const auto playTurn = [&](host::Session& table, host::Strategist& strategist) {
     for (const auto& [seat, sheet] : sheets) table.handIn(seat, sheet);
-    table.runTurn();
+    table.runTurn(&strategist);
   };
   const std::string start = snapshot::save(session);
+  playTurn(session, bots);
+  writeWarnings(bots.takeNews());
+  const host::Transcript transcript = bots.takeTranscript();
   auditor.examine([&](host::Session& copy) {
     snapshot::restore(copy, start);
-    playTurn(copy);
+    host::Recital recital(transcript);
+    playTurn(copy, recital);
   });
-  playTurn(session);
 }
 
 class AuditCommand : public Command {
@@ -41,6 +44,7 @@ class AuditCommand : public Command {
     option("--orders", "DIR", "Take orders from DIR/<turn>/<player>.txt", orders_);
     option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile_);
     play_.addWorldOptionsTo(*this);
+    play_.addStrategiesTo(*this);
     play_.addTo(*this);
   }
 
@@ -57,13 +61,14 @@ class AuditCommand : public Command {
       const auto made =
           makeRules(program, {.observable = true, .limits = options.limits, .values = play_.rulesOptions().values});
       const host::Rules& rules = *made;
-      const std::vector<host::Entrant>& entrants = seating_.entrants(rules);
+      const std::vector<host::Entrant>& entrants = seating_.entrants();
       host::Auditor auditor(rules, options);
       auditor.examine([&](host::Session& session) { session.setUp(entrants); });
       host::Session session(rules, options);
       session.setUp(entrants);
       OrdersFolder folder(orders_);
-      return auditTurns(auditor, session, [&](int64_t /*index*/) { return folder.read(session); });
+      return auditTurns(auditor, session, play_.strategiesOf(entrants),
+                        [&](int64_t /*index*/) { return folder.read(session); });
     } catch (const vm::Fault& fault) {
       return reportFault(fault, *program);
     }
@@ -74,8 +79,11 @@ class AuditCommand : public Command {
       throw UsageError(path_.string() + " is a game, which has its own players, seed, options, orders and phases");
     }
     vm::GameOptions options = play_.gameOptions();
-    storage::StoredGame game(
-        path_, {{.observable = true, .limits = options.limits}, [options](const host::Rules&) { return options; }});
+    storage::StoredGame game(path_, {{.observable = true, .limits = options.limits},
+                                     [options](const host::Rules&) { return options; },
+                                     {},
+                                     options.jobs,
+                                     play_.strategyWishes()});
     options.seed = game.database().seed();
     const std::vector<storage::StoredOrders> orders = game.comingOrders();
     return game.history().after(game.entry())->with([&](host::Session& session) {
@@ -85,15 +93,17 @@ class AuditCommand : public Command {
         if (seat) sheets[*seat] = host::readSheet(sheet.bytes, session.seats());
       }
       host::Auditor auditor(session.rules(), options);
-      return auditTurns(auditor, session, [&](int64_t index) { return index == 0 ? sheets : Sheets(); });
+      return auditTurns(auditor, session, game.history().strategies(),
+                        [&](int64_t index) { return index == 0 ? sheets : Sheets(); });
     });
   }
 
-  ExitStatus auditTurns(host::Auditor& auditor, host::Session& session,
+  ExitStatus auditTurns(host::Auditor& auditor, host::Session& session, const host::Strategies& strategies,
                         const std::function<Sheets(int64_t)>& ordersFor) const {
+    host::Bots bots(session.rules(), strategies, play_.gameOptions().jobs);
     int64_t tried = 0;
     while (tried < turns_ && !session.isOver() && (tried == 0 || !session.isWaiting())) {
-      auditTurn(auditor, session, ordersFor(tried++));
+      auditTurn(auditor, session, ordersFor(tried++), bots);
     }
     const std::vector<host::Race> findings = auditor.findings();
     for (const host::Race& finding : findings)

@@ -11,6 +11,7 @@ std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> testCommand();
 std::unique_ptr<Command> auditCommand();
 std::unique_ptr<Command> simCommand();
+std::unique_ptr<Command> engineCommand();
 
 // Those for a game in a folder.
 std::unique_ptr<Command> newCommand();

@@ -27,6 +27,7 @@ class InitCommand : public Command {
     for (const EmbeddedFile& file : embedded::starterWorld()) writeFile(folder_ / file.path, file.content);
     writeMessage(
         fmt::format("Wrote a world in {0}. Try:\n"
+                    "  pbml serve {0} --player me --bot rival --strategy search\n"
                     "  pbml run {0} --bot ann --bot bob --turns 3 --report ann\n"
                     "  pbml test {0}\n",
                     shellWord(folder_.string())));

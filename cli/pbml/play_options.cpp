@@ -89,6 +89,38 @@ host::RulesOptions PlayOptions::rulesOptions() const {
   return options;
 }
 
+void PlayOptions::addStrategiesTo(Command& command, std::string help) {
+  command.option("--strategy", "[NAME=]HOW", std::move(help) + ": random, search, search:PLAYOUTS or world",
+                 strategies_);
+}
+
+std::vector<host::StrategyWish> PlayOptions::strategyWishes() const {
+  std::vector<host::StrategyWish> wishes;
+  for (const std::string& text : strategies_) {
+    const size_t start = text.rfind('=') + 1;
+    const std::optional<host::Strategy> strategy = host::Strategy::parse(std::string_view(text).substr(start));
+    if (!strategy) {
+      throw UsageError(
+          fmt::format("--strategy takes random, search, search:PLAYOUTS (1 to {}) or world, as in "
+                      "bob=search:1000; not {}",
+                      host::kMostPlayouts, host::echo(text)));
+    }
+    wishes.push_back({text.substr(0, std::max<size_t>(start, 1) - 1), *strategy});
+  }
+  return wishes;
+}
+
+host::Strategies PlayOptions::strategiesOf(std::span<const host::Entrant> entrants) const {
+  std::vector<std::string> bots;
+  for (const host::Entrant& entrant : entrants) {
+    if (entrant.bot) bots.push_back(entrant.name);
+  }
+  host::Strategies strategies;
+  if (const std::string fault = host::grantWishes(strategyWishes(), bots, strategies); !fault.empty())
+    throw UsageError(fault);
+  return strategies;
+}
+
 void PlayOptions::addWatchingTo(Command& command) {
   command
       .option("--trace", "TOPICS", "Show what happens: any of writes,votes,events,effects,states (default: all)",
@@ -138,7 +170,7 @@ std::string PlayOptions::limitFlags() const {
 void SeatingOptions::addPlayersTo(Command& command) { add(command, "--player", "Seat a player", false); }
 
 Option& SeatingOptions::addBotsTo(Command& command) {
-  return add(command, "--bot", "Seat a player for whom `botOrders` plays", true);
+  return add(command, "--bot", "Seat a player for whom the computer plays", true);
 }
 
 Option& SeatingOptions::add(Command& command, std::string flag, std::string help, bool bot) {
@@ -147,15 +179,11 @@ Option& SeatingOptions::add(Command& command, std::string flag, std::string help
   return option;
 }
 
-const std::vector<host::Entrant>& SeatingOptions::entrants(const host::Rules& rules) const {
+const std::vector<host::Entrant>& SeatingOptions::entrants() const {
   std::vector<host::Seat> seated;
   for (const host::Entrant& entrant : entrants_) {
     if (const std::string fault = host::faultOfPlayerName(entrant.name, seated); !fault.empty())
       throw UsageError(fault);
-    if (entrant.bot && !rules.hasBot()) {
-      throw UsageError(
-          fmt::format("{} cannot be a bot: the world's Player has no method `string[] botOrders()`", entrant.name));
-    }
     seated.push_back({entrant.name});
   }
   return entrants_;

@@ -6,25 +6,30 @@
 #include <vector>
 
 #include "cli/common/command.hpp"
+#include "host/engine/bots/strategy.hpp"
 #include "host/engine/session/session.hpp"
 #include "host/frontends/inspect/tracer.hpp"
 #include "vm/options.hpp"
 
 namespace pbml::cli {
 
-/// The flags that say how the rules are run. None of them changes a result, except `--option` or by a limit.
+/// The flags that say how the rules are run. Only `--option`, `--strategy` and the limits can change a result.
 class PlayOptions {
  public:
   /// `--jobs` and the limits.
   void addTo(Command& command);
   /// `--option`, for a command that starts a game or gives it new rules.
   void addWorldOptionsTo(Command& command, std::string help = "Set one of the world's options");
+  void addStrategiesTo(Command& command, std::string help = "How a bot plays");
   /// `--trace` and `--profile`.
   void addWatchingTo(Command& command);
 
   /// Also sets the process's memory limit. The caller adds the seed, the console and the observer.
   vm::GameOptions gameOptions() const;
   host::RulesOptions rulesOptions() const;
+  std::vector<host::StrategyWish> strategyWishes() const;
+  /// Throws `UsageError` if a wish is for someone who is not a bot among these.
+  host::Strategies strategiesOf(std::span<const host::Entrant> entrants) const;
   bool profiles() const { return profile_; }
   bool setsWorldOptions() const { return !worldOptions_.empty(); }
   /// Nothing without `--trace`.
@@ -35,6 +40,7 @@ class PlayOptions {
  private:
   vm::Limits limits_;
   std::vector<std::string> worldOptions_;
+  std::vector<std::string> strategies_;
   std::optional<std::string> maxMemory_;
   std::optional<int> jobs_;
   /// Found out once, before any of those threads is started.
@@ -54,8 +60,8 @@ class SeatingOptions {
   Option& addBotsTo(Command& command);
 
   bool empty() const { return entrants_.empty(); }
-  /// Throws `UsageError` at a bad name, or a bot in a world that has none.
-  const std::vector<host::Entrant>& entrants(const host::Rules& rules) const;
+  /// Throws `UsageError` at a bad name.
+  const std::vector<host::Entrant>& entrants() const;
 
  private:
   Option& add(Command& command, std::string flag, std::string help, bool bot);

@@ -18,6 +18,7 @@ class RunCommand : public Command {
     flag("--quiet", "For a game: say nothing unless something is wrong", quiet_);
     trial_.addTo(*this);
     play_.addWorldOptionsTo(*this, "For a trial: set one of the world's options");
+    play_.addStrategiesTo(*this);
     play_.addWatchingTo(*this);
     play_.addTo(*this);
   }

@@ -54,6 +54,8 @@ class SimCommand : public Command {
   SimCommand() : Command("sim", "Play many games between bots, and sum them up") {
     argument("WORLD", "The world's folder, or a .pbc file", world_);
     seating_.addBotsTo(*this).greedy();
+    play_.addStrategiesTo(*this);
+    flag("--rotate", "Move the bots up one seat from each seed to the next", rotates_);
     option("--seeds", "A..B", "Play one game for each seed from A to B, both included", seeds_);
     option("--turns", "N", "Leave a game unfinished after so many turns (default 1000)", turns_).atLeast(0);
     option("--format", "FORMAT", "How to give the results (default table)", format_).oneOf({"table", "json", "csv"});
@@ -86,7 +88,7 @@ class SimCommand : public Command {
       for (const vm::OptionValues& values : choices) {
         const sim::ShardFile part = playShard(*rulesWith(program, values), plan, values, shard);
         if (shard_) writeFile(*out_, sim::encodeShard(part));
-        if (!shard_) runs.push_back({part.plan, part.command, sim::totalOf(part.plan, part.blocks)});
+        if (!shard_) runs.push_back({part.plan, part.commands, part.parts, sim::totalOf(part.plan, part.blocks)});
       }
     } catch (const vm::Fault& fault) {
       return reportFault(fault, *program);
@@ -103,19 +105,36 @@ class SimCommand : public Command {
 
   sim::ShardFile playShard(const host::Rules& rules, sim::Plan plan, const vm::OptionValues& values,
                            sim::Shard shard) const {
-    for (const host::Entrant& entrant : seating_.entrants(rules)) plan.bots.push_back(entrant.name);
+    host::Strategies strategies = play_.strategiesOf(seating_.entrants());
+    const bool comparesStrategies = !strategies.empty();
+    for (const host::Entrant& entrant : seating_.entrants()) {
+      plan.bots.push_back(entrant.name);
+      host::Strategy& strategy = strategies[entrant.name];
+      if (strategy.kind == host::Strategy::Kind::World && !rules.hasBot()) strategy.kind = host::Strategy::Kind::Random;
+      if (comparesStrategies) plan.strategies.push_back(strategy.text());
+    }
+    plan.rotates = rotates_ && !plan.bots.empty();
+    std::vector<std::string> commands;
+    do {
+      commands.push_back(trialCommand(plan, std::ssize(commands)));
+    } while (plan.rotates && commands.size() < plan.bots.size());
     plan.rules = sim::fingerprintOf(rules.program());
     plan.options = values;
     const int64_t games = plan.blockStart(shard.endBlock(plan)) - plan.blockStart(shard.firstBlock(plan));
     ProgressBar progress("games", static_cast<uint64_t>(games));
-    return {"",    std::string(kVersion),
-            plan,  trialCommand(plan),
-            shard, sim::simulate(rules, plan, shard, play_.gameOptions(), [&] { progress.advance(); })};
+    return {"",
+            std::string(kVersion),
+            plan,
+            commands,
+            sim::Parts(rules.program()).all(),
+            shard,
+            sim::simulate(rules, plan, shard, play_.gameOptions(), [&] { progress.advance(); })};
   }
 
   ExitStatus merge() const {
     constexpr size_t kLargestShard = size_t{1} << 30U;
-    if (world_ || !seating_.empty() || seeds_ || turns_ || shard_ || phasesFile_ || play_.setsWorldOptions()) {
+    if (world_ || !seating_.empty() || seeds_ || turns_ || shard_ || phasesFile_ || play_.setsWorldOptions() ||
+        rotates_ || !play_.strategyWishes().empty()) {
       throw UsageError("--merge takes only --format and --out; the shards say what was played");
     }
     try {
@@ -139,6 +158,7 @@ class SimCommand : public Command {
     }
     ExitStatus status = ExitStatus::Done;
     for (const sim::Results& results : runs) {
+      writeWarnings(sim::noticesOf(results));
       if (format_ == "csv") writeMessage(sim::failuresAsText(results));
       if (results.tally.failed != 0) status = ExitStatus::RuntimeError;
     }
@@ -174,10 +194,13 @@ class SimCommand : public Command {
     if (!std::filesystem::is_other(file)) NewFile(file, {}).append("\n");
   }
 
-  std::string trialCommand(const sim::Plan& plan) const {
+  std::string trialCommand(const sim::Plan& plan, int64_t seed) const {
     std::string command = "pbml run " + shellWord(world_->string());
     if (phasesFile_) command += " --phases-file " + shellWord(phasesFile_->string());
-    for (const std::string& bot : plan.bots) command += " --bot " + shellWord(bot);
+    for (size_t seat = 0; seat < plan.bots.size(); ++seat)
+      command += " --bot " + shellWord(plan.bots[plan.botAt(seat, seed)]);
+    for (size_t bot = 0; bot < plan.strategies.size(); ++bot)
+      command += " --strategy " + shellWord(plan.bots[bot] + '=' + plan.strategies[bot]);
     for (const auto& [name, value] : plan.options)
       command += " --option " + shellWord(fmt::format("{}={}", name, value));
     return command + plan.limits;
@@ -185,6 +208,7 @@ class SimCommand : public Command {
 
   std::optional<std::filesystem::path> world_;
   SeatingOptions seating_;
+  bool rotates_ = false;
   std::optional<std::string> seeds_;
   std::optional<int64_t> turns_;
   std::string format_ = "table";

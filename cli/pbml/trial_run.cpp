@@ -12,6 +12,7 @@
 #include "cli/pbml/game_console.hpp"
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/orders_folder.hpp"
+#include "host/engine/bots/bots.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/engine/report/render.hpp"
 #include "host/engine/report/wording.hpp"
@@ -23,11 +24,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void playTurns(host::Session& session, int64_t turns, OrdersFolder& folder) {
+void playTurns(host::Session& session, int64_t turns, OrdersFolder& folder, host::Bots& bots) {
   ProgressBar progress("turns", static_cast<uint64_t>(turns));
   for (int64_t turn = 0; turn < turns && !session.isOver() && !session.isWaiting(); ++turn) {
     folder.handIn(session);
-    session.runTurn();
+    session.runTurn(&bots);
+    bots.takeTranscript();
+    writeWarnings(bots.takeNews());
     listRefusals(session, folder);
     if (turns > 1) progress.advance();
   }
@@ -80,13 +83,14 @@ ExitStatus runTrial(const fs::path& world, int64_t turns, const TrialOptions& tr
   OrdersFolder folder(trial.orders);
   try {
     const std::shared_ptr<const host::Rules> rules = makeRules(program, play.rulesOptions());
-    const std::vector<host::Entrant>& entrants = trial.seating.entrants(*rules);
+    const std::vector<host::Entrant>& entrants = trial.seating.entrants();
     const std::optional<host::SeatId> reader = seatToReportOn(trial, entrants);
     host::Session session(*rules, console.gameOptions(host::seedFromText(trial.seed.value_or("0"))));
     console.watch(session.game());
     if (turns == 1) console.showRounds();
+    host::Bots bots(*rules, play.strategiesOf(entrants), play.gameOptions().jobs);
     session.setUp(entrants);
-    playTurns(session, turns, folder);
+    playTurns(session, turns, folder, bots);
     console.finish();
     tellHowItStands(session);
     if (trial.dump) snapshot::dump(session, writeOutput);

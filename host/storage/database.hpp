@@ -65,6 +65,9 @@ enum class SheetWorth : uint8_t { Refused = 0, Empty = 1, Good = 2 };
 /// The source of the `pass` that a server gives for a player who is late.
 inline constexpr std::string_view kSourceOfLatePass = "deadline";
 
+/// The source of a built-in bot's part of a `host::Transcript`. It is stored as used, and is never pending.
+inline constexpr std::string_view kSourceOfBot = "bot";
+
 struct StoredOrders {
   int64_t id = 0;
   std::string player;
@@ -177,6 +180,7 @@ class Database {
   std::vector<std::string> playersWithPendingOrders(int64_t turn) const;
   void postponeOrders(int64_t turn, int64_t run);
   void markUsed(const StoredOrders& orders, int64_t entry);
+  void addLinesOfBot(const Entry& entry, std::string_view bot, std::string_view lines);
   std::vector<StoredOrders> ordersUsedBy(const Entry& entry) const;
 
   /// Notes each person who had to order when that turn began, and sent nothing that counts before it ended.

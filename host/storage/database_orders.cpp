@@ -67,8 +67,8 @@ bool Database::hasRequest(int64_t turn, std::string_view player, std::string_vie
 std::optional<std::pair<int64_t, StoredOrders>> Database::latestUsedOrders(std::string_view player) const {
   Statement row = sql_.query(
       "SELECT id, orders.turn FROM orders CROSS JOIN history USING (entry) "
-      "WHERE player = ? AND source != ? AND NOT undone ORDER BY id DESC LIMIT 1",
-      player, kSourceOfLatePass);
+      "WHERE player = ? AND source NOT IN (?, ?) AND NOT undone ORDER BY id DESC LIMIT 1",
+      player, kSourceOfLatePass, kSourceOfBot);
   if (!row.next()) return std::nullopt;
   return std::pair(row.integer(1), readOrders(sql_.query(selectOrders("id = ?"), row.integer(0))).front());
 }
@@ -79,6 +79,13 @@ void Database::postponeOrders(int64_t turn, int64_t run) {
 
 void Database::markUsed(const StoredOrders& orders, int64_t entry) {
   sql_.execute("UPDATE orders SET status = 'used', entry = ? WHERE id = ?", entry, orders.id);
+}
+
+void Database::addLinesOfBot(const Entry& entry, std::string_view bot, std::string_view lines) {
+  sql_.execute(
+      "INSERT INTO orders (turn, player, status, entry, run, source, time, checksum, bytes) "
+      "VALUES (?, ?, 'used', ?, 0, ?, ?, ?, ?)",
+      entry.turn, bot, entry.id, kSourceOfBot, now(), checksumOf(lines), Blob{lines});
 }
 
 std::vector<StoredOrders> Database::ordersUsedBy(const Entry& entry) const {

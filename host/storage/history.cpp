@@ -92,7 +92,16 @@ void History::restore(const Entry& entry, Position& position) const {
 }
 
 void History::reenact(const Entry& entry, Position& position) const {
-  if (entry.kind == EntryKind::Run) return runTurn(position, database_.ordersUsedBy(entry));
+  if (entry.kind == EntryKind::Run) {
+    std::vector<StoredOrders> ofPeople;
+    host::Transcript transcript;
+    for (StoredOrders& sheet : database_.ordersUsedBy(entry)) {
+      if (sheet.source == kSourceOfBot) transcript[sheet.player] = std::move(sheet.bytes);
+      if (sheet.source != kSourceOfBot) ofPeople.push_back(std::move(sheet));
+    }
+    host::Recital recital(transcript);
+    return runTurn(position, ofPeople, recital);
+  }
   const std::vector<host::Entrant> entrants = entrantsOf(database_.seats(entry.id));
   position.with([&](host::Session& session) {
     if (entry.kind == EntryKind::New) session.setUp(entrants);
@@ -128,7 +137,27 @@ void History::forEachOf(size_t count, const std::function<void()>& work) const {
   while (--count > 0) work();
 }
 
-void History::runTurn(Position& position, std::span<const StoredOrders> orders) const {
+host::Strategies History::strategies() const {
+  host::Strategies strategies;
+  std::vector<std::string> bots;
+  for (const SeatRow& seat : database_.seats(database_.head().id)) {
+    if (!seat.bot) continue;
+    bots.push_back(seat.name);
+    if (const auto kept = host::Strategy::parse(database_.setting(settingOfStrategy(seat.name)).value_or("")))
+      strategies[seat.name] = *kept;
+  }
+  if (const std::string fault = host::grantWishes(settings_.strategies, bots, strategies); !fault.empty())
+    throw NotFound(fault);
+  return strategies;
+}
+
+BotsRun History::runTurn(Position& position, std::span<const StoredOrders> orders) const {
+  host::Bots bots(position.session().rules(), strategies(), settings_.jobs);
+  runTurn(position, orders, bots);
+  return {bots.takeTranscript(), bots.notices()};
+}
+
+void History::runTurn(Position& position, std::span<const StoredOrders> orders, host::Strategist& strategist) const {
   position.with([&](host::Session& session) {
     if (session.isOver()) database_.connection().throwDamaged("it has a turn after the end of the game");
     for (const StoredOrders& sheet : orders) {
@@ -137,7 +166,7 @@ void History::runTurn(Position& position, std::span<const StoredOrders> orders) 
       read.isOfHost = sheet.source == kSourceOfLatePass;
       if (seat) session.handIn(*seat, std::move(read));
     }
-    session.runTurn();
+    session.runTurn(&strategist);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "host/engine/bots/bots.hpp"
 #include "host/engine/session/session.hpp"
 #include "host/storage/database.hpp"
 #include "host/storage/errors.hpp"
@@ -18,9 +19,20 @@ struct PlaySettings {
   std::function<vm::GameOptions(const host::Rules&)> gameOptions = {};
   /// Then called with that game, before it runs any code.
   std::function<void(const vm::Game&)> watch = {};
-  /// Threads for the reports.
+  /// Threads for the reports and the bots.
   int jobs = 1;
+  /// They come before those that the game keeps.
+  std::vector<host::StrategyWish> strategies = {};
 };
+
+/// What the built-in bots have done in a run.
+struct BotsRun {
+  host::Transcript transcript;
+  host::BotNotices notices;
+};
+
+/// The setting that holds a bot's strategy.
+inline std::string settingOfStrategy(const std::string& bot) { return "strategy of " + bot; }
 
 /// A game in memory, which keeps its rules alive.
 class Position {
@@ -70,9 +82,12 @@ class History {
   void forEachOf(size_t count, const std::function<void()>& work) const;
 
   /// Hands in stored orders, and runs a turn or the rest of one.
-  void runTurn(Position& position, std::span<const StoredOrders> orders) const;
+  BotsRun runTurn(Position& position, std::span<const StoredOrders> orders) const;
+  /// Of the present bots. Throws `NotFound` if the settings name another.
+  host::Strategies strategies() const;
 
  private:
+  void runTurn(Position& position, std::span<const StoredOrders> orders, host::Strategist& strategist) const;
   void restore(const Entry& entry, Position& position) const;
 
   const Database& database_;

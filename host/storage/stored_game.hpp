@@ -79,7 +79,7 @@ class StoredGame {
   StoredGame(const StoredGame&) = delete;
   StoredGame& operator=(const StoredGame&) = delete;
 
-  /// Sets a game up and saves it at turn 0, with a secret seed unless one is given.
+  /// Sets a game up and saves it at turn 0, with a secret seed unless one is given. It keeps the settings' strategies.
   static void create(const std::filesystem::path& folder, const Rulebook& rulebook,
                      std::span<const host::Entrant> entrants, const std::optional<vm::Seed>& seed = {},
                      const PlaySettings& settings = {});
@@ -117,8 +117,9 @@ class StoredGame {
   Answer submit(const Submission& submission);
   /// Runs the next turn, or the rest of one that waits. With `onlyTurn`, refuses to run any other.
   TurnSummary runTurn(std::optional<int64_t> onlyTurn = {});
-  void join(const host::Entrant& entrant);
-  void changeSeat(const SeatChange& wanted);
+  void join(const host::Entrant& entrant, const host::Strategy& strategy = {});
+  /// A seat that is a bot's already may be given to one with a strategy.
+  void changeSeat(const SeatChange& wanted, const std::optional<host::Strategy>& strategy = {});
   /// Shuts the player's token out, and returns a new one.
   std::string replaceToken(std::string_view player);
   /// Takes an edited dump.
@@ -153,6 +154,18 @@ class StoredGame {
   enum class Trusting : uint8_t { Nothing, Stamps };
   enum class Storing : uint8_t { First, ReplacedEarlier, KeptEarlier };
 
+  /// A run that has been played but not saved.
+  struct PlayedRun {
+    Entry head;
+    std::vector<StoredOrders> orders;
+    std::unique_ptr<Position> position;
+    BotsRun bots;
+  };
+
+  /// Nothing unless a bot searches, which takes too long to be done while others wait for the lock.
+  std::optional<PlayedRun> playWithoutLock();
+  PlayedRun play(const Entry& head, std::vector<StoredOrders> orders);
+  void keepBotsRun(const BotsRun& bots, TurnSummary& summary);
   static void refuseIfOver(const Entry& head);
   Transaction beginReading();
   /// The caller owns the position, since it may be spoilt; `keep` takes it back.

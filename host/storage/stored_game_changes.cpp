@@ -11,11 +11,8 @@
 namespace pbml::storage {
 namespace {
 
-void checkEntrant(const host::Entrant& entrant, std::span<const host::Seat> seated, const host::Rules& rules) {
+void checkEntrant(const host::Entrant& entrant, std::span<const host::Seat> seated) {
   if (const std::string fault = host::faultOfPlayerName(entrant.name, seated); !fault.empty()) throw Refusal(fault);
-  if (entrant.bot && !rules.hasBot()) {
-    throw Refusal(fmt::format("{} cannot be a bot: the rules have no `string[] botOrders()` in Player", entrant.name));
-  }
 }
 
 }  // namespace
@@ -27,7 +24,7 @@ void StoredGame::create(const std::filesystem::path& folder, const Rulebook& rul
   place.requireRoomForGame();
   std::vector<host::Seat> seated;
   for (const host::Entrant& entrant : entrants) {
-    checkEntrant(entrant, seated, *rulebook.rules);
+    checkEntrant(entrant, seated);
     seated.push_back({entrant.name});
   }
   const vm::Seed gameSeed = seed ? *seed : randomSeed();
@@ -39,38 +36,40 @@ void StoredGame::create(const std::filesystem::path& folder, const Rulebook& rul
     const Transaction transaction(database.connection(), Transaction::Mode::Write);
     History history(database, settings);
     record(database, history, {.kind = EntryKind::New, .rules = database.addRules(rulebook.files)}, position);
+    for (const auto& [bot, strategy] : history.strategies())
+      database.setSetting(settingOfStrategy(bot), strategy.text());
     transaction.commit();
   });
 }
 
-void StoredGame::join(const host::Entrant& entrant) {
+void StoredGame::join(const host::Entrant& entrant, const host::Strategy& strategy) {
   const Transaction transaction = beginChange();
   const Entry head = database_.head();
   if (head.over) throw Refusal("nobody can join: the game is over");
   if (head.waiting()) throw Refusal(fmt::format("nobody can join until turn {} has ended", head.turn));
   const std::unique_ptr<Position> position = takePosition(head);
   position->with([&](host::Session& session) {
-    checkEntrant(entrant, session.seats(), session.rules());
+    checkEntrant(entrant, session.seats());
     session.join(entrant);
   });
   record(database_, history_, {.kind = EntryKind::Join, .rules = head.rules}, *position);
+  if (entrant.bot) database_.setSetting(settingOfStrategy(entrant.name), strategy.text());
   transaction.commit();
 }
 
-void StoredGame::changeSeat(const SeatChange& wanted) {
+void StoredGame::changeSeat(const SeatChange& wanted, const std::optional<host::Strategy>& strategy) {
   const Transaction transaction = beginChange();
   const Entry head = database_.head();
   const SeatRow seat = seatNamed(wanted.player, head);
   const SeatChange change{wanted.kind, seat.name};
   refuseIfOver(head);
   if (!seat.playing) throw Refusal(seat.name + " is out of the game");
+  if (strategy) database_.setSetting(settingOfStrategy(seat.name), strategy->text());
+  if (strategy && seat.bot) return transaction.commit();
   if (change.kind == SeatChange::Kind::Bot && seat.bot) throw Refusal(seat.name + " is a bot already");
   if (change.kind == SeatChange::Kind::Human && !seat.bot) throw Refusal(seat.name + " is not a bot");
   const std::unique_ptr<Position> position = takePosition(head);
-  position->with([&](host::Session& session) {
-    if (change.kind == SeatChange::Kind::Bot) checkEntrant({seat.name, true}, {}, session.rules());
-    change.applyTo(session);
-  });
+  position->with([&](host::Session& session) { change.applyTo(session); });
   record(database_, history_, {.kind = EntryKind::Seat, .arguments = change.asArguments(), .rules = head.rules},
          *position);
   transaction.commit();
@@ -107,9 +106,6 @@ void StoredGame::load(std::string_view dump) {
 snapshot::Losses StoredGame::upgrade(const Rulebook& rulebook, const std::vector<std::string>& dropped) {
   const Transaction transaction = beginChange();
   const Entry head = database_.head();
-  for (const SeatRow& seat : database_.seats(head.id)) {
-    if (seat.playing) checkEntrant({seat.name, seat.bot}, {}, *rulebook.rules);
-  }
   // The old rules are not compiled: they may be what no longer works.
   const std::string bytes = database_.checkedSnapshot(head);
   const std::unique_ptr<Position> position = history_.begin(rulebook.rules);

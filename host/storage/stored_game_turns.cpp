@@ -11,6 +11,10 @@
 namespace pbml::storage {
 namespace {
 
+bool isSameSheet(const StoredOrders& one, const StoredOrders& other) {
+  return std::tie(one.player, one.bytes, one.source) == std::tie(other.player, other.bytes, other.source);
+}
+
 int64_t countRuns(const std::vector<Entry>& entries) {
   return std::ranges::count(entries, EntryKind::Run, &Entry::kind);
 }
@@ -25,7 +29,33 @@ int64_t StoredGame::nextRun(const Entry& head) const {
   return head.waiting() ? countRuns(database_.entriesFromTurn(head.turn)) + 1 : 1;
 }
 
+StoredGame::PlayedRun StoredGame::play(const Entry& head, std::vector<StoredOrders> orders) {
+  PlayedRun run{head, std::move(orders), takePosition(head), {}};
+  run.bots = history_.runTurn(*run.position, run.orders);
+  return run;
+}
+
+std::optional<StoredGame::PlayedRun> StoredGame::playWithoutLock() {
+  database_.reopenIfReplaced();
+  const auto searches = [](const auto& bot) { return bot.second.kind == host::Strategy::Kind::Search; };
+  if (std::ranges::none_of(history_.strategies(), searches)) return std::nullopt;
+  const Entry head = database_.head();
+  if (head.over || readClock(database_, head).paused()) return std::nullopt;
+  return play(head, comingOrders());
+}
+
+void StoredGame::keepBotsRun(const BotsRun& bots, TurnSummary& summary) {
+  for (const auto& [bot, lines] : bots.transcript) database_.addLinesOfBot(summary.entry, bot, lines);
+  for (const auto& [notice, text] : bots.notices) {
+    const std::string setting = fmt::format("rules with bots' notice {}", static_cast<int>(notice));
+    if (database_.setting(setting) == std::to_string(summary.entry.rules)) continue;
+    database_.setSetting(setting, std::to_string(summary.entry.rules));
+    summary.notices.push_back(text);
+  }
+}
+
 TurnSummary StoredGame::runTurn(std::optional<int64_t> onlyTurn) {
+  std::optional<PlayedRun> played = playWithoutLock();
   const Transaction transaction = beginChange();
   const Entry head = database_.head();
   const int64_t turn = head.turnToOrder();
@@ -40,11 +70,12 @@ TurnSummary StoredGame::runTurn(std::optional<int64_t> onlyTurn) {
   const int64_t run = nextRun(head);
   const bool heldBack = std::erase_if(orders, [&](const StoredOrders& sheet) { return sheet.run > run; }) != 0;
 
-  std::unique_ptr<Position> position = takePosition(head);
-  history_.runTurn(*position, orders);
+  if (!played || !played->head.isSame(head) || !std::ranges::is_permutation(played->orders, orders, isSameSheet))
+    played = play(head, orders);
   const host::StageClock::During stage(host::Stage::Saving);
-  summary.entry = record(database_, history_, {.kind = EntryKind::Run, .rules = head.rules}, *position);
+  summary.entry = record(database_, history_, {.kind = EntryKind::Run, .rules = head.rules}, *played->position);
   PBML_ASSERT(summary.entry.turn == turn, "A run plays the turn for which orders were taken.");
+  keepBotsRun(played->bots, summary);
   for (const StoredOrders& sheet : orders) {
     database_.markUsed(sheet, summary.entry.id);
     summary.senders.push_back(sheet.player);
@@ -60,7 +91,7 @@ TurnSummary StoredGame::runTurn(std::optional<int64_t> onlyTurn) {
         "the turn ended sooner than before `undo`, so some of the restored orders were not read");
   }
   transaction.commit();
-  keep(std::move(position), summary.entry);
+  keep(std::move(played->position), summary.entry);
   return summary;
 }
 
@@ -78,7 +109,7 @@ UndoSummary StoredGame::undo() {
     if (entry.kind == EntryKind::Run) ++run;
     for (StoredOrders& sheet : database_.ordersUsedBy(entry)) {
       sheet.run = run;
-      database_.addOrders(turn, sheet);
+      if (sheet.source != kSourceOfBot) database_.addOrders(turn, sheet);
     }
     database_.markUndone(entry);
   }

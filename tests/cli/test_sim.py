@@ -112,7 +112,7 @@ class SimTest(ProgramTest):
         shard("rules", "2/2")
         self.write("cut", self.read("two")[:-20])
         self.write("edited", self.read("two").replace('"drawn":0', '"drawn":1', 1))
-        self.write("deep", '{"format":"pbml sim shard 1","checksum":"","content":' + "[" * 10**6 + "]" * 10**6 + "}")
+        self.write("deep", '{"format":"pbml sim shard 2","checksum":"","content":' + "[" * 10**6 + "]" * 10**6 + "}")
         causes = {"one": "repeated", "thirds": "numbers of shards", "cut": "damaged", "edited": "damaged",
                   "deep": "damaged", "seeds": "different seeds", "bots": "different bots", "turns": "different --turns",
                   "limits": "different limits", "rules": "different rules"}

@@ -38,7 +38,7 @@ class TrialTest(ProgramTest):
 
     def test_bad_usage_names_the_cause(self):
         self.world("w", TALKER)
-        for arguments, cause in [(["--bot", "red"], "botOrders"), (["--report", "ann"], "no such player"),
+        for arguments, cause in [(["--strategy", "random"], "for a bot"), (["--report", "ann"], "no such player"),
                                  (["--player", "ann", "--player", "ANN"], "already a player"),
                                  (["--player", "../ann"], "may not hold"), (["--format", "json"], "--report"),
                                  (["--trace=vots"], "did you mean `votes`"), (["--max-memory", "lots"], "512M"),

@@ -49,15 +49,17 @@ void Machine::useJournal(Journal* into) {
 bool Machine::run(const Routine& routine, StepBudget& shared) {
   const int64_t allowance = budget = shared.allowance();
   const int64_t left = run(routine, allowance);
-  shared.spend(allowance - (left == kFailed ? budgetAtFailure_ : left));
+  const int64_t spent = allowance - (left == kFailed ? budgetAtFailure_ : left);
+  shared.spend(spent);
+  effort += spent + 1;
   return left != kFailed;
 }
 
 Slot Machine::evaluate(const Routine& routine, std::span<const Slot> values, StepBudget* shared) {
   std::copy(values.begin(), values.end(), arguments());
   beginActor(values.empty() ? kNull : values.front(), Ballot::NotAllowed);
-  if (shared != nullptr ? !run(routine, *shared) : run(routine, state.options.limits.steps) == kFailed)
-    throw takeFault();
+  StepBudget own(state.options.limits.steps);
+  if (!run(routine, shared != nullptr ? *shared : own)) throw takeFault();
   return *arguments();
 }
 

@@ -63,6 +63,7 @@ class alignas(kCacheLine) Machine {
     top = stack_.begin();
     budget = state.options.limits.steps;
     try {
+      const EffortCount count{*this};
       return work();
     } catch (const NestedFailure&) {
       throw takeFault();
@@ -165,6 +166,8 @@ class alignas(kCacheLine) Machine {
   /// The replacement that the running actor's events come from, or null.
   const Origin* origin = nullptr;
   StatReads statReads;
+  /// See `Game::effort`.
+  int64_t effort = 0;
   /// Where a compiler has no guaranteed tail calls, each op leaves the next here.
   struct {
     const Op* op = nullptr;
@@ -184,6 +187,12 @@ class alignas(kCacheLine) Machine {
   struct Frame {
     const Routine* routine;
     Span span;
+  };
+
+  /// Counts the steps of a `withCalls`, however it ends.
+  struct EffortCount {
+    Machine& machine;
+    ~EffortCount() { machine.effort += machine.state.options.limits.steps - std::max<int64_t>(machine.budget, 0); }
   };
 
   [[noreturn]] void refuseCall() const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include "vm/coverage.hpp"
 #include "vm/rules/surviving_items.hpp"
 
 namespace pbml::vm {
@@ -76,6 +77,8 @@ void Lifetimes::applyBirths() {
     scopes_.forEachActive(object, [&](StateId state) {
       if (Observer* observer = state_.options.observer; observer != nullptr && state != kNone)
         observer->stateChanged(object, state, true);
+      if (Coverage* coverage = state_.options.coverage; coverage != nullptr && state != kNone)
+        coverage->states[type][state] = 1;
       scopes_.open(object, state);
     });
     noteClassChanged(type);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include <span>
+#include "vm/coverage.hpp"
 #include "vm/value/list.hpp"
 
 namespace pbml::vm {
@@ -67,6 +68,7 @@ void States::noteFlip(Ref object, StateId state, bool active) {
     if (state_.world.at(scope.announced, object) != 0) agenda_.mayExit(object);
     return;
   }
+  if (Coverage* coverage = state_.options.coverage) coverage->states[state_.world.classOf(object)][state] = 1;
   scopes_.open(object, state);
   agenda_.mayEnter(object);
   for (const StateId inner : scope.inner) {
@@ -123,7 +125,7 @@ void States::followConditions(Machine& machine) {
   constexpr int64_t kPassesShown = 16;
   const Linked& linked = state_.linked;
   if (linked.firstExpansion == 0) return;
-  readClocks();
+  if (!state_.isImagining) readClocks();
   Buffer<Flip> latest;
   for (int64_t pass = 0; state_.triggers.anyBelow(linked.firstExpansion); ++pass) {
     flips_.clear();

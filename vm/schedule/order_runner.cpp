@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <cmath>
+#include "vm/coverage.hpp"
 #include "vm/schedule/stopwatch.hpp"
 #include "vm/world/scrubber.hpp"
 
@@ -197,6 +198,7 @@ bool OrderRunner::tryOrder(uint32_t entry, const Reading& reading, Ref subject) 
     order.subject = subject;
   }
   if (accepted && keeping_ != Keeping::Nothing) {
+    if (Coverage* coverage = state_.options.coverage) coverage->functions[routine.id] = 1;
     noteFootprints(entry, assignments);
     state_.immediates.keepOrder();
     return true;

@@ -118,13 +118,35 @@ void Settler::settle() {
   finishSettling();
 }
 
-void Settler::runBlock(const Routine& block, Ref object) {
+void Settler::runAsWave(const Routine& block, Ref object) {
   calls_.clear();
   calls_.push({&block, object});
   wave_.begin();
   wave_.runCalls(calls_);
   wave_.end();
+}
+
+void Settler::runBlock(const Routine& block, Ref object) {
+  runAsWave(block, object);
   settle();
+}
+
+void Settler::runUnnoticed(const Routine& block, Ref object) {
+  runAsWave(block, object);
+  state_.isImagining = true;
+  for (bool isAtRest = false; !isAtRest;) {
+    commit();
+    calls_.clear();
+    takeExits();
+    isAtRest = calls_.empty();
+    calls_.clear();
+    isAtRest = !agenda_.takeEnters(calls_) && isAtRest && calls_.empty();
+    calls_.clear();
+    deliverEvents();
+    isAtRest = isAtRest && !lifetimes_.sweep();
+  }
+  calls_.clear();
+  state_.isImagining = false;
 }
 
 void Settler::resume() {

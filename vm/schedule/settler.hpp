@@ -34,6 +34,8 @@ class Settler : NotCopied<SettlerLinks> {
 
   /// As a wave of its own, and settles.
   void runBlock(const Routine& block, Ref object);
+  /// Commits its writes, but drops the blocks and events that they would set off.
+  void runUnnoticed(const Routine& block, Ref object);
   /// Lists each object's children, which is all that a game needs in which only views run.
   void findFamilies() { families_.rebuild(); }
   /// For a game that has been read in.
@@ -42,6 +44,7 @@ class Settler : NotCopied<SettlerLinks> {
   void expandEffects() { expansions_.refresh(wave_.machine()); }
 
  private:
+  void runAsWave(const Routine& block, Ref object);
   void commit();
   void applyMerged();
   void takeExits();

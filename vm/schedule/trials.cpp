@@ -90,6 +90,12 @@ void Trials::run(const Moment& moment, Ref player, Order& order, OrderRunner::Ke
   if (!hasKeptOrders_) wave_.end();
 }
 
+void Trials::dropOrders() {
+  if (!std::exchange(hasKeptOrders_, false)) return;
+  wave_.end();
+  orders_.undoWave();
+}
+
 void Trials::commit(const Moment& moment) {
   const TravelTo travel(state_, moment);
   if (!std::exchange(hasKeptOrders_, false)) orders_.beginRehearsal(kNone, playersIn(state_).front());

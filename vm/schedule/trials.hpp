@@ -43,12 +43,14 @@ class Trials {
   /// Tells the host of an error in a guard or domain, once for each place.
   void warn(const Fault& fault) { state_.warn(fault.diagnostic()); }
 
-  // These two are for a copy, which is then fit for nothing but trials.
+  // These are for a copy, which is then fit for nothing but trials.
 
   /// Runs an order, whose writes later trials see as `pending`. It must stay where it is until the commit.
   void keepOrder(const Moment& moment, Ref player, Order& order);
   /// Commits the orders that have been kept, but runs no handler, listener or block.
   void commit(const Moment& moment);
+  /// Drops the orders that are kept, so that the copy can be made afresh by `Game::copyFrom`.
+  void dropOrders();
 
  private:
   class TravelTo;

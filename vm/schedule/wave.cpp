@@ -5,6 +5,7 @@
 #include <map>
 
 #include <span>
+#include "vm/coverage.hpp"
 #include "vm/schedule/stopwatch.hpp"
 #include "vm/world/audit_order.hpp"
 
@@ -113,6 +114,7 @@ void Wave::end() {
     permuteForAudit(state_, std::span(actors));
     for (const auto& actor : actors) actor();
   }
+  machine().effort += work_;
   machine().useJournal(nullptr);
 }
 
@@ -125,6 +127,7 @@ void Wave::runHandler(const HandlerPlan& handler, std::span<const Ref> objects) 
   if (objects.empty()) return;
   const Dispatch& dispatch = handler.dispatch;
   const Stopwatch stopwatch(profile_, state_.progress.step, dispatch.routine, objects.size());
+  if (Coverage* coverage = state_.options.coverage) coverage->functions[dispatch.routine->id] = 1;
   const bool inOrder =
       dispatch.routine->reach.inOrder || std::any_of(dispatch.overrides.begin(), dispatch.overrides.end(),
                                                      [](const auto& answer) { return answer.second->reach.inOrder; });
@@ -156,6 +159,9 @@ void Wave::runHandler(const HandlerPlan& handler, std::span<const Ref> objects) 
 
 void Wave::runCalls(Calls& calls) {
   numberDrawingCalls(calls);
+  if (Coverage* coverage = state_.options.coverage) {
+    for (const Call& call : calls) coverage->functions[call.routine->id] = 1;
+  }
   if (state_.options.actorOrder != 0) {
     for (const Call& call : calls) heldBack_.emplace_back([this, &call] { runCall(machine(), call); });
     return;
@@ -177,7 +183,7 @@ void Wave::runRangeOfCalls(std::span<const Call> calls) {
   };
   if (threads_.count() == 1 ||
       std::any_of(calls.begin(), calls.end(), [](const Call& call) { return call.routine->reach.inOrder; })) {
-    run(machine(), 0, calls.size());
+    machine().effort += run(machine(), 0, calls.size());
     return;
   }
   runBatch(calls.size(), nullptr, run);

@@ -60,6 +60,8 @@ struct GameState : NotCopied<GameSetting> {
   std::shared_ptr<const Viewpoint> viewpoint;
   /// True while a correction or an upgrade settles, which is no moment of play.
   bool isReconciling = false;
+  /// Conditions then do not notice that time has passed, since the blocks that this sets off must still run.
+  bool isImagining = false;
   Outbox outbox;
   /// A list of those still in.
   Value players;

@@ -41,6 +41,11 @@ void GameCommand::addTurnOption(std::optional<int64_t>& turn) {
   option("--turn", "N", "An earlier turn (default: the latest)", turn).atLeast(0);
 }
 
+std::optional<host::Strategy> GameCommand::strategyOf(const std::string& player) const {
+  const host::Strategies strategies = play_.strategiesOf(std::array{host::Entrant{player, true}});
+  return strategies.empty() ? std::nullopt : std::optional(strategies.begin()->second);
+}
+
 storage::PlaySettings GameCommand::quietly() const {
   return {play_.rulesOptions(),
           [options = play_.gameOptions()](const host::Rules& /*rules*/) { return options; },
@@ -55,7 +60,7 @@ storage::PlaySettings GameConsoles::settings() {
             latest().watch(game);
             if (showsRounds_) latest().showRounds();
           },
-          play_.gameOptions().jobs};
+          play_.gameOptions().jobs, play_.strategyWishes()};
 }
 
 Option& WorldOptions::addTo(Command& command, std::string help) {
@@ -104,10 +109,6 @@ void publishAfter(storage::StoredGame& game, const std::string& done, std::optio
 void requireAddress(const std::string& text) {
   if (!mail::isAddress(text))
     throw UsageError(fmt::format("`{}` is not one bare address, such as ann@example.org", text));
-}
-
-void writeWarnings(const std::vector<std::string>& sentences) {
-  for (const std::string& sentence : sentences) writeMessage(fmt::format("pbml: warning: {}\n", sentence));
 }
 
 }  // namespace pbml::cli

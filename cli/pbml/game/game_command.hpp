@@ -7,6 +7,7 @@
 #include <string>
 
 #include "cli/common/command.hpp"
+#include "cli/common/console.hpp"
 #include "cli/pbml/game_console.hpp"
 #include "cli/pbml/play_options.hpp"
 #include "host/storage/stored_game.hpp"
@@ -32,6 +33,9 @@ class GameCommand : public Command {
   void addPlayOptions() { play_.addTo(*this); }
   void addWorldOptions(std::string help) { play_.addWorldOptionsTo(*this, std::move(help)); }
 
+  void addStrategies(std::string help) { play_.addStrategiesTo(*this, std::move(help)); }
+  /// That which `--strategy` gives this player, if they were a bot.
+  std::optional<host::Strategy> strategyOf(const std::string& player) const;
   const std::filesystem::path& folder() const { return folder_; }
   const PlayOptions& play() const { return play_; }
   /// For games whose output and warnings are not shown.
@@ -77,7 +81,5 @@ void publishAfter(storage::StoredGame& game, const std::string& done, std::optio
 
 /// Throws `UsageError` unless it is an e-mail address.
 void requireAddress(const std::string& text);
-
-void writeWarnings(const std::vector<std::string>& sentences);
 
 }  // namespace pbml::cli

@@ -72,8 +72,12 @@ ExitStatus rehearseGame(const std::filesystem::path& folder, int64_t turns, cons
     if (game.entry().over) throw storage::Refusal("the game is over");
     const std::unique_ptr<storage::Position> position = game.history().after(game.entry());
     host::Session& session = position->session();
+    std::set<host::BotNotice> told;
     for (int64_t turn = 0; turn < turns && !session.isOver() && (turn == 0 || !session.isWaiting()); ++turn) {
-      game.history().runTurn(*position, std::exchange(orders, {}));
+      const storage::BotsRun bots = game.history().runTurn(*position, std::exchange(orders, {}));
+      for (const auto& [notice, text] : bots.notices) {
+        if (told.insert(notice).second && !quiet) writeWarnings({text});
+      }
       // An error in a report would stop a real turn too.
       for (host::SeatId seat = 0; seat < session.seats().size(); ++seat) {
         position->with([&](host::Session& played) { host::makeReport(played, seat); });

@@ -11,7 +11,8 @@ class JoinCommand : public GameCommand {
  public:
   JoinCommand() : GameCommand("join", "Seat a late player, and print their token") {
     argument("NAME", "The new player's name", entrant_.name).required();
-    flag("--bot", "Let `botOrders` play for them", entrant_.bot);
+    flag("--bot", "Let the computer play for them", entrant_.bot);
+    addStrategies("Seat a bot that plays so");
     addPlayOptions();
   }
 
@@ -19,7 +20,9 @@ class JoinCommand : public GameCommand {
   ExitStatus runOnGame() override {
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
-    game.join(entrant_);
+    const std::optional<host::Strategy> strategy = strategyOf(entrant_.name);
+    entrant_.bot = entrant_.bot || strategy;
+    game.join(entrant_, strategy.value_or(host::Strategy()));
     writeOutput(fmt::format("{} {}\n", entrant_.name, game.database().token(entrant_.name)));
     publishAfter(game, "the game has a new player");
     writeMessage(fmt::format("{} has joined; their report is {}.\n", entrant_.name,

@@ -18,6 +18,7 @@ class NewCommand : public GameCommand {
     addWorldOptions("Set one of the world's options, which the game keeps");
     seating_.addPlayersTo(*this);
     seating_.addBotsTo(*this);
+    addStrategies("How a bot plays");
     option("--seed", "S", "Any text, which decides the random numbers (default: a secret one)", seed_);
     addPlayOptions();
   }
@@ -26,7 +27,8 @@ class NewCommand : public GameCommand {
   ExitStatus runOnGame() override {
     storage::GameFolder(folder()).requireRoomForGame();
     const storage::Rulebook rulebook = world_.compile(play());
-    const std::vector<host::Entrant>& entrants = seating_.entrants(*rulebook.rules);
+    const std::vector<host::Entrant>& entrants = seating_.entrants();
+    play().strategiesOf(entrants);
     GameConsoles consoles(play());
     storage::StoredGame::create(folder(), rulebook, entrants,
                                 seed_ ? std::optional(host::seedFromText(*seed_)) : std::nullopt, consoles.settings());

@@ -7,12 +7,16 @@ namespace {
 
 class PlayCommand : public GameCommand {
  public:
-  PlayCommand() : GameCommand("play", "Let players take turns at this terminal") { addPlayOptions(); }
+  PlayCommand() : GameCommand("play", "Let players take turns at this terminal") {
+    addStrategies("How a bot plays, for now");
+    addPlayOptions();
+  }
 
  private:
   ExitStatus runOnGame() override {
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
+    game.history().strategies();
     playHotSeat(game);
     return ExitStatus::Done;
   }

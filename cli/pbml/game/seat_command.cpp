@@ -16,6 +16,7 @@ class SeatCommand : public GameCommand {
     flag("--new-token", "Shut their token out, and print a new one", newToken_);
     option("--address", "ADDRESS", "Where `pbml mail` sends their reports", address_);
     flag("--bot", "Let a bot play for them", bot_);
+    addStrategies("Let a bot play for them so");
     flag("--human", "Take the seat back from the bot", human_);
     flag("--remove", "Put them out of the game", remove_);
     addPlayOptions();
@@ -23,10 +24,11 @@ class SeatCommand : public GameCommand {
 
  private:
   ExitStatus runOnGame() override {
+    bot_ = bot_ || strategyOf(player_);
     const auto changes = std::ranges::count(std::array{bot_, human_, remove_}, true);
     if (changes > 1) throw UsageError("give only one of --bot, --human and --remove");
     if (changes == 0 && !newToken_ && !address_)
-      throw UsageError("say what to do: --new-token, --address, --bot, --human or --remove");
+      throw UsageError("say what to do: --new-token, --address, --bot, --strategy, --human or --remove");
     if (address_) requireAddress(*address_);
 
     GameConsoles consoles(play());
@@ -50,7 +52,7 @@ class SeatCommand : public GameCommand {
   void changeSeat(storage::StoredGame& game, const std::string& player) const {
     using Kind = storage::SeatChange::Kind;
     const Kind handover = bot_ ? Kind::Bot : Kind::Human;
-    game.changeSeat({remove_ ? Kind::Remove : handover, player});
+    game.changeSeat({remove_ ? Kind::Remove : handover, player}, strategyOf(player));
     publishAfter(game, "the seat is changed");
     const std::string_view playedBy = bot_ ? "is now played by a bot" : "is now played by a person";
     writeMessage(fmt::format("{} {}.\n", player, remove_ ? "is out of the game" : playedBy));

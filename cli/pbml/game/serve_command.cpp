@@ -69,6 +69,7 @@ class ServeCommand : public GameCommand {
            fixedTimes_);
     option("--wait-deadline", "TIME", "The time for each wait within a turn (default: as for a turn)", waitDeadline_);
     option("--grace", "TIME", "The time given for a deadline that passed with no server (default 1h)", grace_);
+    addStrategies("How a bot plays, for now");
     addPlayOptions();
   }
 
@@ -77,6 +78,7 @@ class ServeCommand : public GameCommand {
     const web::Pace pace = chosenPace();
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
+    game.history().strategies();
     game.mendReportFiles();
     const auto openGame = [&] { return std::make_unique<storage::StoredGame>(folder(), quietly()); };
     web::GameSite site(game, pace, {openGame, [&](int64_t turn) { runOneTurn(game, turn); }, complainToHost});

@@ -61,14 +61,26 @@ void OrderBuilder::addOffers(ClassId type, const Command& command, Timing timing
   // An earlier order may win the player an object, but they can name only what they see now.
   const bool mayHaveGained = &trials != &game().trials();
   for (const vm::Ref subject : world.live(type)) {
-    const bool isOwn = world.ownerOf(subject) == player();
-    if (!isOwn && !mayHaveGained) continue;
-    try {
-      if (trials.allows(moment, player(), subject, command) && (isOwn || game().sees(player(), subject)))
-        offers_.push_back({subject, &command});
-    } catch (const vm::Fault& fault) {
-      excuse(fault);
-    }
+    if (mayHaveGained || world.ownerOf(subject) == player()) addOffer(trials, moment, {subject, &command});
+  }
+}
+
+std::span<const Offer> OrderBuilder::offersTo(vm::Ref subject) {
+  offers_.clear();
+  for (const Command& command : game().world().declarationOf(subject).commands) {
+    if (const std::optional<Timing> timing = timingOf(command))
+      addOffer(rehearsal_.at(*timing), rehearsal_.momentOf(*timing), {subject, &command});
+  }
+  return offers_;
+}
+
+void OrderBuilder::addOffer(vm::Trials& trials, const vm::Moment& moment, const Offer& offer) {
+  try {
+    if (trials.allows(moment, player(), offer.subject, *offer.command) &&
+        (game().world().ownerOf(offer.subject) == player() || game().sees(player(), offer.subject)))
+      offers_.push_back(offer);
+  } catch (const vm::Fault& fault) {
+    excuse(fault);
   }
 }
 
@@ -79,10 +91,9 @@ void OrderBuilder::excuse(const vm::Fault& fault) const {
   game().trials().warn(fault);
 }
 
-bool OrderBuilder::isListable(const Offer& offer) const {
-  return std::ranges::all_of(
-      std::span(offer.command->parameters).subspan(offer.command->filled),
-      [&](const Parameter& each) { return each.fallback != kNone || game().program().canList(each); });
+bool isListable(const Program& program, const Command& command) {
+  return std::ranges::all_of(std::span(command.parameters).subspan(command.filled),
+                             [&](const Parameter& each) { return each.fallback != kNone || program.canList(each); });
 }
 
 vm::Draft& OrderBuilder::begin(const Offer& offer, vm::Draft::ItemOrder order) {

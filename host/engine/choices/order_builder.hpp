@@ -15,6 +15,9 @@ struct Offer {
   const Command* command = nullptr;
 };
 
+/// Whether each parameter can be listed or left out.
+bool isListable(const Program& program, const Command& command);
+
 /// Builds a player's legal orders by values, without text: first a subject and a command, then one parameter or one
 /// item of a list at a time.
 ///
@@ -34,8 +37,9 @@ class OrderBuilder : private vm::DomainSource {
 
   /// By subject, and then as the commands are declared. They last until the next call.
   std::span<const Offer> offers();
-  /// Whether the offer has any order that `canList` allows: each parameter can be listed or left out.
-  bool isListable(const Offer& offer) const;
+  /// Those for one of the player's own objects. They last until the next call of either.
+  std::span<const Offer> offersTo(vm::Ref subject);
+  bool isListable(const Offer& offer) const { return host::isListable(game().program(), *offer.command); }
 
   vm::Draft& begin(const Offer& offer, vm::Draft::ItemOrder order = vm::Draft::ItemOrder::Any);
   vm::Draft& draft() { return draft_; }
@@ -58,6 +62,7 @@ class OrderBuilder : private vm::DomainSource {
   /// Nothing if the command cannot be given now.
   std::optional<Timing> timingOf(const Command& command) const;
   void addOffers(ClassId type, const Command& command, Timing timing);
+  void addOffer(vm::Trials& trials, const vm::Moment& moment, const Offer& offer);
   void excuse(const vm::Fault& fault) const;
 
   Rehearsal rehearsal_;

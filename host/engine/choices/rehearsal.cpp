@@ -9,6 +9,10 @@ void Rehearsal::open(vm::Game& game, vm::Ref player) {
   game_ = &game;
   player_ = player;
   now_ = game.comingMoment();
+  if (!copies_.empty() && !failed_) {
+    spare_ = std::move(copies_.back().game);
+    spare_->trials().dropOrders();
+  }
   copies_.clear();
   chosen_.clear();
   hasAnswer_ = failed_ = false;
@@ -32,9 +36,24 @@ void Rehearsal::add(const vm::Order& order, Timing timing, const vm::Moment& mom
   try {
     if (copy != copies_.end() && !failed_) run(copy->game->trials(), timing, chosen);
   } catch (const vm::Fault& fault) {
-    if (fault.outOfMemory) throw;
     failed_ = true;
+    if (fault.outOfMemory) throw;
   }
+}
+
+int64_t Rehearsal::effort() const {
+  int64_t sum = 0;
+  for (const Copy& copy : copies_) sum += copy.game->effort() - copy.effortAtFirst + game_->world().nextId;
+  return sum;
+}
+
+Rehearsal::Copy Rehearsal::copyFor(Timing timing) {
+  std::unique_ptr<vm::Game> copy = std::move(spare_);
+  if (!copy || &copy->image() != &game_->image()) return {timing, game_->fork()};
+  copy->copyFrom(*game_);
+  copy->reseed(game_->optionsForFork().seed);
+  const int64_t effort = copy->effort();
+  return {timing, std::move(copy), effort};
 }
 
 vm::Game& Rehearsal::gameAt(Timing timing) {
@@ -45,12 +64,12 @@ vm::Game& Rehearsal::gameAt(Timing timing) {
   const auto known = std::ranges::find(copies_, timing, &Copy::timing);
   if (known != copies_.end()) return *known->game;
   if (copies_.size() == kMostCopies) copies_.erase(copies_.begin());
-  vm::Game& copy = *copies_.emplace_back(Copy{timing, game_->fork()}).game;
+  vm::Game& copy = *copies_.emplace_back(copyFor(timing)).game;
   try {
     runOrdersUpTo(copy.trials(), timing);
   } catch (const vm::Fault& fault) {
-    if (fault.outOfMemory) throw;
     failed_ = true;
+    if (fault.outOfMemory) throw;
   }
   return failed_ ? *game_ : copy;
 }

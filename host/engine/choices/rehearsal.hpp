@@ -43,6 +43,8 @@ class Rehearsal {
   /// Adds an order, after the others of its timing. The rules see it run at `moment`.
   void add(const vm::Order& order, Timing timing, const vm::Moment& moment);
   bool hasAnswer() const { return hasAnswer_; }
+  /// The `vm::Game::effort` of the copies that it has, and of making them.
+  int64_t effort() const;
 
   /// The game, or a copy of it, as a further order of that timing would find it. It lasts until the next call.
   vm::Game& gameAt(Timing timing);
@@ -56,8 +58,10 @@ class Rehearsal {
   struct Copy {
     Timing timing;
     std::unique_ptr<vm::Game> game;
+    int64_t effortAtFirst = 0;
   };
 
+  Copy copyFor(Timing timing);
   bool statesMayLag(Timing timing) const;
   void catchUpStates(vm::Trials& trials, Timing timing) const;
   void runOrdersUpTo(vm::Trials& trials, Timing timing);
@@ -70,6 +74,8 @@ class Rehearsal {
   std::multimap<Timing, ChosenOrder> chosen_;
   /// The oldest first.
   std::vector<Copy> copies_;
+  /// A copy that is no longer needed, whose memory the next one takes over.
+  std::unique_ptr<vm::Game> spare_;
   bool hasAnswer_ = false;
   /// A commit has met a run-time error, so nothing can be said of what follows the chosen orders.
   bool failed_ = false;

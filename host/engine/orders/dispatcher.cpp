@@ -15,7 +15,8 @@ SeatId OrderDispatcher::seatOf(vm::Ref player) const {
   return static_cast<SeatId>(std::ranges::lower_bound(players_, player, {}, &PlayerOrders::player) - players_.begin());
 }
 
-void OrderDispatcher::open() {
+void OrderDispatcher::open(Strategist* strategist) {
+  context_.strategist = strategist;
   context_.errors.clear();
   context_.game.outbox().records.clear();
   inTurn_ = inTurn_ || context_.game.progress().waiting();

@@ -23,7 +23,7 @@ class OrderDispatcher : public vm::OrderSource {
   void neverWait() { waits_ = false; }
 
   /// To be called before and after the VM runs a turn or a part of one.
-  void open();
+  void open(Strategist* strategist);
   void close();
   const std::vector<OrderError>& errors() const { return context_.errors; }
 

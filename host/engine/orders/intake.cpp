@@ -65,7 +65,7 @@ bool OrderIntake::file(const SheetLine& line) {
   OrderRecord record{line.number, line.text, line.meaning};
   if (!line.fault.empty()) {
     refuse(record, line.fault);
-  } else if (!rewrite(record)) {
+  } else if (!line.isInUsualNotation && !rewrite(record)) {
     return true;
   }
   const bool isWithinLimit = ++ordersFiled_ <= kMaxOrders;
@@ -86,7 +86,7 @@ std::optional<OrderRecord> OrderIntake::readAtStop(const SheetLine& line) {
     return record;
   }
   try {
-    if (!rewrite(record)) return std::nullopt;
+    if (!line.isInUsualNotation && !rewrite(record)) return std::nullopt;
     if (record.status != OrderStatus::Waiting) return record;
     const Keyword keyword = keywordOf(record.order());
     if (keyword == Keyword::Repeat || keyword == Keyword::Cancel) return std::nullopt;

@@ -78,7 +78,7 @@ void PlayerOrders::readOrders(bool turnBegins) {
     return record.kind == OrderKind::Priority && record.status == OrderStatus::Accepted;
   });
   std::unique_ptr<ViewWorld> view;
-  const OrderSheet ofBot = botOrders ? askBot(0, view) : OrderSheet();
+  const OrderSheet ofBot = botOrders ? askBot(Occasion::Turn, view) : OrderSheet();
   queueStart_ = 0;
   answersStart_.clear();
   if (!inbox_ && ofBot.lines.empty() && ofBot.typed.empty() && mine.orders.empty()) return;
@@ -126,11 +126,21 @@ std::string PlayerOrders::objectionTo(const OrderSheet& sheet, int64_t turn) con
   return misfit(sheet, context_.state.seats, seat_, turn);
 }
 
-OrderSheet PlayerOrders::askBot(uint64_t ordinal, std::unique_ptr<ViewWorld>& view) {
+OrderSheet PlayerOrders::askBot(Occasion occasion, std::unique_ptr<ViewWorld>& view) {
   const StageClock::During stage(Stage::Bots);
   const Method* bot = context_.vocabulary.hook(Hook::BotOrders);
   OrderSheet sheet;
+  if (const auto lines = context_.strategist == nullptr
+                             ? std::nullopt
+                             : context_.strategist->choose(context_.game, seat(), occasion)) {
+    for (const std::string& line : *lines)
+      sheet.lines.push_back({.number = std::ssize(sheet.lines) + 1, .text = line, .isInUsualNotation = true});
+    return sheet;
+  }
   if (bot == nullptr) return sheet;
+  // Each occasion has dice of its own.
+  uint64_t ordinal = occasion == Occasion::Question ? UINT64_MAX : 0;
+  if (occasion == Occasion::Priority) ordinal = static_cast<uint64_t>(context_.game.progress().priorityOrders) + 1;
   const vm::Value answer =
       bot->isView ? viewWorld(view).call(bot->name, {}, ordinal) : context_.game.call(player(), *bot, {}, ordinal);
   const bool hasOwnNotation = context_.vocabulary.hook(Hook::RewriteOrders) != nullptr;
@@ -138,7 +148,7 @@ OrderSheet PlayerOrders::askBot(uint64_t ordinal, std::unique_ptr<ViewWorld>& vi
     if (hasOwnNotation) sheet.typed.push_back({number, std::string(vm::asText(line))});
     if (std::string text = cleanLine(vm::asText(line)); !text.empty()) sheet.lines.push_back({number, std::move(text)});
     // At a stop, only the first line counts.
-    if (ordinal != 0) break;
+    if (occasion != Occasion::Turn) break;
     ++number;
   }
   return sheet;

@@ -13,6 +13,7 @@
 #include "host/engine/orders/resolver.hpp"
 #include "host/engine/orders/sheet.hpp"
 #include "host/engine/orders/state.hpp"
+#include "host/engine/orders/strategist.hpp"
 #include "host/engine/views/view_world.hpp"
 #include "vm/game.hpp"
 
@@ -38,6 +39,8 @@ struct OrderContext {
   Memories& memories;
   NameIndex names;
   std::vector<OrderError> errors;
+  /// For the present run; may be null.
+  Strategist* strategist = nullptr;
 };
 
 /// One player's orders on their way through a turn. Whenever the turn stands still, all that matters is in the `Seat`.
@@ -104,7 +107,7 @@ class PlayerOrders {
   void readOrders(bool turnBegins);
   /// Why all of a sheet is refused, or empty.
   std::string objectionTo(const OrderSheet& sheet, int64_t turn) const;
-  OrderSheet askBot(uint64_t ordinal, std::unique_ptr<ViewWorld>& view);
+  OrderSheet askBot(Occasion occasion, std::unique_ptr<ViewWorld>& view);
   void issueOrders(Resolver& resolver, bool ofBot);
   void issueOrder(Resolver& resolver, OrderRecord& record, size_t index);
   void keepStandingOrders();
@@ -122,7 +125,7 @@ class PlayerOrders {
   /// Whether there was an attempt and it was rejected.
   bool concludeAttempt();
   /// The record of the bot's first line, unless that has no place at a stop.
-  std::optional<OrderRecord> botsLine(uint64_t ordinal);
+  std::optional<OrderRecord> botsLine(Occasion occasion);
   /// Nothing if the line is refused.
   std::optional<vm::Decision> takeAnswer(size_t index, const vm::Question& question);
   vm::Decision answerAsBot(const vm::Question& question);

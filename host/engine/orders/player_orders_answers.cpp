@@ -47,9 +47,7 @@ std::optional<vm::Decision> PlayerOrders::takeAnswer(size_t index, const vm::Que
 }
 
 vm::Decision PlayerOrders::answerAsBot(const vm::Question& question) {
-  // No priority stop gives the bot these dice.
-  constexpr uint64_t kOrdinalOfAnswers = UINT64_MAX;
-  std::optional<OrderRecord> record = botsLine(kOrdinalOfAnswers);
+  std::optional<OrderRecord> record = botsLine(Occasion::Question);
   if (!record || record->kind != OrderKind::Answer ||
       !hasKey(Words(record->order()).nextBare(), keyOf(question.command->name)))
     return kDraw;

@@ -112,9 +112,9 @@ std::optional<vm::Decision> PlayerOrders::take(size_t index, StepId step) {
   }
 }
 
-std::optional<OrderRecord> PlayerOrders::botsLine(uint64_t ordinal) {
+std::optional<OrderRecord> PlayerOrders::botsLine(Occasion occasion) {
   std::unique_ptr<ViewWorld> view;
-  const OrderSheet sheet = askBot(ordinal, view);
+  const OrderSheet sheet = askBot(occasion, view);
   const std::vector<SheetLine> lines = inUsualForm(sheet, view);
   if (lines.empty()) return std::nullopt;
 
@@ -126,7 +126,7 @@ std::optional<OrderRecord> PlayerOrders::botsLine(uint64_t ordinal) {
 }
 
 vm::Decision PlayerOrders::decideAsBot(StepId step) {
-  std::optional<OrderRecord> record = botsLine(static_cast<uint64_t>(context_.game.progress().priorityOrders) + 1);
+  std::optional<OrderRecord> record = botsLine(Occasion::Priority);
   if (!record || record->kind == OrderKind::Answer) return kPass;
   // It goes last, so that the records of issued orders stay where they are.
   seat().orders.push_back(std::move(*record));

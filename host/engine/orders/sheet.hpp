@@ -22,6 +22,8 @@ struct SheetLine {
   std::string fault = {};
   /// The order that `rewriteOrders` has made of it, if that is not its text.
   std::string meaning = {};
+  /// Whether it goes past `rewriteOrder`, as a built-in bot's does.
+  bool isInUsualNotation = false;
 };
 
 /// `orders alice 7f3k`.

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/json/writer.hpp"
+#include "host/engine/orders/checked_order.hpp"
 #include "host/engine/report/report.hpp"
 
 namespace pbml::host {
@@ -18,5 +20,8 @@ std::string ordersTemplate(const Report& report, std::string_view token = {});
 
 /// Writes the report for programs. It ends with a line feed.
 std::string reportAsJson(const Report& report);
+
+/// Writes the answer to a line that has been checked, within an object.
+void writeVerdictMembers(JsonWriter& json, const CheckedOrder& line);
 
 }  // namespace pbml::host

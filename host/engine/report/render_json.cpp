@@ -108,6 +108,15 @@ void writeMembers(JsonWriter& json, const Report& report) {
 
 }  // namespace
 
+void writeVerdictMembers(JsonWriter& json, const CheckedOrder& line) {
+  constexpr std::array<std::string_view, 3> kVerdicts = {"warning", "ok", "refused"};
+  json.member("line", line.line);
+  json.member("text", line.text);
+  json.member("verdict", kVerdicts.at(static_cast<size_t>(line.status)));
+  json.member("reason", line.reason);
+  json.member("tried", line.tried);
+}
+
 std::string reportAsJson(const Report& report) {
   std::string text;
   JsonWriter json(text, JsonLayout::Lines);

@@ -114,16 +114,16 @@ void Session::openBuilder(OrderBuilder& builder, SeatId seat, const OrderSheet& 
 std::vector<OrderRecord> Session::strandedOrders(SeatId seat) { return dispatcher_->ordersOf(seat).strandedOrders(); }
 
 template <typename Run>
-void Session::runOrders(Run run) {
+void Session::runOrders(Run run, Strategist* strategist) {
   const StageClock::During stage(Stage::Rules);
-  dispatcher_->open();
+  dispatcher_->open(strategist);
   run();
   memories_->noteSight();
   dispatcher_->close();
 }
 
-bool Session::runTurn() {
-  runOrders([&] { game_.runTurn(*dispatcher_); });
+bool Session::runTurn(Strategist* strategist) {
+  runOrders([&] { game_.runTurn(*dispatcher_); }, strategist);
   return !isWaiting();
 }
 

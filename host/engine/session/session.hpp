@@ -20,6 +20,7 @@ namespace pbml::host {
 class Memories;
 class OrderBuilder;
 class OrderDispatcher;
+class Strategist;
 
 struct Entrant {
   std::string name;
@@ -44,7 +45,7 @@ class Session {
   std::unique_ptr<Session> fork() const { return fork(game_.optionsForFork()); }
   std::unique_ptr<Session> fork(const vm::GameOptions& options) const;
 
-  /// The caller checks names with `faultOfPlayerName`, and that there is a bot if one is wanted.
+  /// The caller checks names with `faultOfPlayerName`.
   void setUp(std::span<const Entrant> entrants);
   /// Goes on from a saved `state()`, once `game()` has been restored.
   void restore(SessionState state);
@@ -65,7 +66,8 @@ class Session {
   std::vector<OrderRecord> strandedOrders(SeatId seat);
 
   /// Runs the next turn, or goes on with the one that waits. False if it then waits. The game must not be over.
-  bool runTurn();
+  /// Without a strategist, only `botOrders` plays for bots.
+  bool runTurn(Strategist* strategist = nullptr);
 
   /// For `sim`, before `setUp`: nothing is kept for the sake of reports alone.
   void makeNoReports();
@@ -115,7 +117,7 @@ class Session {
 
  private:
   template <typename Run>
-  void runOrders(Run run);
+  void runOrders(Run run, Strategist* strategist = nullptr);
 
   const Rules& rules_;
   vm::Game game_;

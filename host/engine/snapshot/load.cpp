@@ -93,7 +93,6 @@ class DumpLoader {
       PlayerRecord record{seat.playerId, seat.name, seat.bot, seat.standing, seat.stops};
       parseRecord(json, record);
       if (record.id != seat.playerId || record.name != seat.name) json.fail(kPlayersAreFixed);
-      if (record.bot && !session_.rules().hasBot()) json.fail("the rules have no `botOrders`, so there can be no bots");
       seat.bot = record.bot;
       seat.standing = std::move(record.standing);
       seat.stops = std::move(record.stops);

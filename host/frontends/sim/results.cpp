@@ -12,6 +12,7 @@
 #include "core/json/writer.hpp"
 #include "core/text/format_float.hpp"
 #include "core/text/terminal_text.hpp"
+#include "host/engine/bots/bots.hpp"
 #include "host/engine/report/text_table.hpp"
 
 namespace pbml::sim {
@@ -25,6 +26,8 @@ struct Measure {
   Estimate estimate;
   /// Null for a rate.
   const Figure* figure = nullptr;
+
+  bool countsWins() const { return kind == "wins" || kind == "bot" || kind == "strategy"; }
 };
 
 Measure rateOf(const Tally& tally, std::string kind, std::string name, int64_t count) {
@@ -37,10 +40,20 @@ Measure meanOf(std::string kind, std::string name, const Figure& figure) {
 
 std::vector<Measure> measuresOf(const Results& results) {
   const Tally& tally = results.tally;
+  const Plan& plan = results.plan;
   std::vector<Measure> measures;
-  for (size_t seat = 0; seat < results.plan.bots.size(); ++seat) {
-    measures.push_back(rateOf(tally, "wins", results.plan.bots[seat], tally.wins[seat]));
+  for (size_t seat = 0; seat < plan.bots.size(); ++seat) {
+    const std::string name = plan.rotates ? fmt::format("seat {}", seat + 1) : plan.bots[seat];
+    measures.push_back(rateOf(tally, "wins", name, tally.wins[seat]));
   }
+  const auto addWins = [&](const char* kind, const std::vector<std::string>& names,
+                           std::map<std::string, int64_t> wins) {
+    for (auto name = names.begin(); name != names.end(); ++name) {
+      if (std::find(names.begin(), name, *name) == name) measures.push_back(rateOf(tally, kind, *name, wins[*name]));
+    }
+  };
+  if (plan.rotates) addWins("bot", plan.bots, tally.winsOfBots);
+  addWins("strategy", plan.strategies, tally.winsOfStrategies);
   measures.push_back(rateOf(tally, "drawn", "", tally.drawn));
   measures.push_back(rateOf(tally, "unfinished", "", tally.unfinished));
   measures.push_back(meanOf("length", "", tally.length));
@@ -49,7 +62,32 @@ std::vector<Measure> measuresOf(const Results& results) {
 }
 
 std::string commandFor(const Results& results, const Failure& failure) {
-  return fmt::format("{} --seed {} --turns {}", results.command, failure.seed, failure.turn);
+  const std::string& command = results.commands[static_cast<size_t>(failure.seed) % results.commands.size()];
+  return fmt::format("{} --seed {} --turns {}", command, failure.seed, failure.turn);
+}
+
+/// Each kind of `Part`, and what the table says of those that no game reached.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kKindsOfPart = {
+    {{"commands", "Commands never accepted"},
+     {"handlers", "Handlers and listeners never run"},
+     {"states", "States never entered"}}};
+
+std::vector<std::string> unreached(const Results& results, std::string_view kind) {
+  std::vector<std::string> names;
+  const std::string& reached = results.tally.reached;
+  for (size_t part = 0; part < std::min(results.parts.size(), reached.size()); ++part) {
+    if (reached[part] == '0' && results.parts[part].kind == kind) names.push_back(results.parts[part].name);
+  }
+  return names;
+}
+
+std::string unreachedAsText(const Results& results) {
+  std::string text;
+  for (const auto& [kind, heading] : kKindsOfPart) {
+    const std::vector<std::string> names = unreached(results, kind);
+    if (!names.empty()) text += escapeForTerminal(fmt::format("{}: {}", heading, fmt::join(names, ", "))) + '\n';
+  }
+  return text.empty() ? text : '\n' + text;
 }
 
 std::string rounded(std::optional<double> number, const Measure& measure) {
@@ -59,15 +97,16 @@ std::string rounded(std::optional<double> number, const Measure& measure) {
 }
 
 std::string labelInTable(const Measure& measure) {
-  if (measure.kind == "wins") return measure.name + " wins";
+  if (measure.kind == "strategy") return "a " + measure.name + " bot wins";
+  if (measure.countsWins()) return measure.name + " wins";
   if (measure.kind == "length") return "turns in a game";
   return measure.kind == "record" ? measure.name : measure.kind;
 }
 
 void writeMeasure(JsonWriter& json, const Measure& measure) {
   json.object([&] {
-    if (measure.kind == "wins" || measure.kind == "record") json.member("name", measure.name);
-    json.member(measure.kind == "wins" ? "wins" : "count", measure.count);
+    if (measure.countsWins() || measure.kind == "record") json.member("name", measure.name);
+    json.member(measure.countsWins() ? "wins" : "count", measure.count);
     json.member(measure.figure == nullptr ? "rate" : "mean", measure.estimate.value);
     json.member("low", measure.estimate.low);
     json.member("high", measure.estimate.high);
@@ -94,6 +133,15 @@ Tally totalOf(const Plan& plan, std::span<const Tally> blocks) {
   total.wins.resize(plan.bots.size());
   for (const Tally& block : blocks) total.merge(block);
   return total;
+}
+
+std::vector<std::string> noticesOf(const Results& results) {
+  std::vector<std::string> notices;
+  for (const auto& [kind, notice] : results.tally.notices) {
+    const bool isOfOneGame = kind == static_cast<int>(host::BotNotice::PlayoutFailed);
+    notices.push_back(notice.error + (isOfOneGame ? ". The real game was:\n  " + commandFor(results, notice) : ""));
+  }
+  return notices;
 }
 
 std::string failuresAsText(const Results& results) {
@@ -133,6 +181,7 @@ std::string tableOf(const Results& results) {
                                  results.plan.turns, tally.failed, rates.text(""), means.text(""));
   if (tally.refusedOrders > 0)
     text += fmt::format("\nOrders refused: {}. `pbml run` lists those of one game.\n", tally.refusedOrders);
+  text += unreachedAsText(results);
   return tally.failed == 0 ? text : text + '\n' + failuresAsText(results);
 }
 
@@ -156,12 +205,17 @@ void writeResults(JsonWriter& json, const Results& results) {
     json.member("turns", results.plan.turns);
     json.member("confidence", 0.95);
     json.key("seats").list([&] { writeAllOfKind("wins"); });
+    if (results.plan.rotates) json.key("bots").list([&] { writeAllOfKind("bot"); });
+    if (!results.plan.strategies.empty()) json.key("strategies").list([&] { writeAllOfKind("strategy"); });
     for (const std::string_view kind : {"drawn", "unfinished", "length"}) {
       json.key(kind);
       writeAllOfKind(kind);
     }
     json.key("records").list([&] { writeAllOfKind("record"); });
     json.member("refusedOrders", tally.refusedOrders);
+    json.key("unreached").object([&] {
+      for (const auto& kind : kKindsOfPart) json.member(kind.first, unreached(results, kind.first));
+    });
     json.key("failures").list(tally.failures, [&](const Failure& failure) {
       json.object([&] {
         json.member("seed", failure.seed);

@@ -3,14 +3,16 @@
 #include <span>
 #include <string>
 
+#include "host/frontends/sim/reach.hpp"
 #include "host/frontends/sim/tally.hpp"
 
 namespace pbml::sim {
 
 struct Results {
   Plan plan;
-  /// `pbml run WORLD` and its flags, but for the seed and the turns.
-  std::string command;
+  /// `pbml run WORLD` and its flags, but for the seed and the turns. There is one for each way to seat the bots.
+  std::vector<std::string> commands;
+  std::vector<Part> parts;
   Tally tally;
 };
 
@@ -23,5 +25,7 @@ std::string resultsAsJson(std::span<const Results> runs);
 std::string resultsAsCsv(std::span<const Results> runs);
 /// The failures, each with the command that plays the game again; empty if there are none.
 std::string failuresAsText(const Results& results);
+/// What the built-in bots have to tell the designer.
+std::vector<std::string> noticesOf(const Results& results);
 
 }  // namespace pbml::sim

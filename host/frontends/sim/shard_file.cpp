@@ -14,7 +14,8 @@
 
 namespace pbml::sim {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, rules, bots, firstSeed, lastSeed, turns, limits, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, rules, bots, firstSeed, lastSeed, turns, limits, options, strategies, rotates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, kind, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, seed, turn, error)
 
@@ -36,12 +37,12 @@ void from_json(const nlohmann::json& json, Figure& figure) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, games, failed, unfinished, drawn, refusedOrders, wins, length, records,
-                                   failures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardFile, release, plan, command, shard, blocks)
+                                   failures, winsOfBots, winsOfStrategies, reached, notices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardFile, release, plan, commands, parts, shard, blocks)
 
 namespace {
 
-constexpr std::string_view kShardFormat = "pbml sim shard 1";
+constexpr std::string_view kShardFormat = "pbml sim shard 2";
 
 std::string shardText(const nlohmann::json& json) {
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -61,8 +62,8 @@ nlohmann::json parseShallow(const std::string& text) {
 bool isConsistent(const ShardFile& file) {
   const Plan& plan = file.plan;
   const Shard& shard = file.shard;
-  return plan.firstSeed >= 0 && plan.firstSeed <= plan.lastSeed && plan.lastSeed < INT64_MAX && shard.number >= 1 &&
-         shard.number <= shard.count && shard.count <= kMostShards &&
+  return !file.commands.empty() && plan.firstSeed >= 0 && plan.firstSeed <= plan.lastSeed &&
+         plan.lastSeed < INT64_MAX && shard.number >= 1 && shard.number <= shard.count && shard.count <= kMostShards &&
          static_cast<int64_t>(file.blocks.size()) == shard.endBlock(plan) - shard.firstBlock(plan);
 }
 
@@ -71,6 +72,8 @@ std::string_view differenceBetween(const ShardFile& one, const ShardFile& other)
   if (one.release != other.release) return "releases of pbml";
   if (one.plan.rules != other.plan.rules) return "rules";
   if (one.plan.bots != other.plan.bots) return "bots";
+  if (one.plan.strategies != other.plan.strategies) return "strategies";
+  if (one.plan.rotates != other.plan.rotates) return "--rotate";
   if (one.plan.firstSeed != other.plan.firstSeed || one.plan.lastSeed != other.plan.lastSeed) return "seeds";
   if (one.plan.turns != other.plan.turns) return "--turns";
   if (one.plan.limits != other.plan.limits) return "limits";
@@ -131,7 +134,7 @@ Results mergeShards(std::vector<ShardFile> files) {
   requireEachOnce(files);
   std::vector<Tally> blocks;
   for (ShardFile& file : files) std::ranges::move(file.blocks, std::back_inserter(blocks));
-  return {files.front().plan, files.front().command, totalOf(files.front().plan, blocks)};
+  return {files.front().plan, files.front().commands, files.front().parts, totalOf(files.front().plan, blocks)};
 }
 
 }  // namespace pbml::sim

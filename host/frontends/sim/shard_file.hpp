@@ -22,7 +22,8 @@ struct ShardFile {
   std::string release;
   Plan plan;
   /// See `Results`.
-  std::string command;
+  std::vector<std::string> commands;
+  std::vector<Part> parts;
   Shard shard;
   std::vector<Tally> blocks;
 };

@@ -11,8 +11,10 @@
 
 #include <fmt/ranges.h>
 #include "core/diagnostics/render.hpp"
+#include "host/engine/bots/bots.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/engine/session/session.hpp"
+#include "host/frontends/sim/reach.hpp"
 #include "vm/value/fault.hpp"
 
 namespace pbml::sim {
@@ -43,28 +45,40 @@ void noteEnding(const host::Session& session, Tally& tally) {
   for (const vm::Ref winner : progress.winners) tally.wins[session.seatOf(winner)] = 1;
 }
 
+void creditBots(const Plan& plan, int64_t seed, Tally& tally) {
+  for (size_t seat = 0; seat < tally.wins.size(); ++seat) {
+    if (tally.wins[seat] == 0) continue;
+    const size_t bot = plan.botAt(seat, seed);
+    if (plan.rotates) tally.winsOfBots[plan.bots[bot]] = 1;
+    if (!plan.strategies.empty()) tally.winsOfStrategies[plan.strategies[bot]] = 1;
+  }
+}
+
 class Simulator {
  public:
   Simulator(const host::Rules& rules, const Plan& plan, const vm::GameOptions& options)
-      : rules_(rules), plan_(plan), options_(options) {
+      : rules_(rules), plan_(plan), options_(options), parts_(rules.program()) {
     options_.jobs = 1;
-    for (const std::string& name : plan.bots) entrants_.push_back({name, true});
+    for (size_t bot = 0; bot < plan.strategies.size(); ++bot)
+      strategies_[plan.bots[bot]] = host::Strategy::parse(plan.strategies[bot]).value();
   }
 
   Tally playBlock(int64_t block, const std::function<void()>& played) {
     Tally tally;
+    vm::Coverage coverage(rules_.program());
     std::shared_lock together(memory_);
     for (int64_t seed = plan_.blockStart(block); seed < plan_.blockStart(block + 1); ++seed) {
-      Outcome outcome = play(seed);
+      Outcome outcome = play(seed, coverage);
       if (outcome.outOfMemory) {
         // Games share one limit, so another may be to blame.
         together.unlock();
-        outcome = playAlone(seed);
+        outcome = playAlone(seed, coverage);
         together.lock();
       }
       tally.merge(outcome.tally);
       played();
     }
+    tally.reached = parts_.reachedIn(coverage);
     return tally;
   }
 
@@ -74,28 +88,35 @@ class Simulator {
     bool outOfMemory = false;
   };
 
-  Outcome playAlone(int64_t seed) {
+  Outcome playAlone(int64_t seed, vm::Coverage& coverage) {
     const std::unique_lock alone(memory_);
-    return play(seed);
+    return play(seed, coverage);
   }
 
-  Outcome play(int64_t seed) const {
+  Outcome play(int64_t seed, vm::Coverage& coverage) const {
+    std::vector<host::Entrant> entrants;
+    for (size_t seat = 0; seat < plan_.bots.size(); ++seat)
+      entrants.push_back({plan_.bots[plan_.botAt(seat, seed)], true});
     vm::GameOptions options = options_;
+    options.coverage = &coverage;
     options.seed = host::seedFromText(std::to_string(seed));
     Tally tally;
     int64_t turn = 0;
     try {
       host::Session session(rules_, options);
       session.makeNoReports();
-      session.setUp(entrants_);
+      host::Bots bots(rules_, strategies_, 1);
+      session.setUp(entrants);
       takeRecords(session, tally);
       while (turn < plan_.turns && !session.isOver()) {
         ++turn;
-        session.runTurn();
+        session.runTurn(&bots);
         takeRecords(session, tally);
         countRefusals(session, tally);
       }
       noteEnding(session, tally);
+      creditBots(plan_, seed, tally);
+      for (const auto& [notice, text] : bots.notices()) tally.notices[static_cast<int>(notice)] = {seed, turn, text};
       return {std::move(tally)};
     } catch (const vm::Fault& fault) {
       Tally failed;
@@ -114,7 +135,8 @@ class Simulator {
   const host::Rules& rules_;
   const Plan& plan_;
   vm::GameOptions options_;
-  std::vector<host::Entrant> entrants_;
+  Parts parts_;
+  host::Strategies strategies_;
   std::shared_mutex memory_;
 };
 

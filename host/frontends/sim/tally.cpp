@@ -21,6 +21,12 @@ void Tally::merge(const Tally& other) {
   refusedOrders += other.refusedOrders;
   wins.resize(std::max(wins.size(), other.wins.size()));
   for (size_t seat = 0; seat < other.wins.size(); ++seat) wins[seat] += other.wins[seat];
+  for (const auto& [bot, count] : other.winsOfBots) winsOfBots[bot] += count;
+  for (const auto& [strategy, count] : other.winsOfStrategies) winsOfStrategies[strategy] += count;
+  reached.resize(std::max(reached.size(), other.reached.size()), '0');
+  std::ranges::transform(other.reached, reached, reached.begin(),
+                         [](char one, char two) { return std::max(one, two); });
+  notices.insert(other.notices.begin(), other.notices.end());
   length.merge(other.length);
   for (const auto& [name, figure] : other.records) records[name].merge(figure);
   for (const Failure& failure : other.failures) {

@@ -23,6 +23,15 @@ struct Plan {
   std::string limits;
   /// The world's options that are set.
   std::map<std::string, std::string> options = {};
+  /// One for each bot, or none if none was asked for.
+  std::vector<std::string> strategies = {};
+  /// Whether the bots move up one seat from each seed to the next.
+  bool rotates = false;
+
+  /// Which of `bots` has the seat.
+  size_t botAt(size_t seat, int64_t seed) const {
+    return rotates ? (seat + static_cast<size_t>(seed) % bots.size()) % bots.size() : seat;
+  }
 
   int64_t games() const { return lastSeed - firstSeed + 1; }
 
@@ -63,6 +72,13 @@ struct Tally {
   int64_t refusedOrders = 0;
   /// By seat. A shared win counts for each winner.
   std::vector<int64_t> wins;
+  /// By the bots' names, and by strategy: the games that any such bot won.
+  std::map<std::string, int64_t> winsOfBots;
+  std::map<std::string, int64_t> winsOfStrategies;
+  /// See `Parts::reachedIn`. Empty if nothing is.
+  std::string reached;
+  /// The first of each `host::BotNotice`, with the notice as its `error`.
+  std::map<int, Failure> notices;
   /// In turns, of the games that ended.
   Figure length;
   std::map<std::string, Figure> records;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text/decode.hpp"
+#include "host/engine/report/render.hpp"
 
 namespace pbml::web {
 namespace {
@@ -20,12 +21,7 @@ void writeGist(JsonWriter& json, const host::Gist& gist) {
 }
 
 void writeLine(JsonWriter& json, const host::CheckedOrder& line) {
-  constexpr std::array<std::string_view, 3> kVerdicts = {"warning", "ok", "refused"};
-  json.member("line", line.line);
-  json.member("text", line.text);
-  json.member("verdict", kVerdicts.at(static_cast<size_t>(line.status)));
-  json.member("reason", line.reason);
-  json.member("tried", line.tried);
+  host::writeVerdictMembers(json, line);
   if (line.gist) json.key("gist").object([&] { writeGist(json, *line.gist); });
 }
 

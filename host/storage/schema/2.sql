@@ -123,7 +123,7 @@ CREATE TABLE orders (
   status TEXT NOT NULL,         -- pending, used or replaced
   entry INTEGER REFERENCES history,  -- the run that used them
   run INTEGER NOT NULL,         -- of orders that `undo` put back: the run of the turn that is to read them; else 0
-  source TEXT NOT NULL,
+  source TEXT NOT NULL,         -- `bot` for what a built-in bot chose: each occasion's lines, and then `end`
   worth INTEGER NOT NULL DEFAULT 2,  -- 0 if every line is refused, 1 if there is none, 2 if any is good
   ready INTEGER NOT NULL DEFAULT 1,  -- 0 if they are saved for the deadline, while their player is still awaited
   request TEXT NOT NULL DEFAULT '',  -- the sender's key, by which a second attempt is known
