@@ -11,3 +11,4 @@ pbml_embed(pbml_storage database_schema storage/schema)
 
 pbml_library(pbml_frontends FOLDER frontends PUBLIC pbml_storage PRIVATE dep::csv dep::sodium TBB::tbb ${CMAKE_DL_LIBS})
 pbml_embed(pbml_frontends web_assets frontends/web/assets)
+pbml_embed(pbml_frontends workbench_assets frontends/workbench/assets)

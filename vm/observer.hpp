@@ -9,6 +9,8 @@
 
 namespace pbml::vm {
 
+class Fault;
+
 /// Takes a game's output, in canonical order, on the thread that runs the game.
 class Console {
  public:
@@ -78,6 +80,16 @@ class Observer {
   /// The list of an effect's `for` has been found to be another.
   virtual void effectItemsChanged(Ref /*source*/, const Effect& /*effect*/, TypeId /*itemType*/,
                                   std::span<const Slot> /*items*/) {}
+
+  // These need a program that is compiled for a debugger, and an image that is made `steppable`.
+
+  virtual void entered(FunctionId /*function*/) {}
+  /// The latest function to be entered has failed. It and its callers are then left.
+  virtual void failed(const Fault& /*fault*/, bool /*isRefusal*/) {}
+  virtual void left() {}
+  /// Says whether the statement's probe is to run. It may throw a `Fault`.
+  virtual bool reached(Span /*statement*/, std::span<const Slot> /*locals*/) { return false; }
+  virtual void revealed(TypeId /*type*/, Slot /*valueOfProbe*/) {}
 };
 
 }  // namespace pbml::vm

@@ -12,6 +12,7 @@ std::unique_ptr<Command> testCommand();
 std::unique_ptr<Command> auditCommand();
 std::unique_ptr<Command> simCommand();
 std::unique_ptr<Command> engineCommand();
+std::unique_ptr<Command> dapCommand();
 
 // Those for a game in a folder.
 std::unique_ptr<Command> newCommand();

@@ -16,7 +16,8 @@ constexpr std::chrono::milliseconds kStatusInterval{500};
 
 GameConsole::GameConsole(const PlayOptions& options, const Program& program)
     : program_(program), options_(options.gameOptions()) {
-  if (const std::optional<host::TraceTopics> topics = options.traceTopics()) tracer_.emplace(*topics, writeMessage);
+  if (const std::optional<host::TraceTopics> topics = options.traceTopics())
+    tracer_.emplace(*topics, writeMessage, options.traceFilter(program));
 }
 
 vm::GameOptions GameConsole::gameOptions(const vm::Seed& seed) {

@@ -5,10 +5,10 @@ int main(int argc, char** argv) {
   using namespace pbml::cli;
   const Application application(
       "pbml", "Host and play games written in PbML",
-      {initCommand,   runCommand,    testCommand,   simCommand,     auditCommand,   engineCommand,
-       newCommand,    submitCommand, reportCommand, ordersCommand,  statusCommand,  joinCommand,
-       dumpCommand,   loadCommand,   undoCommand,   replayCommand,  serveCommand,   upgradeCommand,
-       playCommand,   whyCommand,    mailCommand,   messageCommand, seatCommand,    pauseCommand,
-       resumeCommand, extendCommand, configCommand, backupCommand,  restoreCommand, pruneCommand});
+      {initCommand,   runCommand,     testCommand,   simCommand,    auditCommand,   engineCommand, dapCommand,
+       newCommand,    submitCommand,  reportCommand, ordersCommand, statusCommand,  joinCommand,   dumpCommand,
+       loadCommand,   undoCommand,    replayCommand, serveCommand,  upgradeCommand, playCommand,   whyCommand,
+       mailCommand,   messageCommand, seatCommand,   pauseCommand,  resumeCommand,  extendCommand, configCommand,
+       backupCommand, restoreCommand, pruneCommand});
   return runApplication(application, argc, argv);
 }

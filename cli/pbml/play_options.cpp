@@ -76,7 +76,7 @@ void PlayOptions::addWorldOptionsTo(Command& command, std::string help) {
 }
 
 host::RulesOptions PlayOptions::rulesOptions() const {
-  host::RulesOptions options{!noOptimize_, trace_.has_value(), limits_};
+  host::RulesOptions options{!noOptimize_, traces(), limits_};
   if (native_) options.compiling = native_ == "all" ? vm::Compiling::Everything : vm::Compiling::EveryLoop;
   if (noNative_) options.compiling = vm::Compiling::Nothing;
   for (const std::string& setting : worldOptions_) {
@@ -126,6 +126,10 @@ void PlayOptions::addWatchingTo(Command& command) {
       .option("--trace", "TOPICS", "Show what happens: any of writes,votes,events,effects,states (default: all)",
               trace_)
       .whenBare("all");
+  command.option("--trace-object", "NAME", "Trace only what this object, by name or id, does or undergoes",
+                 tracedObjects_);
+  command.option("--trace-class", "NAME", "The same for all objects of a class or behavior", tracedClasses_);
+  command.option("--trace-step", "NAME", "Trace only this step or phase", tracedSteps_);
   command.flag("--profile", "Show where the time goes", profile_);
 }
 
@@ -144,8 +148,8 @@ std::optional<host::TraceTopics> PlayOptions::traceTopics() const {
   using Topics = host::TraceTopics;
   constexpr std::array<std::string_view, 5> kNames = {"writes", "votes", "events", "effects", "states"};
   constexpr std::array kTopics = {&Topics::writes, &Topics::votes, &Topics::events, &Topics::effects, &Topics::states};
-  if (!trace_) return std::nullopt;
-  if (*trace_ == "all" || trace_->empty()) return Topics{true, true, true, true, true};
+  if (!traces()) return std::nullopt;
+  if (!trace_ || *trace_ == "all" || trace_->empty()) return Topics{true, true, true, true, true};
   Topics topics;
   for (host::Words words(*trace_); !words.done();) {
     const std::string_view word = words.nextBare();
@@ -157,6 +161,29 @@ std::optional<host::TraceTopics> PlayOptions::traceTopics() const {
     topics.*kTopics[static_cast<size_t>(name - kNames.begin())] = true;
   }
   return topics;
+}
+
+host::TraceFilter PlayOptions::traceFilter(const Program& program) const {
+  host::TraceFilter filter;
+  for (const std::string& name : tracedObjects_) filter.objects.push_back(keyOf(name.substr(name.find('#') + 1)));
+  host::WordList types;
+  for (const ObjectType& type : program.objectTypes) types.add(type.name);
+  for (const std::string& name : tracedClasses_) {
+    const std::optional<size_t> type = types.find(name);
+    if (!type)
+      throw UsageError(
+          fmt::format("there is no class {}{}", host::echo(name), host::suggestion(nearestName(name, types.words()))));
+    filter.types.push_back(static_cast<ObjectTypeId>(*type));
+  }
+  const host::Vocabulary vocabulary(program);
+  for (const std::string& name : tracedSteps_) {
+    const host::StepRange* steps = vocabulary.findSteps(name);
+    if (steps == nullptr)
+      throw UsageError(fmt::format("there is no step {}{}", host::echo(name),
+                                   host::suggestion(nearestName(name, vocabulary.stepNames().words()))));
+    for (StepId step = steps->first; step < steps->end; ++step) filter.steps.push_back(step);
+  }
+  return filter;
 }
 
 std::string PlayOptions::limitFlags() const {

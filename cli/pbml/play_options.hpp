@@ -34,10 +34,14 @@ class PlayOptions {
   bool setsWorldOptions() const { return !worldOptions_.empty(); }
   /// Nothing without `--trace`.
   std::optional<host::TraceTopics> traceTopics() const;
+  /// Throws `UsageError` at a class or step that the program lacks.
+  host::TraceFilter traceFilter(const Program& program) const;
   /// The flags that give the same limits; each has a space before it.
   std::string limitFlags() const;
 
  private:
+  bool traces() const { return trace_ || !tracedObjects_.empty() || !tracedClasses_.empty() || !tracedSteps_.empty(); }
+
   vm::Limits limits_;
   std::vector<std::string> worldOptions_;
   std::vector<std::string> strategies_;
@@ -46,6 +50,9 @@ class PlayOptions {
   /// Found out once, before any of those threads is started.
   mutable std::optional<int> fittingJobs_;
   std::optional<std::string> trace_;
+  std::vector<std::string> tracedObjects_;
+  std::vector<std::string> tracedClasses_;
+  std::vector<std::string> tracedSteps_;
   bool profile_ = false;
   bool noOptimize_ = false;
   bool noNative_ = false;

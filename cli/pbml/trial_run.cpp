@@ -66,15 +66,23 @@ std::optional<host::SeatId> seatToReportOn(const TrialOptions& trial, std::span<
 
 }  // namespace
 
-void TrialOptions::addTo(Command& command) {
+void TrialOptions::addSettingTo(Command& command) {
   seating.addPlayersTo(command);
   seating.addBotsTo(command);
   command.option("--seed", "S", "Any text, which decides the random numbers (default 0)", seed);
+  command.option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile);
+}
+
+void TrialOptions::addOrdersTo(Command& command) {
   command.option("--orders", "DIR", "Take orders from DIR/<turn>/<player>.txt", orders);
+}
+
+void TrialOptions::addTo(Command& command) {
+  addSettingTo(command);
+  addOrdersTo(command);
   command.flag("--dump", "Print the final state as JSON", dump);
   command.option("--report", "NAME", "Print that player's final report", report);
   command.option("--format", "FORMAT", "The report's format (default text)", format).oneOf({"text", "json"});
-  command.option("--phases-file", "FILE", "Use this in place of the world's 0.phases", phasesFile);
 }
 
 ExitStatus runTrial(const fs::path& world, int64_t turns, const TrialOptions& trial, const PlayOptions& play) {

@@ -11,6 +11,10 @@ namespace pbml::cli {
 
 /// What `pbml run` takes for a world but not for a game's folder.
 struct TrialOptions {
+  /// The seats, the seed and the phases.
+  void addSettingTo(Command& command);
+  void addOrdersTo(Command& command);
+  /// All of them.
   void addTo(Command& command);
   /// Whether any of them was given.
   bool any() const { return !seating.empty() || seed || orders || dump || report || format || phasesFile; }

@@ -1,33 +1,14 @@
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
 #include <optional>
 #include <string>
 
 #include "cli/common/console.hpp"
+#include "cli/common/input.hpp"
 #include "cli/pbmlc/commands.hpp"
 #include "compiler/ide/lsp/framing.hpp"
 #include "compiler/ide/lsp/server.hpp"
 
 namespace pbml::cli {
 namespace {
-
-/// Waits for at most `milliseconds`, or if that is negative for ever.
-bool inputIsWaiting(int milliseconds) {
-  pollfd input{STDIN_FILENO, POLLIN, 0};
-  return ::poll(&input, 1, milliseconds) > 0;
-}
-
-/// False at the end of the input.
-bool readInput(lsp::FrameReader& reader) {
-  std::array<char, size_t{1} << 16U> bytes{};
-  inputIsWaiting(-1);
-  const ssize_t count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
-  if (count > 0) reader.feed({bytes.data(), static_cast<size_t>(count)});
-  return count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN));
-}
 
 class LspCommand : public Command {
  public:
@@ -39,7 +20,8 @@ class LspCommand : public Command {
     if (isTerminal(Stream::Input)) writeMessage("This is meant to be started by an editor. Ctrl-D ends it.\n");
     lsp::Server server([](const std::string& body) { writeOutput(lsp::frame(body)); });
     lsp::FrameReader reader;
-    while (readInput(reader)) {
+    while (const std::optional<std::string> bytes = readSomeInput()) {
+      reader.feed(*bytes);
       while (const std::optional<std::string> body = reader.next()) {
         server.receive(*body);
         flushOutput();

@@ -35,7 +35,7 @@ Compilation compile(WorldFiles& files, const CompileOptions& options) {
 
 Compilation compile(WorldFiles& files, const ParsedWorld& parsed, const CompileOptions& options) {
   Compilation result;
-  result.model = sema::checkWorld(files, parsed, options.index);
+  result.model = sema::checkWorld(files, parsed, options.index, options.debugging);
   result.sources = result.model->program.sources;
   result.diagnostics = parsed.diagnostics();
   const std::vector<Diagnostic>& found = result.model->report.diagnostics();

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "compiler/input/debugging.hpp"
 #include "compiler/input/parsed_world.hpp"
 #include "compiler/input/world_files.hpp"
 #include "core/diagnostics/diagnostic.hpp"
@@ -19,6 +20,8 @@ struct CompileOptions {
   bool checkOnly = false;
   /// Makes the model record each use of a name and the type of each expression, for an editor.
   bool index = false;
+  /// If not null, each statement of the world tells an observer when it is reached.
+  const Debugging* debugging = nullptr;
 };
 
 struct Compilation {

@@ -50,8 +50,10 @@ void lintAll(Model& model, const CallGraph& calls, bool hasErrors) {
 
 }  // namespace
 
-std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed) {
+std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed,
+                                        const Debugging* debugging) {
   const auto model = std::make_shared<Model>(indexed);
+  if (debugging != nullptr) model->debugging = *debugging;
   declareAll(*model, files, parsed);
   mergeAll(*model);
   checkBodies(*model, files);
@@ -60,7 +62,8 @@ std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& pa
   markForeseeableCommands(*model, calls);
   checkPurity(*model, calls);
   checkConstantCycles(*model, calls);
-  lintAll(*model, calls, model->report.errorCount() > 0 || !parsed.diagnostics().empty());
+  // The lints would take what a debugger adds for the designer's own code.
+  if (debugging == nullptr) lintAll(*model, calls, model->report.errorCount() > 0 || !parsed.diagnostics().empty());
   return model;
 }
 

@@ -8,6 +8,7 @@
 namespace pbml::sema {
 
 /// Runs every pass of the checker, whatever errors the trees have. The model's `report` holds what it found.
-std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed);
+std::shared_ptr<const Model> checkWorld(WorldFiles& files, const ParsedWorld& parsed, bool indexed,
+                                        const Debugging* debugging = nullptr);
 
 }  // namespace pbml::sema

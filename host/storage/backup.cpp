@@ -82,6 +82,11 @@ int64_t backUp(const GameFolder& folder, const fs::path& file) {
   return database.head().turn;
 }
 
+void overwrite(const GameFolder& folder, const Database& other) {
+  // Writing through SQLite takes its locks and uses its journal.
+  Connection(folder.database(), folder.database(), Connection::Pages::Plain).overwriteWith(other.connection());
+}
+
 std::optional<fs::path> restore(const GameFolder& folder, const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error)) {
@@ -96,8 +101,7 @@ std::optional<fs::path> restore(const GameFolder& folder, const fs::path& file) 
 
   const fs::path replaced = folder.database().string() + ".replaced";
   if (holdsGame && tryToBackUp(folder, replaced)) {
-    // Writing through SQLite takes its locks and uses its journal, so other programs see one game or the other.
-    Connection(folder.database(), folder.database(), Connection::Pages::Plain).overwriteWith(backup.connection());
+    overwrite(folder, backup);
     return replaced;
   }
   if (holdsGame) {

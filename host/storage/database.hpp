@@ -180,7 +180,8 @@ class Database {
   std::vector<std::string> playersWithPendingOrders(int64_t turn) const;
   void postponeOrders(int64_t turn, int64_t run);
   void markUsed(const StoredOrders& orders, int64_t entry);
-  void addLinesOfBot(const Entry& entry, std::string_view bot, std::string_view lines);
+  /// Takes only their player, bytes and source.
+  void addUsedOrders(const Entry& entry, const StoredOrders& orders);
   std::vector<StoredOrders> ordersUsedBy(const Entry& entry) const;
 
   /// Notes each person who had to order when that turn began, and sent nothing that counts before it ended.

@@ -81,11 +81,11 @@ void Database::markUsed(const StoredOrders& orders, int64_t entry) {
   sql_.execute("UPDATE orders SET status = 'used', entry = ? WHERE id = ?", entry, orders.id);
 }
 
-void Database::addLinesOfBot(const Entry& entry, std::string_view bot, std::string_view lines) {
+void Database::addUsedOrders(const Entry& entry, const StoredOrders& orders) {
   sql_.execute(
       "INSERT INTO orders (turn, player, status, entry, run, source, time, checksum, bytes) "
       "VALUES (?, ?, 'used', ?, 0, ?, ?, ?, ?)",
-      entry.turn, bot, entry.id, kSourceOfBot, now(), checksumOf(lines), Blob{lines});
+      entry.turn, orders.player, entry.id, orders.source, now(), checksumOf(orders.bytes), Blob{orders.bytes});
 }
 
 std::vector<StoredOrders> Database::ordersUsedBy(const Entry& entry) const {

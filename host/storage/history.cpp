@@ -61,6 +61,11 @@ std::shared_ptr<const host::Rules> History::rules(int64_t id) {
   return compiled_;
 }
 
+void History::adopt(int64_t id, std::shared_ptr<const host::Rules> compiled) {
+  fingerprintOfCompiled_ = database_.fingerprintOfRules(id);
+  compiled_ = std::move(compiled);
+}
+
 std::unique_ptr<Position> History::begin(std::shared_ptr<const host::Rules> rules) const {
   return std::make_unique<Position>(std::move(rules), settings_, database_.seed());
 }
@@ -92,16 +97,7 @@ void History::restore(const Entry& entry, Position& position) const {
 }
 
 void History::reenact(const Entry& entry, Position& position) const {
-  if (entry.kind == EntryKind::Run) {
-    std::vector<StoredOrders> ofPeople;
-    host::Transcript transcript;
-    for (StoredOrders& sheet : database_.ordersUsedBy(entry)) {
-      if (sheet.source == kSourceOfBot) transcript[sheet.player] = std::move(sheet.bytes);
-      if (sheet.source != kSourceOfBot) ofPeople.push_back(std::move(sheet));
-    }
-    host::Recital recital(transcript);
-    return runTurn(position, ofPeople, recital);
-  }
+  if (entry.kind == EntryKind::Run) return runAsRecorded(position, database_.ordersUsedBy(entry));
   const std::vector<host::Entrant> entrants = entrantsOf(database_.seats(entry.id));
   position.with([&](host::Session& session) {
     if (entry.kind == EntryKind::New) session.setUp(entrants);
@@ -137,6 +133,20 @@ void History::forEachOf(size_t count, const std::function<void()>& work) const {
   while (--count > 0) work();
 }
 
+void History::runAsRecorded(Position& position, std::span<const StoredOrders> used) const {
+  const host::Transcript transcript = transcriptAmong(used);
+  host::Recital recital(transcript);
+  runTurn(position, used, recital);
+}
+
+host::Transcript transcriptAmong(std::span<const StoredOrders> used) {
+  host::Transcript transcript;
+  for (const StoredOrders& sheet : used) {
+    if (sheet.source == kSourceOfBot) transcript[sheet.player] = sheet.bytes;
+  }
+  return transcript;
+}
+
 host::Strategies History::strategies() const {
   host::Strategies strategies;
   std::vector<std::string> bots;
@@ -161,6 +171,7 @@ void History::runTurn(Position& position, std::span<const StoredOrders> orders, 
   position.with([&](host::Session& session) {
     if (session.isOver()) database_.connection().throwDamaged("it has a turn after the end of the game");
     for (const StoredOrders& sheet : orders) {
+      if (sheet.source == kSourceOfBot) continue;
       const std::optional<host::SeatId> seat = host::findSeat(session.seats(), sheet.player);
       host::OrderSheet read = host::readSheet(sheet.bytes, session.seats());
       read.isOfHost = sheet.source == kSourceOfLatePass;

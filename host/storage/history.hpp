@@ -31,6 +31,8 @@ struct BotsRun {
   host::BotNotices notices;
 };
 
+host::Transcript transcriptAmong(std::span<const StoredOrders> used);
+
 /// The setting that holds a bot's strategy.
 inline std::string settingOfStrategy(const std::string& bot) { return "strategy of " + bot; }
 
@@ -67,6 +69,8 @@ class History {
 
   /// Compiles a stored version of the rules; the latest that was asked for is kept.
   std::shared_ptr<const host::Rules> rules(int64_t id);
+  /// Spares `rules` the compiling of a version that the caller has compiled.
+  void adopt(int64_t id, std::shared_ptr<const host::Rules> compiled);
   /// An empty position with the game's seed.
   std::unique_ptr<Position> begin(std::shared_ptr<const host::Rules> rules) const;
   /// The game as the entry left it.
@@ -83,11 +87,13 @@ class History {
 
   /// Hands in stored orders, and runs a turn or the rest of one.
   BotsRun runTurn(Position& position, std::span<const StoredOrders> orders) const;
+  /// The same with the lines that built-in bots gave then, which are among these.
+  void runAsRecorded(Position& position, std::span<const StoredOrders> used) const;
+  void runTurn(Position& position, std::span<const StoredOrders> orders, host::Strategist& strategist) const;
   /// Of the present bots. Throws `NotFound` if the settings name another.
   host::Strategies strategies() const;
 
  private:
-  void runTurn(Position& position, std::span<const StoredOrders> orders, host::Strategist& strategist) const;
   void restore(const Entry& entry, Position& position) const;
 
   const Database& database_;

@@ -115,8 +115,12 @@ class StoredGame {
   /// Refuses a sheet whole if it is not a player's, or not for the coming turn. Otherwise it replaces their earlier
   /// one, unless it is empty or all its lines are refused.
   Answer submit(const Submission& submission);
+  /// If the turn waits: gives a pass, or no answer, for each whom it waits for and who is still silent.
+  void passForLate(const Status& status);
   /// Runs the next turn, or the rest of one that waits. With `onlyTurn`, refuses to run any other.
   TurnSummary runTurn(std::optional<int64_t> onlyTurn = {});
+  /// Runs it with what a run of another game used, the built-in bots' lines too.
+  void runAsRecorded(std::span<const StoredOrders> used);
   void join(const host::Entrant& entrant, const host::Strategy& strategy = {});
   /// A seat that is a bot's already may be given to one with a strategy.
   void changeSeat(const SeatChange& wanted, const std::optional<host::Strategy>& strategy = {});

@@ -209,6 +209,18 @@ std::optional<StoredOrders> StoredGame::submittedOrders(std::string_view player)
   return found == pending.end() ? std::nullopt : std::optional(std::move(*found));
 }
 
+void StoredGame::passForLate(const Status& status) {
+  if (status.head.waiting()) {
+    for (const std::string& holder : status.awaited()) {
+      submit({.bytes = status.head.asking ? host::kNoAnswer : "pass",
+              .player = holder,
+              .source = std::string(kSourceOfLatePass),
+              .turn = status.head.turn,
+              .onlyIfSilent = true});
+    }
+  }
+}
+
 std::vector<StoredOrders> StoredGame::comingOrders() {
   const Transaction reading = beginReading();
   const Entry head = database_.head();

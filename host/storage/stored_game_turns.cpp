@@ -45,7 +45,8 @@ std::optional<StoredGame::PlayedRun> StoredGame::playWithoutLock() {
 }
 
 void StoredGame::keepBotsRun(const BotsRun& bots, TurnSummary& summary) {
-  for (const auto& [bot, lines] : bots.transcript) database_.addLinesOfBot(summary.entry, bot, lines);
+  for (const auto& [bot, lines] : bots.transcript)
+    database_.addUsedOrders(summary.entry, {0, bot, lines, std::string(kSourceOfBot)});
   for (const auto& [notice, text] : bots.notices) {
     const std::string setting = fmt::format("rules with bots' notice {}", static_cast<int>(notice));
     if (database_.setting(setting) == std::to_string(summary.entry.rules)) continue;
@@ -93,6 +94,18 @@ TurnSummary StoredGame::runTurn(std::optional<int64_t> onlyTurn) {
   transaction.commit();
   keep(std::move(played->position), summary.entry);
   return summary;
+}
+
+void StoredGame::runAsRecorded(std::span<const StoredOrders> used) {
+  const Transaction transaction = beginChange();
+  const Entry head = database_.head();
+  refuseIfOver(head);
+  std::unique_ptr<Position> position = takePosition(head);
+  history_.runAsRecorded(*position, used);
+  const Entry entry = record(database_, history_, {.kind = EntryKind::Run, .rules = head.rules}, *position);
+  for (const StoredOrders& sheet : used) database_.addUsedOrders(entry, sheet);
+  transaction.commit();
+  keep(std::move(position), entry);
 }
 
 UndoSummary StoredGame::undo() {

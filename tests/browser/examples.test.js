@@ -62,7 +62,7 @@ test("a move of chess is made by keyboard alone", async (t) => {
     });
     await ann.page.keyboard.press(key);
   };
-  if (ann.screen.hasTouch) await reach(/^List$/, "Space");
+  if (ann.screen.hasTouch) await reach(/^List$/, " ");
   for (const name of [/^Pawn e2$/, /^e4$/, /^Send$/]) await reach(name, "Enter");
   await ann.sees("#headline", /Waiting for bob/);
   assert.match(ordersOf(game, "ann")[0].join(), /go e4,true/);

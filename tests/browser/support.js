@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,7 +14,7 @@ import { fileURLToPath } from "node:url";
 import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const PBML = resolve(process.env.PBML_BIN ?? join(ROOT, "build", "bin"), "pbml");
+export const PBML = resolve(process.env.PBML_BIN ?? join(ROOT, "build", "bin"), "pbml");
 
 export const pbml = (...words) => execFileSync(PBML, words, { encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 
@@ -49,6 +49,15 @@ export function writeWorld(test, source, phases = "MAIN\n") {
   return world;
 }
 
+/** The world as the tutorial has it when it comes to a heading. */
+export function tutorialWorld(test, heading) {
+  const [page] = readFileSync(join(ROOT, "docs", "tutorial.md"), "utf8").split(`\n### ${heading}\n`);
+  const world = join(scratchFolder(test), "raid");
+  mkdirSync(world);
+  for (const [, name, text] of page.matchAll(/`raid\/(\S+)`:\n\n```.*\n([^]*?)```/g)) writeFileSync(join(world, name), text);
+  return world;
+}
+
 /** `world` is a folder, or the name of an example. */
 export function newGame(test, world, options = ["--player", "ann", "--player", "bob"]) {
   const game = join(scratchFolder(test), "game");
@@ -64,7 +73,10 @@ export function submit(game, player, text) {
 
 /** Serves until the test ends, and returns the first `count` links, by name. */
 export async function serve(test, game, count = 2, options = ["--auto"]) {
-  const server = spawn(PBML, ["serve", game, "--port", "0", ...options], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(PBML, ["serve", game, "--port", "0", ...options], {
+    stdio: ["ignore", "pipe", "ignore"],
+    env: { ...process.env, TMPDIR: scratchFolder(test) },
+  });
   const ended = once(server, "exit");
   test.after(async () => {
     server.kill("SIGKILL");

@@ -28,7 +28,7 @@ class Visitor {
 
   async until(what, holds) {
     for (const end = Date.now() + PATIENCE_MS; !(await holds()); await pause(25)) {
-      if (Date.now() > end) assert.fail(`${what}; the page has: ${(await this.texts("#state, #panel, dialog")).join().replace(/\s+/g, " ")} ${this.errors}`);
+      if (Date.now() > end) assert.fail(`${what}; the page has: ${(await this.texts("#state, #panel, #verdict, #errors, #object, dialog")).join().replace(/\s+/g, " ")} ${this.errors}`);
     }
   }
 
@@ -94,10 +94,10 @@ class Visitor {
   async audit(name) {
     if (process.env.PBML_SCREENSHOTS) await this.page.screenshot({ path: join(process.env.PBML_SCREENSHOTS, `${name}.png`) });
     assert.deepEqual(this.errors, []);
-    assert.ok(await this.page.evaluate("document.querySelector('#reading').scrollWidth <= innerWidth"), "the page is too wide");
+    assert.ok(await this.page.evaluate("(document.querySelector('#reading') ?? document.body).scrollWidth <= innerWidth"), "the page is too wide");
     if (process.env.PBML_BROWSER === "firefox") return;
     await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate("axe.run({ exclude: [['svg']] }, { resultTypes: ['violations'] })");
+    const { violations } = await this.page.evaluate("axe.run({ exclude: [['svg']] }, { iframes: false, resultTypes: ['violations'] })");
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
   }

@@ -47,7 +47,8 @@ class KnownAnswersTest(BotTest):
                               "--option", f"SECOND={second}").stdout.splitlines()[0] for seed in range(12)]
 
         self.assertEqual(openings(WORLDS / "kuhn", 1), openings(WORLDS / "kuhn", 3))
-        peeking = self.world("peeking", (WORLDS / "kuhn" / "main.pbml").read_text().replace("botImagine", "dream"), "BET")
+        source = (WORLDS / "kuhn" / "main.pbml").read_text()
+        peeking = self.world("peeking", source.replace("botImagine", "dream"), "BET")
         self.assertNotEqual(openings(peeking, 1), openings(peeking, 3))
 
     def test_mate_in_one(self):
@@ -103,7 +104,10 @@ class ChoiceTest(BotTest):
           state Aware when (Dreaming) {}
           void botImagine() { goto Dreaming; }
           float botScore() { return (side == 7) == (Aware && !alarmed) ? 1.0 : 0.0; }
-          command pick(int n in 1..9) when (Game::turn() == 1 && pending(side) == 0) handles MAIN { set side to n; print(n); }
+          command pick(int n in 1..9) when (Game::turn() == 1 && pending(side) == 0) handles MAIN {
+            set side to n;
+            print(n);
+          }
         }""", "--strategy", "search:50")
         self.assertEqual(result.stdout, "7\n")
 
@@ -141,7 +145,8 @@ class ChoiceTest(BotTest):
     def test_bad_strategies(self):
         for flag, cause in [("ann=clever", "takes random"), ("search:0", "takes random"), ("random:5", "takes random"),
                             ("cy=random", "`cy` is no bot"), ("me=search", "`me` is no bot")]:
-            result = self.pbml("run", WORLDS / "noughts", "--player", "me", "--bot", "ann", "--strategy", flag, status=2)
+            result = self.pbml("run", WORLDS / "noughts", "--player", "me", "--bot", "ann", "--strategy", flag,
+                               status=2)
             self.assertIn(cause, result.stderr)
 
 
@@ -157,14 +162,17 @@ class StoredBotTest(BotTest):
             self.pbml("run", name, "--strategy", "bob=search:9")
             self.pbml("replay", name)
             with sqlite3.connect(f"file:{self.folder / name / 'game.db'}?mode=ro", uri=True) as database:
-                self.assertGreater(database.execute("SELECT count(*) FROM orders WHERE source = 'bot'").fetchone()[0], 3)
+                self.assertGreater(len(database.execute("SELECT id FROM orders WHERE source = 'bot'").fetchall()), 3)
 
     def test_the_game_keeps_each_strategy(self):
         self.world("world", """class Player {
           public int n;
           string[] botOrders() { return ["pick 1"]; }
           float botScore() { return n == 77 ? 1.0 : 0.0; }
-          command pick(int to in 1..99) when (n == 0 && pending(n) == 0) handles MAIN { set n to to; print("{name} {to}"); }
+          command pick(int to in 1..99) when (n == 0 && pending(n) == 0) handles MAIN {
+            set n to to;
+            print("{name} {to}");
+          }
         }""")
         self.pbml("new", "game", "--world", "world", *PAIR, "--player", "cy", "--strategy", "bob=search:300")
         self.pbml("seat", "game", "cy", "--strategy", "search:300")
@@ -189,7 +197,7 @@ class SimTest(BotTest):
         self.assertEqual([row["wins"] for row in results["bots"]], [row["wins"] for row in results["strategies"]])
         self.assertGreater(min(row["wins"] for row in results["seats"]), 10)
         for part in "12":
-            self.pbml("sim", WORLDS / "noughts", *PAIR, "--seeds", "1..40", *flags, "--shard", part + "/2", "--out", part)
+            self.pbml("sim", WORLDS / "noughts", *PAIR, "--seeds", "1..40", *flags, f"--shard={part}/2", "--out", part)
         self.assertEqual(json.loads(self.pbml("sim", "--merge", "1", "2", "--format", "json").stdout), results)
 
     def test_a_failure_is_played_again_with_its_own_seating(self):
@@ -209,5 +217,5 @@ class SimTest(BotTest):
           on Alarm() {}
         }""")
         self.assertEqual(self.sim("world", 3, "--turns", "3")["unreached"],
-                         {"commands": ["Player.buy"], "handlers": ["Player.Rich.spend", "Player.on Alarm", "Ghost.haunt"],
-                          "states": ["Player.Rich"]})
+                         {"commands": ["Player.buy"], "states": ["Player.Rich"],
+                          "handlers": ["Player.Rich.spend", "Player.on Alarm", "Ghost.haunt"]})

@@ -29,7 +29,8 @@ class EngineTest(ProgramTest):
 
     def test_a_copy_goes_its_own_way_with_the_orders_so_far(self):
         answers = self.answers(
-            WORLDS / "noughts", START, to("submit", "ANN", orders="mark 4\nmark 5"), {"op": "copy", "game": 1, "id": "x"},
+            WORLDS / "noughts", START, to("submit", "ANN", orders="mark 4\nmark 5"),
+            {"op": "copy", "game": 1, "id": "x"},
             to("submit", "ann", orders=["mark 0"]), ADVANCE, {"op": "advance", "game": 2}, to("legal", "bob"),
             to("legal", "bob", 2), to("legal", "bob", after=["mark 1"]), to("report", "bob"), {"op": "drop", "game": 1},
             ADVANCE)
@@ -50,8 +51,8 @@ class EngineTest(ProgramTest):
         self.assertEqual((answers[4]["printed"], answers[4]["awaited"]), ("ann bets\n", ["bob"]))
 
     def test_a_seed_gives_the_game_that_run_plays(self):
-        answers = self.answers(WORLDS / "goofspiel", {**START, "bots": {"ann": "search:20", "bob": "random"}, "seed": 7},
-                               ADVANCE, ADVANCE, to("report", "ann", format="text"))
+        start = {**START, "bots": {"ann": "search:20", "bob": "random"}, "seed": 7}
+        answers = self.answers(WORLDS / "goofspiel", start, ADVANCE, ADVANCE, to("report", "ann", format="text"))
         trial = self.pbml("run", WORLDS / "goofspiel", "--bot", "ann", "--bot", "bob", "--strategy", "ann=search:20",
                           "--seed", "7", "--turns", "2", "--report", "ann")
         self.assertEqual(answers[3]["report"], trial.stdout)

@@ -161,7 +161,8 @@ class HtmlTest(ProgramTest):
         self.start("""
             class Area { public int x, y; public string terrain = "hills"; }
             class World { enter { for (x in [0, 3, 6, 100]) new Area { x: x }; } }""")
-        reaches = [[float(corner.split(",")[0]) for corner in shape.get("points").split()] for shape in self.drawn("land")]
+        reaches = [[float(corner.split(",")[0]) for corner in shape.get("points").split()]
+                   for shape in self.drawn("land")]
         self.assertGreater(min(reaches[3]) - max(reaches[2]), 250)
 
     def test_a_dislodged_piece_stands_aside_and_a_world_draws_its_marks(self):
@@ -173,7 +174,8 @@ class HtmlTest(ProgramTest):
               var west = new Area { x: 1, y: 1, outline: [0, 0, 2, 0, 2, 2, 0, 2] };
               var east = new Area { x: 3, y: 1, outline: [2, 0, 4, 0, 4, 2, 2, 2] };
               new Army { name: "Loser", at: west, dislodged: true };
-              new Army { name: "Winner", at: west, marks: [Mark { from: east, to: west, style: "dashed", failed: true }] };
+              new Army { name: "Winner", at: west,
+                         marks: [Mark { from: east, to: west, style: "dashed", failed: true }] };
             } }""")
         places = {group[0].text: group.get("data-x") for group in self.main().iterfind("figure//g[title]")}
         self.assertEqual(places["Winner"], places["Area 3"])
@@ -182,7 +184,9 @@ class HtmlTest(ProgramTest):
 
     def test_late_players_have_colours_of_their_own_and_the_legend_has_only_those_on_the_map(self):
         self.start("""class Flag { public int x, y; }
-                      class Player { enter { for (n in 0..(name == "bob" ? 0 : 11)) new Flag { x: id * id, owner: self }; } }""")
+                      class Player { enter {
+                        for (n in 0..(name == "bob" ? 0 : 11)) new Flag { x: id * id, owner: self };
+                      } }""")
         for number in range(14):
             self.pbml("join", "game", f"late{number}")
         legend = self.main().find("figure/ul")

@@ -34,6 +34,8 @@ class ManualTest(ProgramTest):
 
     def test_tutorial_can_be_followed_word_for_word(self):
         for block in BLOCK.finditer(page("tutorial.md")):
+            if block["language"] in ("sh", "json"):
+                continue
             if block["language"] != "console":
                 self.write(block["file"], block["text"])
                 continue
@@ -48,4 +50,4 @@ class ManualTest(ProgramTest):
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         pattern = r"(?:.*\n)*".join(re.escape(part) for part in shown.split("...\n"))
         self.assertRegex(done.stdout, rf"\A{pattern}\Z", command)
-        self.assertEqual(done.returncode, int("error[" in shown), command)
+        self.assertEqual(done.returncode, int("error[" in shown or "FAIL" in shown), command)

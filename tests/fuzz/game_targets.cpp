@@ -4,6 +4,8 @@
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/engine/snapshot/stream.hpp"
+#include "host/frontends/mail/incoming.hpp"
+#include "host/frontends/mail/order_finder.hpp"
 #include "tests/fuzz/games.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "vm/value/fault.hpp"
@@ -31,16 +33,33 @@ void playIfAccepted(Fill fill) {
 
 // No order may stop a turn, so this catches nothing.
 void fuzzOrders(std::string_view bytes) {
-  const std::unique_ptr<host::Session> game = startedGame(sampleRules());
+  static const std::unique_ptr<host::Session> start = startedGame(sampleRules());
+  static const std::string before = dumpOf(*start);
+  const std::unique_ptr<host::Session> game = start->fork();
   const host::OrderSheet sheet = host::readSheet(bytes, game->seats());
   if (!host::misfit(sheet, game->seats(), 0, game->turnToOrder()).empty()) return;
-  const std::string before = dumpOf(*game);
   game->check(0, sheet);
   expect(dumpOf(*game) == before, "checking orders changes nothing");
   game->handIn(0, sheet);
   game->handIn(1, host::readSheet("stops none\npass until END", game->seats()));
   game->runTurn();
-  playOn(*game);
+  // Most inputs get no order through, and what follows would take most of their time.
+  const std::vector<host::OrderRecord>& orders = game->seats().front().orders;
+  if (std::ranges::count(orders, host::OrderStatus::Refused, &host::OrderRecord::status) < std::ssize(orders))
+    playOn(*game);
+}
+
+void fuzzMail(std::string_view bytes) {
+  if (!mail::isMail(bytes)) return;
+  try {
+    const mail::Received message = mail::parseMail(bytes);
+    expect(mail::ownWordsOf(message).size() <= mail::kMaxMailBytes, "a message holds no more than it could");
+    const std::vector<host::Seat> seats = {{"ann"}, {"bob"}};
+    for (const host::SheetLine& line : host::readSheet(mail::findOrders(message, seats, false), seats).lines)
+      expect(isValidUtf8(line.text), "orders are UTF-8");
+  } catch (const storage::Refusal& refusal) {
+    expect(*refusal.what() != '\0', "a refusal has a reason");
+  }
 }
 
 void fuzzSnapshot(std::string_view bytes) {

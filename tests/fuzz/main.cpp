@@ -18,13 +18,17 @@ namespace {
 using Target = void (*)(std::string_view);
 
 constexpr size_t kMemoryLimit = size_t{64} << 20U;
-constexpr std::array<std::pair<std::string_view, Target>, 7> kTargets{{{"source", fuzzSource},
-                                                                       {"phases", fuzzPhases},
-                                                                       {"table", fuzzTable},
-                                                                       {"orders", fuzzOrders},
-                                                                       {"snapshot", fuzzSnapshot},
-                                                                       {"dump", fuzzDump},
-                                                                       {"lsp", fuzzLanguageServer}}};
+constexpr std::array<std::pair<std::string_view, Target>, 11> kTargets{{{"source", fuzzSource},
+                                                                        {"phases", fuzzPhases},
+                                                                        {"table", fuzzTable},
+                                                                        {"orders", fuzzOrders},
+                                                                        {"snapshot", fuzzSnapshot},
+                                                                        {"dump", fuzzDump},
+                                                                        {"picture", fuzzPicture},
+                                                                        {"mail", fuzzMail},
+                                                                        {"engine", fuzzEngine},
+                                                                        {"dap", fuzzDebugAdapter},
+                                                                        {"lsp", fuzzLanguageServer}}};
 
 Target chosenTarget = nullptr;
 

@@ -1,7 +1,9 @@
 // The files of a world.
 
+#include <cmath>
 #include "compiler/driver/compile.hpp"
 #include "compiler/ide/format/format.hpp"
+#include "compiler/input/picture.hpp"
 #include "core/diagnostics/render.hpp"
 #include "core/text/utf8.hpp"
 #include "tests/fuzz/games.hpp"
@@ -53,6 +55,14 @@ void fuzzPhases(std::string_view bytes) {
   files.phases = bytes;
   files.sources["main.pbml"] = kHandlerOfPhases;
   compileAndPlay(files);
+}
+
+void fuzzPicture(std::string_view bytes) {
+  const PictureCheck check = checkPicture(bytes);
+  expect(isValidUtf8(check.fault), "the reason is UTF-8");
+  expect(!check.fault.empty() || (check.frame[2] > 0 && check.frame[3] > 0 &&
+                                  std::isfinite(check.frame[0] + check.frame[1] + check.frame[2] + check.frame[3])),
+         "a picture that is taken has a size");
 }
 
 void fuzzTable(std::string_view bytes) {

@@ -26,6 +26,8 @@ class Members:
 
     def attribute(self, attribute: Variable) -> str:
         access = self.random.choice(["", "", "public ", "hidden "])
+        if access == "public " and "knowledge" in self.schema.features:
+            access += self.random.choice(["", "remembered ", "unlisted ", "when (viewer.id != 2) remembered "])
         if self.schema.holds_objects(attribute.type) or self.random.random() < 0.3:
             return f"{access}{attribute.type} {attribute.name};"
         default = self.expressions.of(attribute.type, Scope(Conduct.CONSTANT), 1)
@@ -115,11 +117,12 @@ class Members:
         return f"{listed}){f' when ({self.condition(owner)})' if self.random.random() < 0.2 else ''}"
 
     def question(self, owner: Type) -> str:
-        """Only the last player is asked, who is a bot and so makes no turn wait."""
+        """The first player may make the turn wait, but the last is a bot."""
         name = self.schema.name("q")
         given = (Variable("filled", INT), Variable("eager", BOOLEAN))
         body = self.statements.body(Scope(Conduct.ACTS, owner, list(given)), 2)
-        asking = f"ask all(Player).last() to {name}(Game::turn());"
+        asked = self.random.choice(["first", "last"]) if "asking" in self.schema.features else "last"
+        asking = f"ask all(Player).{asked}() to {name}(Game::turn());"
         return (f"command {name}({declared(given)}, Unit[] some in all(Unit) count 0 to 2) handles question "
                 f'{{ print("{name} {{eager}} {{some}}"); {body} }}\n'
                 f"{name}Asked() handles END {{ if (Random::chance(0.3)) {asking} }}")

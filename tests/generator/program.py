@@ -5,7 +5,7 @@ from random import Random
 
 from .expressions import Expressions
 from .members import Members
-from .model import PLAYER, UNIT, WORLD, Conduct, Rank, Scope, Type, Variable, declared
+from .model import INT, PLAYER, UNIT, WORLD, Conduct, Rank, Scope, Type, Variable, declared
 from .schema import Schema
 from .statements import Statements
 
@@ -21,13 +21,31 @@ BOT = """string[] botOrders() {
   return Random::chance(0.3) ? ["react {Random::between(0, 9)} yes"] : [];
 }"""
 
+#: What `Player` has with each of these features.
+HOOKS = {
+    "knowledge": """view Section[] report() {
+      return [Section { heading: "Units", lines: ["{u} {u.power} {lastSeen(u)} {known(u.speed)}" for u in all(Unit)] }];
+    }
+    spy() handles END { Game::show(self, Random::pick(all(Unit))); Game::renumber(all(Unit).last()); }""",
+    "notation": """OrderLine[] rewriteOrders(string[] lines) {
+      return [OrderLine { line: n, text: lines[n].replace("flagship", "new 1") } for n in 0..lines.size()];
+    }
+    christen() handles MOVE { Game::alias(self, "new 1", world.first); print(Game::missedTurns(self)); }""",
+    "strategies": """boolean botMay(string name) { return name != "react" || Game::round() == 1; }
+    float botScore() { return world.first.power % 7 / 7.0; }
+    void botImagine() { set world.first.buddy to Random::pick(all(Unit)); }""",
+}
+
 
 @dataclass(frozen=True)
 class Program:
     #: By path within the world's folder.
     files: dict[str, str]
-    #: Those of `HUMAN`, for each turn.
+    #: Those of `HUMAN`, for each run.
     orders: list[str]
+    #: By bot.
+    strategies: dict[str, str]
+    options: dict[str, int]
 
 
 def generate(seed: int) -> Program:
@@ -37,13 +55,17 @@ def generate(seed: int) -> Program:
     parts += [declaration for _, declaration in schema.helpers.values()]
     priority = "priority" in schema.features
     phases = f"MOVE\nFIGHT.aim{' priority' if priority else ''}\nFIGHT.hit\nEND\n"
+    strategy = schema.random.choice(["random", "search:4"]) if "strategies" in schema.features else "world"
     return Program({"0.phases": phases, "main.pbml": "\n".join(parts) + "\n"},
-                   [orders(schema.random, priority) for _ in range(TURNS)])
+                   [orders(schema.random, schema.features) for _ in range(TURNS)],
+                   {**dict.fromkeys(BOTS, "world"), BOTS[-1]: strategy}, {"SIZE": schema.random.randint(1, 9)})
 
 
 def top_level(members: Members) -> list[str]:
     schema = members.schema
     parts = ["enum Color { Red, Green, Blue }", "Unit orFirst(Unit unit) { return unit == null ? world.first : unit; }"]
+    parts.append("option int SIZE from 1 to 9 = 3;")
+    schema.constants.append(Variable("SIZE", INT, writable=False))
     for struct, fields in schema.structs.items():
         parts.append(f"struct {struct} {{ {' '.join(f'{part.type} {part.name};' for part in fields)} }}")
     parts += [f"event {name}({declared(parameters)});" for name, parameters in schema.events.items()]
@@ -70,7 +92,7 @@ def class_text(owner: Type, members: Members) -> str:
         lines.append("int reactions;")
     heading = f"class {owner}"
     if owner == PLAYER:
-        lines += [members.commands(owner), BOT]
+        lines += [members.commands(owner), BOT, *(HOOKS.get(feature, "") for feature in schema.features)]
     elif owner == UNIT:
         heading = "behavior Unit"
         lines += ["public stat power = 2; stat boolean flying; stat speed; Unit buddy; device Lamp lamp;",
@@ -88,14 +110,17 @@ def class_text(owner: Type, members: Members) -> str:
 def set_up(members: Members) -> str:
     scope = Scope(Conduct.ACTS, WORLD)
     units = [members.statements.actions.new_unit(scope) + ";" for _ in range(members.random.randint(2, 5))]
-    return "Unit first;\nenter { first = new Ship { owner: all(Player)[0] };\n" + "\n".join(units) + "\n}"
+    hidden = "hidden id;" if "knowledge" in members.schema.features and members.random.random() < 0.3 else ""
+    return hidden + "Unit first;\nenter { first = new Ship { owner: all(Player)[0] };\n" + "\n".join(units) + "\n}"
 
 
-def orders(random: Random, priority: bool) -> str:
+def orders(random: Random, features: list[str]) -> str:
     first_ship = len(BOTS) + 2
     lines = [f"{first_ship}: go {random.randint(0, 9)} red", f"hit {first_ship} 1.5 for a word", "go 2 blue",
-             f"{first_ship}: hit {random.randint(4, 12)} 2 Words", f"repeat {first_ship}: go 3 green", "cancel all"]
+             f"{first_ship}: hit {random.randint(4, 12)} 2 Words", f"repeat {first_ship}: go 3 green", "cancel all",
+             "flagship: hit flagship 1 itself"]
     lines = random.sample(lines, random.randint(0, 4))
-    if priority:
+    lines += ["no answer"] * random.choice([1, 4, 4] if "asking" in features else [0])
+    if "priority" in features:
         lines += [*["react 4 no"] * random.randint(0, 2), "pass until END" if random.random() < 0.9 else "pass"]
     return "".join(line + "\n" for line in lines)

@@ -8,7 +8,7 @@ from .model import (BOOLEAN, COLOR, FLOAT, INT, LAMP, OBJECT, PLAYER, STRING, UN
 
 #: Each program leaves out some, since one `new` or immediate write takes a whole wave off the VM's fast paths.
 FEATURES = ["immediate", "new", "destroy", "pending", "families", "events", "effects", "states", "votes", "priority",
-            "faults"]
+            "faults", "asking", "knowledge", "notation", "strategies"]
 STATS = [Variable("power", INT, rank=Rank.FIRST_STAT), Variable("flying", BOOLEAN, rank=Rank.FIRST_STAT),
          Variable("speed", INT, rank=Rank.SECOND_STAT)]
 STATES = [Variable("Idle", BOOLEAN), Variable("Busy", BOOLEAN), Variable("Deep", BOOLEAN),

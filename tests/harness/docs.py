@@ -20,6 +20,7 @@ BLOCK = re.compile(r"^ *(?P<fence>```+)(?P<language>\w*) *(?P<words>.*)\n(?P<tex
 WRAPPERS = {
     "": "{}",
     "continued": "{}",
+    "faulty": "{}",
     "members": "class DocExample {{ {} }}",
     "statements": "class World {{ enter {{ {} }} }}",
 }
@@ -55,17 +56,20 @@ def read_examples(page: str) -> Iterator[Example]:
         text = textwrap.dedent(block["text"] or "")
         if block["unseen"]:
             unseen[f"block{line:05}.pbml"] = block["unseen"]
+        elif block["language"] == "csv" and block["words"]:
+            unseen[block["words"]] = text
         elif block["language"] == "phases":
             phases = text
         elif block["language"] == "output" and last:
             last.runs.append((shlex.split(block["words"]), text))
         elif block["language"] == "pbml":
             kind = block["words"].strip()
-            if kind == "continued" and last:
+            if kind in ("continued", "faulty") and last:
                 unseen, phases = last.sources(last.kind) | unseen, phases or last.phases
-            last = Example(line, kind, "\n" * line + text, unseen, phases)
+            example = Example(line, kind, "\n" * line + text, unseen, phases)
+            last = last if kind == "faulty" else example
             unseen, phases = {}, None
-            yield last
+            yield example
 
 
 def verify_fragment(example: Example) -> None:
@@ -87,7 +91,10 @@ def verify_example(example: Example) -> None:
         raise Failure(f"`pbml {example.kind}` is no kind of block; see tests/README.md")
     files = example.files(example.kind)
     with temporary_world(files) as folder:
-        check_world(folder, read_expectations(files))
+        expected = read_expectations(files)
+        check_world(folder, expected)
+        if expected.has_test_blocks and example.kind != "faulty":
+            call("pbml", "test", WORLD, cwd=folder).require_status(0)
         for arguments, output in example.runs:
             result = call("pbml", "run", WORLD, *arguments, cwd=folder).require_status(0)
             compare_text(result, "the output", output, result.stdout)

@@ -8,6 +8,7 @@
 #include "vm/commit/write_tree.hpp"
 #include "vm/interp/stack.hpp"
 #include "vm/interp/stat_reads.hpp"
+#include "vm/observer.hpp"
 #include "vm/step_budget.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/game_state.hpp"
@@ -86,6 +87,10 @@ class alignas(kCacheLine) Machine {
     }
     shared.spend(allowance - std::max<int64_t>(budget, 0));
     return fault;
+  }
+  /// After a failure: tells the observer of it, unless it has come up from a call.
+  void showFailure(Observer& observer) const {
+    if (trace_.size() == 1) observer.failed(*fault_, refused_);
   }
   /// After a failure: the fault, with its stack trace.
   Fault takeFault();
@@ -213,5 +218,7 @@ class alignas(kCacheLine) Machine {
 
 /// The `Entry` that every routine has at first.
 int64_t interpret(const Routine& routine, Slot* frame, Machine& machine, int64_t budget);
+/// That of a `steppable` image.
+int64_t interpretStepwise(const Routine& routine, Slot* frame, Machine& machine, int64_t budget);
 
 }  // namespace pbml::vm

@@ -28,6 +28,13 @@ PBML_OP(negate);
 OpHandler squareRoot(Mode a);
 PBML_OP(intAbs);
 
+// ops_debugging.cpp
+
+/// `b` operands from `extra`; `a` points at the statement's span.
+void reach(const Op& op, Slot* frame, Machine& machine);
+/// The slot `a`, of the type `b`.
+void reveal(const Op& op, Slot* frame, Machine& machine);
+
 // ops_control.cpp
 
 OpHandler move(Mode a);

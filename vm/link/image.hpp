@@ -36,6 +36,8 @@ struct ImageOptions {
   /// The options that do not take their defaults.
   OptionValues values = {};
   Compiling compiling = Compiling::WhatIsHot;
+  /// Whether it also tells the observer of each call.
+  bool steppable = false;
 };
 
 /// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.

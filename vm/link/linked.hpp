@@ -59,6 +59,8 @@ struct Linked {
   std::deque<Channel> channels;
   std::deque<PathPlan> paths;
   std::deque<WriteSite> sites;
+  /// Those that tell a debugger when they are reached.
+  std::deque<Span> statements;
 
   /// Null if all is interpreted.
   std::unique_ptr<Tier> tier;

@@ -308,6 +308,10 @@ class OpSelector {
       case Operation::Emit:
         return onPlaces(slow<ops::emit>, make::operand(first), make::operand(&program_.ranges[current_->second]));
       case Operation::Vote: return stream_.add(make::vote(static_cast<Vote>(first), linked_.options.observable));
+      case Operation::Reach:
+        return onPlaces(slow<ops::reach>, make::operand(&linked_.statements.emplace_back(current_->span)),
+                        make::operand(first));
+      case Operation::Reveal: return onSlot(slow<ops::reveal>, make::operand(input(0).type));
       default: PBML_ASSERT(false, "The passes have replaced every other operation.");
     }
   }
@@ -325,7 +329,7 @@ class OpSelector {
 void selectOps(Linked& linked, const ir::Code& code, Routine& routine) {
   OpSelector(linked, code, routine).run();
   routine.entry = routine.ops.data();
-  routine.run = interpret;
+  routine.run = linked.options.steppable ? interpretStepwise : interpret;
   linked.routinesByAddress.emplace(routine.entry, &routine);
 }
 

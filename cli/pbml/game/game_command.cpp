@@ -29,8 +29,21 @@ ExitStatus guardGame(const std::function<ExitStatus()>& work) {
   }
 }
 
-GameCommand::GameCommand(std::string name, std::string summary) : Command(std::move(name), std::move(summary)) {
-  argument("GAME", "The game's folder", folder_).required();
+GameCommand::GameCommand(std::string name, std::string summary, bool takesWorld)
+    : Command(std::move(name), std::move(summary)) {
+  argument(takesWorld ? "PATH" : "GAME", takesWorld ? "A game's folder, or for a trial a world's" : "The game's folder",
+           folder_)
+      .required();
+}
+
+bool GameCommand::isWorld(bool hasTrialFlags) const {
+  const storage::GameFolder place(folder_);
+  std::error_code ignored;
+  if (!place.holdsGame() && (hasTrialFlags || std::filesystem::exists(folder_ / kPhasesFileName, ignored))) return true;
+  place.requireGame();
+  if (hasTrialFlags || play_.setsWorldOptions())
+    throw UsageError(folder_.string() + " is a game, which has its own players, seed, options and orders");
+  return false;
 }
 
 ExitStatus GameCommand::run() {

@@ -20,13 +20,16 @@ ExitStatus guardGame(const std::function<ExitStatus()>& work);
 /// A command whose first argument is a game's folder.
 class GameCommand : public Command {
  public:
-  GameCommand(std::string name, std::string summary);
+  /// With `takesWorld`, the folder may also be a world's.
+  GameCommand(std::string name, std::string summary, bool takesWorld = false);
 
   ExitStatus run() final;
 
  protected:
   virtual ExitStatus runOnGame() = 0;
 
+  /// Whether the folder is a world's. Otherwise it refuses the flags of a trial.
+  bool isWorld(bool hasTrialFlags) const;
   /// `--turn N`.
   void addTurnOption(std::optional<int64_t>& turn);
   /// `--jobs` and the limits, for a command that runs the rules. Call it last, so that they end the help.

@@ -13,11 +13,16 @@
 #include "cli/pbml/game/game_run.hpp"
 #include "cli/pbml/game/game_text.hpp"
 #include "cli/pbml/game/times.hpp"
+#include "cli/pbml/trial_run.hpp"
 #include "host/engine/orders/words.hpp"
+#include "host/engine/session/seed.hpp"
 #include "host/frontends/web/game_site.hpp"
+#include "host/frontends/workbench/bench_site.hpp"
 
 namespace pbml::cli {
 namespace {
+
+constexpr std::string_view kLoopback = "127.0.0.1";
 
 volatile std::sig_atomic_t stopSignalled = 0;
 
@@ -34,7 +39,7 @@ void stopAtSignals() {
 /// An address of this machine that others can reach, for a server that listens on all of them.
 std::string reachableAddress() {
   ifaddrs* first = nullptr;
-  std::string address = "127.0.0.1";
+  std::string address(kLoopback);
   if (::getifaddrs(&first) != 0) return address;
   for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
     const bool isOutward = (entry->ifa_flags & IFF_RUNNING) != 0 && (entry->ifa_flags & IFF_LOOPBACK) == 0;
@@ -59,7 +64,8 @@ void complainToHost(const std::exception& failure) {
 
 class ServeCommand : public GameCommand {
  public:
-  ServeCommand() : GameCommand("serve", "Serve the players' web page, and print each player's link") {
+  ServeCommand()
+      : GameCommand("serve", "Serve a game's page to its players, or a world's workbench to its designer", true) {
     option("--port", "N", "The port (default 8080; 0 for any that is free)", port_).between(0, 65'535);
     option("--host", "ADDRESS", "The address to listen on (default 127.0.0.1: this machine alone)", address_);
     option("--url", "URL", "How the links begin, behind a proxy", url_);
@@ -69,12 +75,15 @@ class ServeCommand : public GameCommand {
            fixedTimes_);
     option("--wait-deadline", "TIME", "The time for each wait within a turn (default: as for a turn)", waitDeadline_);
     option("--grace", "TIME", "The time given for a deadline that passed with no server (default 1h)", grace_);
+    trial_.addSettingTo(*this);
+    addWorldOptions("For a world: set one of its options");
     addStrategies("How a bot plays, for now");
     addPlayOptions();
   }
 
  private:
   ExitStatus runOnGame() override {
+    if (isWorld(trial_.any())) return serveWorld();
     const web::Pace pace = chosenPace();
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
@@ -94,6 +103,49 @@ class ServeCommand : public GameCommand {
     flushOutput();
     site.run([] { return stopSignalled != 0; });
     return ExitStatus::Done;
+  }
+
+  ExitStatus serveWorld() const {
+    if (address_ != kLoopback || url_ || chosenPace().allowedTime || waitDeadline_ || grace_ || !fixedTimes_.empty())
+      throw UsageError("the workbench is for this machine alone, and has no deadlines; to host a game, see `pbml new`");
+    const std::unique_ptr<workbench::Bench> bench = makeBench();
+    storage::StoredGame game(bench->game().folder().root(), quietly());
+    workbench::BenchSite annex(*bench);
+    const auto openGame = [&] { return std::make_unique<storage::StoredGame>(game.folder().root(), quietly()); };
+    const auto runTurn = [&](int64_t turn) {
+      // The designer may have run it, or branched, meanwhile.
+      if (game.entry().turnToOrder() == turn) writeWarnings(game.runTurn(turn).notices);
+    };
+    web::GameSite site(game, {.runsWhenReady = true},
+                       {openGame, runTurn, [&](const std::exception& failure) { annex.noteFailure(failure); }, &annex});
+    stopAtSignals();
+    writeOutput(fmt::format("workbench {}bench#{}\n", listenWith(site), annex.token()));
+    writeMessage("Open that link. Saving a file of the world plays the game again. Ctrl-C stops, and keeps nothing.\n");
+    flushOutput();
+    site.run([] { return stopSignalled != 0; });
+    annex.stop();
+    return ExitStatus::Done;
+  }
+
+  std::unique_ptr<workbench::Bench> makeBench() const {
+    std::vector<host::Entrant> entrants = trial_.seating.entrants();
+    if (entrants.empty()) entrants = {{"alice"}, {"bob"}};
+    play().strategiesOf(entrants);
+    storage::PlaySettings settings = quietly();
+    settings.strategies = play().strategyWishes();
+    try {
+      return std::make_unique<workbench::Bench>(workbench::Trial{folder(),
+                                                                 {trial_.phasesFile},
+                                                                 std::move(entrants),
+                                                                 host::seedFromText(trial_.seed.value_or("0")),
+                                                                 std::move(settings)});
+    } catch (const vm::BadOption& bad) {
+      throw UsageError(bad.what());
+    } catch (const storage::RulesFailure& failure) {
+      if (failure.stage() == storage::RulesFailure::Stage::Running) throw;
+      writeDiagnostics(failure.diagnostics(), failure.sources());
+      throw CommandError(ExitStatus::BadInput, "the world has errors, so nothing was run");
+    }
   }
 
   web::Pace chosenPace() const {
@@ -121,8 +173,9 @@ class ServeCommand : public GameCommand {
     }
   }
 
+  TrialOptions trial_;
   int port_ = 8080;
-  std::string address_ = "127.0.0.1";
+  std::string address_{kLoopback};
   std::optional<std::string> url_;
   bool automatic_ = false;
   std::optional<std::string> deadline_;

@@ -4,6 +4,7 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
+#include "cli/pbml/trial_why.hpp"
 #include "host/engine/orders/words.hpp"
 #include "host/frontends/inspect/value_history.hpp"
 #include "host/storage/replay.hpp"
@@ -13,17 +14,23 @@ namespace {
 
 class WhyCommand : public GameCommand {
  public:
-  WhyCommand() : GameCommand("why", "Show every write and effect behind a value") {
+  WhyCommand() : GameCommand("why", "Show every write and effect behind a value", true) {
     argument("OBJECT.ATTRIBUTE", "Such as Argo.hull or Argo.cargo[Ore]; the object is a name, an id or `world`",
              address_)
         .required();
-    addTurnOption(turn_);
+    option("--turn", "N", "Which turn (default: a game's latest, or a trial's first)", turn_).atLeast(0);
+    option("--test", "TEXT", "For a world: play the test whose name holds this text", test_);
+    trial_.addSettingTo(*this);
+    trial_.addOrdersTo(*this);
+    addWorldOptions("For a world: set one of its options");
+    addStrategies("For a world: how a bot plays");
     flag("--all", "List the inactive effects too, however many they are", all_);
     addPlayOptions();
   }
 
  private:
   ExitStatus runOnGame() override {
+    if (isWorld(trial_.any() || test_)) return explainTrial(folder(), {address_, turn_, test_, all_}, trial_, play());
     storage::StoredGame game(folder(), quietly());
     const int64_t turn = game.entry(turn_).turn;
     host::ValueHistory valueHistory(findAddress(game, turn));
@@ -72,6 +79,8 @@ class WhyCommand : public GameCommand {
 
   std::string address_;
   std::optional<int64_t> turn_;
+  std::optional<std::string> test_;
+  TrialOptions trial_;
   bool all_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include "compiler/ide/views/dot.hpp"
 #include "compiler/ide/views/excerpt.hpp"
+#include "compiler/ide/views/transitions.hpp"
 #include "compiler/sema/bodies/bodies.hpp"
 
 namespace pbml {
@@ -25,24 +26,11 @@ class StateDiagram {
     text_ = dotHeader(object_.name) +
             fmt::format("  label={}; labelloc=t; rankdir=LR; newrank=true;\n", dotString(object_.name));
     drawStatesIn("", "  ");
-    findTransitions();
-    for (const auto& [ends, causes] : transitions_) drawTransition(ends, causes);
+    for (const auto& [ends, causes] : findTransitions(model_, object_)) drawTransition(ends, causes);
     return text_ + "}\n";
   }
 
  private:
-  struct Ends {
-    /// Empty for the class body.
-    std::string_view from;
-    /// Empty where a state just ends.
-    std::string_view to;
-    bool isGoto;
-
-    bool operator<(const Ends& other) const {
-      return std::tie(from, to, isGoto) < std::tie(other.from, other.to, other.isGoto);
-    }
-  };
-
   std::string labelOf(const sema::Attribute& state) const {
     if (state.condition == kNone) return dotString(state.name);
     return dotString(
@@ -76,39 +64,7 @@ class StateDiagram {
                          inner_.contains(state.name) ? ", penwidth=2" : "");
   }
 
-  void findTransitions() {
-    for (const sema::MergedMethod& method : object_.methods) findTransitionsIn(model_.routines[method.routine]);
-    for (const sema::Ancestor& ancestor : object_.lineage) {
-      const sema::OwnMembers& own = model_.objects[ancestor.type].own;
-      for (const sema::EventListener& listener : own.listeners) findTransitionsIn(model_.routines[listener.routine]);
-      for (const sema::EnterOrExit& block : own.entersAndExits)
-        findTransitionsIn(model_.routines[block.routine], block.trigger);
-    }
-  }
-
-  void findTransitionsIn(const sema::Routine& routine, sema::RoutineId trigger = kNone) {
-    if (routine.tree == nullptr) return;
-    std::string cause = routine.name.substr(routine.name.rfind('.') + 1);
-    if (routine.kind == sema::RoutineKind::Command) cause = "command " + cause;
-    if (trigger != kNone) cause += fmt::format(" ({})", excerpt(model_, model_.routines[trigger].span));
-    const std::vector<MemberRef>& members = model_.program.members;
-    sema::forEachNode(*routine.tree, [&](const sema::Node& node) {
-      if (node.is(Opcode::Goto))
-        transitions_[{members[node.first].name, members[node.second].name, true}].insert(cause);
-      if (!node.is(Opcode::Write) || !node.children[0]->is(Opcode::LoadLocal) || node.children[0]->first != 0) return;
-      const sema::Attribute& written = sema::attributeOf(model_, model_.program.places[node.first].root);
-      if (written.kind != FieldKind::State) return;
-      std::string_view verb = "sets";
-      if (sema::isLiteral(model_, *node.children.back(), true)) verb = "starts";
-      if (sema::isLiteral(model_, *node.children.back(), false)) {
-        transitions_[{written.name, "", false}].insert(cause + " ends it");
-        return;
-      }
-      transitions_[{routine.home.state, written.name, false}].insert(fmt::format("{} {} it", cause, verb));
-    });
-  }
-
-  void drawTransition(const Ends& ends, const std::set<std::string>& causes) {
+  void drawTransition(const TransitionEnds& ends, const std::set<std::string>& causes) {
     std::string label;
     for (const std::string& cause : causes) label += cause + "\n";
     std::string attributes = "label=" + dotString(label);
@@ -125,7 +81,6 @@ class StateDiagram {
   const sema::Model& model_;
   const sema::ObjectInfo& object_;
   std::map<std::string_view, std::vector<const sema::Attribute*>> inner_;
-  std::map<Ends, std::set<std::string>> transitions_;
   std::string text_;
   bool hasBodyNode_ = false;
 };

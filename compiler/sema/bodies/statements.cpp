@@ -135,7 +135,12 @@ const Node* checkStatement(Body& body, const ast::Return& statement, Span span) 
 }  // namespace
 
 const Node* checkStatement(Body& body, const ast::Stmt& statement) {
-  return std::visit([&](const auto& kind) { return checkStatement(body, kind, statement.span); }, statement.node);
+  NodeList before;
+  if (body.model().debugging && body.model().isOwn(statement.span) && statement.as<ast::Block>() == nullptr)
+    before.push_back(announceStatement(body, statement.span));
+  return body.after(
+      std::move(before),
+      std::visit([&](const auto& kind) { return checkStatement(body, kind, statement.span); }, statement.node));
 }
 
 const Node* checkBlock(Body& body, const ast::StmtList& statements, Span span) {

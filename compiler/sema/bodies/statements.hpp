@@ -10,6 +10,11 @@ const Node* checkStatement(Body& body, const ast::Stmt& statement);
 /// Checks statements in a scope of their own.
 const Node* checkBlock(Body& body, const ast::StmtList& statements, Span span);
 
+// probes.cpp
+
+/// What tells a debugger that the statement is about to run.
+const Node* announceStatement(Body& body, Span span);
+
 // switches.cpp
 
 const Node* checkStatement(Body& body, const ast::Switch& choice, Span span);

@@ -91,6 +91,9 @@ class PurityChecker {
                {"a guard, domain or count is worked out whenever orders are listed, and must be pure",
                 "do that in the command's body; here, only read, with `pending` if earlier orders count"});
         break;
+      case RoutineKind::Probe:
+        forbid(id, {&writes_, &draws_}, {"the debugger evaluates only pure expressions", "leave that part out"});
+        break;
       case RoutineKind::EffectTerm:
       case RoutineKind::EffectList:
       case RoutineKind::SurvivingTerm: forbid(id, {&changes_, &draws_}, {"an effect must be pure", kAdvice}); break;

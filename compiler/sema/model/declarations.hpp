@@ -47,6 +47,8 @@ enum class RoutineKind : uint8_t {
   EffectList,
   /// Computes a constant or a default.
   Initializer,
+  /// What a debugger evaluates. Its parameters are the locals of the statement that it stands before.
+  Probe,
 };
 
 struct RoutineParameter {

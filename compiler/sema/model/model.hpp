@@ -3,10 +3,12 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "compiler/input/debugging.hpp"
 #include "compiler/sema/model/declarations.hpp"
 #include "compiler/sema/model/interner.hpp"
 #include "compiler/sema/model/reporter.hpp"
@@ -83,6 +85,9 @@ struct Model {
   /// Whether to keep `expressionTypes` and the symbols' references.
   bool keepsIndex;
   std::vector<ExpressionType> expressionTypes;
+  std::optional<Debugging> debugging;
+  /// The trees of its probes.
+  std::vector<std::shared_ptr<const ast::File>> probeFiles;
   Reporter report;
 
   ScopeId addScope();

@@ -1,6 +1,8 @@
 import { commands, ExtensionContext, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
+import { registerRunning } from "./running";
+
 let client: LanguageClient | undefined;
 
 async function start(): Promise<void> {
@@ -23,6 +25,7 @@ async function restart(): Promise<void> {
 
 export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
+    ...registerRunning(),
     commands.registerCommand("pbml.restartServer", restart),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("pbml.compilerPath")) await restart();

@@ -10,7 +10,7 @@ namespace pbml::host {
 
 Rules::Rules(std::shared_ptr<const Program> program, const RulesOptions& options)
     : image_(std::move(program), {stdlib::natives(), options.optimize, options.observable, options.limits,
-                                  options.values, options.compiling}),
+                                  options.values, options.compiling, options.steppable}),
       vocabulary_(image_.program()),
       optionsOfViews_{stdlib::natives(), options.optimize, false, options.limits, options.values, options.compiling} {}
 

@@ -18,6 +18,8 @@ struct RulesOptions {
   /// The world's options that do not take their defaults.
   vm::OptionValues values = {};
   vm::Compiling compiling = vm::Compiling::WhatIsHot;
+  /// See `vm::ImageOptions`.
+  bool steppable = false;
 };
 
 /// A program made ready to be played. It never changes, and may serve many games on many threads.

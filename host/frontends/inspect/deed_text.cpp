@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <fmt/format.h>
+#include <algorithm>
+#include <cctype>
 #include "core/text/terminal_text.hpp"
+#include "vm/schedule/trials.hpp"
 #include "vm/world/text.hpp"
 
 namespace pbml::host {
@@ -30,6 +33,20 @@ std::string writeAsCode(const vm::World& world, const vm::WriteInfo& write, std:
     case WriteKind::Add: return fmt::format("add {} to {}", value, place);
   }
   return {};
+}
+
+std::string momentText(const vm::Game& game) {
+  const vm::Progress& progress = game.progress();
+  if (progress.step == kNone && progress.turn != 0 && game.comingMoment().turn == progress.turn)
+    return fmt::format("start of turn {}", progress.turn);
+  if (progress.step == kNone) return progress.turn == 0 ? "set-up" : fmt::format("after turn {}", progress.turn);
+  return fmt::format("turn {}, {}, round {}", progress.turn, game.program().steps[progress.step].name, progress.round);
+}
+
+bool isNamedInCode(const Field& field) {
+  return field.kind != FieldKind::Trigger && std::ranges::all_of(field.name, [](unsigned char letter) {
+           return letter == '_' || letter > 0x7F || std::isalnum(letter) != 0;
+         });
 }
 
 std::string withPlace(const Program& program, const std::string& text, Span span) {

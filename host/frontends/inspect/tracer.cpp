@@ -5,10 +5,13 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <span>
 #include "core/text/terminal_text.hpp"
+#include "core/text/typed_text.hpp"
 #include "host/frontends/inspect/deed_text.hpp"
 #include "vm/schedule/trials.hpp"
+#include "vm/value/string.hpp"
 #include "vm/world/text.hpp"
 
 namespace pbml::host {
@@ -19,7 +22,7 @@ void Tracer::actorBegins(const vm::ActorInfo& actor) {
 }
 
 void Tracer::actorUndone() {
-  if (actorHasLines_) actorLine("rejected, and all of this undone", {});
+  if (actorHasLines_) line(actorText(game_->world(), actor_) + ": rejected, and all of this undone", {});
 }
 
 void Tracer::waveUndone() {
@@ -29,7 +32,7 @@ void Tracer::waveUndone() {
 void Tracer::wrote(const vm::WriteInfo& write) {
   if (!topics_.writes) return;
   const std::string holder = write.object == actor_.self ? "" : valueText(kAnyObjectType, write.object) + '.';
-  actorLine(writeAsCode(game_->world(), write, holder), write.span);
+  actorLine(writeAsCode(game_->world(), write, holder), write.span, write.object);
 }
 
 void Tracer::voted(Vote vote, Span span) {
@@ -48,13 +51,13 @@ void Tracer::emitted(EventId event, std::span<const vm::Slot> arguments, Span sp
 void Tracer::delivered(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) {
   if (!topics_.events) return;
   line(fmt::format("{} is delivered to {}", eventText(event, arguments), game_->world().describe(listener)),
-       game_->program().functions[code].span);
+       game_->program().functions[code].span, {listener});
 }
 
 void Tracer::replaced(EventId event, std::span<const vm::Slot> arguments, vm::Ref listener, FunctionId code) {
   if (!topics_.events) return;
   line(fmt::format("{} is replaced by {}", eventText(event, arguments), game_->world().describe(listener)),
-       game_->program().functions[code].span);
+       game_->program().functions[code].span, {listener});
 }
 
 void Tracer::questionPut(vm::Ref player, vm::Ref subject, const Command& question, bool lapses) {
@@ -62,7 +65,7 @@ void Tracer::questionPut(vm::Ref player, vm::Ref subject, const Command& questio
   const vm::World& world = game_->world();
   line(fmt::format("the question `{}` of {} {} {}", question.name, valueText(kAnyObjectType, subject),
                    lapses ? "lapses for" : "is put to", world.describe(player)),
-       game_->program().functions[question.function].span);
+       game_->program().functions[question.function].span, {player, subject});
 }
 
 void Tracer::effectItemsChanged(vm::Ref source, const Effect& effect, TypeId itemType,
@@ -75,7 +78,7 @@ void Tracer::effectItemsChanged(vm::Ref source, const Effect& effect, TypeId ite
   if (items.size() > kMostNamed) names += fmt::format(" and {} more", items.size() - kMostNamed);
   line(fmt::format("effect on `{}` from {} is now for {}", game_->program().members[effect.stat].name,
                    game_->world().describe(source), names),
-       effect.span);
+       effect.span, {source});
 }
 
 void Tracer::stateChanged(vm::Ref object, StateId state, bool active) {
@@ -84,9 +87,9 @@ void Tracer::stateChanged(vm::Ref object, StateId state, bool active) {
   const Field& field = type.fields[type.states[state].field];
   const std::string who = game_->world().describe(object);
   if (field.kind == FieldKind::Trigger) {
-    line(fmt::format("{}: a `when` becomes {}", who, active), field.span);
+    line(fmt::format("{}: a `when` becomes {}", who, active), field.span, {object});
   } else {
-    line(fmt::format("{} {} {}", who, active ? "enters" : "leaves", field.name), field.span);
+    line(fmt::format("{} {} {}", who, active ? "enters" : "leaves", field.name), field.span, {object});
   }
 }
 
@@ -100,31 +103,42 @@ void Tracer::effectChanged(vm::Ref source, const Effect& effect, vm::Ref anchor,
                    added ? "added" : "removed",
                    source == vm::kNull ? "a source that is gone" : game_->world().describe(source),
                    program.rangeName(effect.range), isAnchored ? " at " + game_->world().describe(anchor) : ""),
-       effect.span);
+       effect.span, {source, anchor});
 }
 
-void Tracer::actorLine(std::string_view deed, Span span) {
-  line(fmt::format("{}: {}", actorText(game_->world(), actor_), deed), span);
-  actorHasLines_ = true;
+void Tracer::actorLine(std::string_view deed, Span span, vm::Ref target) {
+  if (line(fmt::format("{}: {}", actorText(game_->world(), actor_), deed), span, {actor_.self, target}))
+    actorHasLines_ = true;
 }
 
-void Tracer::line(std::string_view deed, Span span) {
-  if (std::string now = heading(); now != heading_) {
+bool Tracer::follows(vm::Ref object) const {
+  const vm::World& world = game_->world();
+  if (world.stageOf(object) == vm::Stage::Vacant) return false;
+  const Class& type = world.declarationOf(object);
+  const FieldId name = type.findField("name");
+  const auto isCalled = [&](const std::string& word) {
+    return word == std::to_string(world.idOf(object)) || (word == "world" && world.classOf(object) == kWorldClass) ||
+           (name != kNone && type.fields[name].type == kStringType &&
+            hasKey(vm::asText(world.stored(object, name)), word));
+  };
+  return std::ranges::any_of(filter_.objects, isCalled) || std::ranges::any_of(filter_.types, [&](ObjectTypeId each) {
+           return world.program().isA(world.classOf(object), each);
+         });
+}
+
+bool Tracer::line(std::string_view deed, Span span, std::initializer_list<vm::Ref> about) {
+  const bool isAboutAny = filter_.objects.empty() && filter_.types.empty();
+  if (!isAboutAny && about.size() != 0 && std::ranges::none_of(about, [&](vm::Ref object) { return follows(object); }))
+    return false;
+  if (!filter_.steps.empty() && std::ranges::find(filter_.steps, game_->progress().step) == filter_.steps.end())
+    return false;
+  if (std::string now = momentText(*game_) + '\n'; now != heading_) {
     heading_ = std::move(now);
     write_(heading_);
   }
   const std::string place = span.valid() ? "  [" + game_->program().sources.describe(span) + ']' : "";
   write_(fmt::format("  {}{}\n", escapeForTerminal(deed), place));
-  waveHasLines_ = true;
-}
-
-std::string Tracer::heading() const {
-  const vm::Progress& progress = game_->progress();
-  if (progress.step == kNone && progress.turn != 0 && game_->comingMoment().turn == progress.turn)
-    return fmt::format("start of turn {}\n", progress.turn);
-  if (progress.step == kNone) return progress.turn == 0 ? "set-up\n" : fmt::format("after turn {}\n", progress.turn);
-  return fmt::format("turn {}, {}, round {}\n", progress.turn, game_->program().steps[progress.step].name,
-                     progress.round);
+  return waveHasLines_ = true;
 }
 
 std::string Tracer::valueText(TypeId type, vm::Slot value) const { return shortValueText(game_->world(), type, value); }

@@ -19,10 +19,19 @@ struct TraceTopics {
   bool states = false;
 };
 
+/// Keeps a trace to the deeds of and to some objects, and to some steps. An empty list leaves out nothing.
+struct TraceFilter {
+  /// Ids, or the keys of names.
+  std::vector<std::string> objects = {};
+  std::vector<ObjectTypeId> types = {};
+  std::vector<StepId> steps = {};
+};
+
 /// Tells what a game does, a line for each deed, under a heading for each round of a step.
 class Tracer : public vm::Observer {
  public:
-  Tracer(TraceTopics topics, std::function<void(std::string_view)> write) : topics_(topics), write_(std::move(write)) {}
+  Tracer(TraceTopics topics, std::function<void(std::string_view)> write, TraceFilter filter = {})
+      : topics_(topics), filter_(std::move(filter)), write_(std::move(write)) {}
 
   /// Before the game runs any code.
   void watch(const vm::Game& game) { game_ = &game; }
@@ -43,13 +52,15 @@ class Tracer : public vm::Observer {
   void effectChanged(vm::Ref source, const Effect& effect, vm::Ref anchor, bool added) override;
 
  private:
-  void line(std::string_view deed, Span span);
-  void actorLine(std::string_view deed, Span span);
-  std::string heading() const;
+  /// Gives false if the filter leaves it out. `about` has the objects that it concerns, or none if it concerns all.
+  bool line(std::string_view deed, Span span, std::initializer_list<vm::Ref> about = {});
+  void actorLine(std::string_view deed, Span span, vm::Ref target = vm::kNull);
+  bool follows(vm::Ref object) const;
   std::string valueText(TypeId type, vm::Slot value) const;
   std::string eventText(EventId event, std::span<const vm::Slot> arguments) const;
 
   TraceTopics topics_;
+  TraceFilter filter_;
   std::function<void(std::string_view)> write_;
   const vm::Game* game_ = nullptr;
   std::string heading_;

@@ -170,8 +170,11 @@ std::string ValueHistory::unwrittenChange(const std::optional<std::string>& now)
 }
 
 std::string ValueHistory::finish(vm::Game& game, bool withInactive) {
+  // An error has ended the wave.
+  if (!writes_.empty()) tellHeading();
+  for (const Write& write : writes_) tell(fmt::format("  {}{}", write.text, write.undone ? "" : "  (never committed)"));
   look();
-  if (writeCount_ == 0) tell("nothing wrote to it");
+  if (writeCount_ + writes_.size() == 0) tell("nothing wrote to it");
   std::string name = address_.attribute;
   if (value_) {
     const std::optional<PartPath> path = part();
@@ -196,6 +199,7 @@ void ValueHistory::tellHeading() {
   std::string heading = progress.turn == 0 ? "set-up:" : "after the last phase:";
   if (progress.step != kNone)
     heading = fmt::format("{}, round {}:", game_->program().steps[progress.step].name, progress.round);
+  if (namesTurns_) heading = momentText(*game_) + ':';
   if (std::exchange(heading_, heading) != heading) tell(heading);
 }
 

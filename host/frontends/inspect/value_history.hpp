@@ -13,7 +13,8 @@ namespace pbml::host {
 /// Follows one attribute, for `pbml why`: each write to it, and what each commit made of them.
 class ValueHistory : public vm::Observer {
  public:
-  explicit ValueHistory(AttributeAddress address) : address_(std::move(address)) {}
+  explicit ValueHistory(AttributeAddress address, bool namesTurns = false)
+      : address_(std::move(address)), namesTurns_(namesTurns) {}
 
   /// Before the game runs any code. It may be one of several, each going on from the last.
   void watch(const vm::Game& game);
@@ -60,6 +61,7 @@ class ValueHistory : public vm::Observer {
   void tell(std::string_view line);
 
   AttributeAddress address_;
+  bool namesTurns_;
   const vm::Game* game_ = nullptr;
   vm::Ref object_ = vm::kNull;
   FieldId field_ = kNone;

@@ -126,15 +126,13 @@ class SessionDriver : public vm::TestDriver {
 
 std::vector<Entrant> entrantsOf(const Test& test, const vm::Image& image) {
   constexpr int64_t kMostPlayers = 1'000;
-  constexpr std::array kNames = {"alice", "bob", "carol", "dave", "erin", "frank", "grace"};
   const int64_t count = test.players == kNone ? 2 : image.constant(test.players);
   if (count < 0 || count > kMostPlayers) {
     throw vm::Fault(Code::Limit, fmt::format("a test has from 0 to {} players, not {}", kMostPlayers, count),
                     image.program().functions[test.function].span);
   }
   std::vector<Entrant> entrants;
-  for (size_t seat = 0; std::cmp_less(seat, count); ++seat)
-    entrants.push_back({seat < kNames.size() ? kNames[seat] : fmt::format("player{}", seat + 1)});
+  for (size_t seat = 0; std::cmp_less(seat, count); ++seat) entrants.push_back({nameInTests(seat)});
   return entrants;
 }
 
@@ -152,6 +150,11 @@ void noteRefusals(const Session& session, Diagnostic& failure) {
 }
 
 }  // namespace
+
+std::string nameInTests(SeatId seat) {
+  constexpr std::array kNames = {"alice", "bob", "carol", "dave", "erin", "frank", "grace"};
+  return seat < kNames.size() ? kNames.at(seat) : fmt::format("player{}", seat + 1);
+}
 
 vm::OptionValues optionsOf(const Test& test, const vm::Image& image) {
   const Program& program = image.program();

@@ -18,6 +18,8 @@ struct TestResult {
 /// Runs a `test` block in a session that has not been set up, with the players alice and bob. Nobody is waited for.
 TestResult runTest(Session& session, const Test& test);
 
+std::string nameInTests(SeatId seat);
+
 /// The options that the test sets.
 vm::OptionValues optionsOf(const Test& test, const vm::Image& image);
 

@@ -19,7 +19,11 @@ Response assetResponse(std::string_view name, std::string_view content) {
 std::optional<Response> assetAt(std::string_view path) {
   if (path == "/") path = "/index.html";
   if (path == "/report.css") return assetResponse(path, html::styleSheet());
-  for (const EmbeddedFile& file : embedded::webAssets()) {
+  return assetAmong(embedded::webAssets(), path);
+}
+
+std::optional<Response> assetAmong(std::span<const EmbeddedFile> files, std::string_view path) {
+  for (const EmbeddedFile& file : files) {
     if (path.starts_with('/') && path.substr(1) == file.path) return assetResponse(path, file.content);
   }
   return std::nullopt;

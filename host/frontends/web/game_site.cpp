@@ -17,10 +17,11 @@ constexpr std::chrono::milliseconds kHousekeepingInterval(250);
 /// One player can keep one of each kind busy.
 constexpr size_t kThreadsOfEachKind = 2;
 
-std::vector<std::pair<std::string, std::string>> safetyHeaders() {
+std::vector<std::pair<std::string, std::string>> safetyHeaders(bool framesItself) {
   return {{"Content-Security-Policy",
            "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
-           "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+           "base-uri 'none'; form-action 'none'; " +
+               std::string(framesItself ? "frame-src 'self'; frame-ancestors 'self'" : "frame-ancestors 'none'")},
           {"Referrer-Policy", "no-referrer"},
           {"X-Content-Type-Options", "nosniff"},
           {"Cross-Origin-Opener-Policy", "same-origin"},
@@ -76,7 +77,8 @@ std::vector<std::unique_ptr<storage::StoredGame>> GameSite::openGames(size_t cou
 
 int GameSite::listen(const std::string& address, int port) {
   std::string failure;
-  server_ = host::loadModule<WebModule>().serve({address, port, host::kMaxOrderBytes, safetyHeaders()}, *this, failure);
+  server_ = host::loadModule<WebModule>().serve(
+      {address, port, host::kMaxOrderBytes, safetyHeaders(console_.annex != nullptr)}, *this, failure);
   if (!server_) throw ListenError(fmt::format("cannot listen on port {} of {}: {}", port, address, failure));
   return server_->port();
 }
@@ -117,7 +119,13 @@ bool GameSite::keepHouse() {
   }
 }
 
+bool GameSite::isForAnnex(const Request& request) const {
+  return console_.annex != nullptr &&
+         std::ranges::any_of(kAnnexPaths, [&](std::string_view start) { return request.path.starts_with(start); });
+}
+
 std::optional<Response> GameSite::screen(const Request& request) {
+  if (isForAnnex(request)) return console_.annex->screen(request);
   if (request.method == "GET") {
     if (std::optional<Response> asset = assetAt(request.path)) return asset;
   }
@@ -127,6 +135,7 @@ std::optional<Response> GameSite::screen(const Request& request) {
 }
 
 void GameSite::answer(Request request, std::unique_ptr<Reply> reply) {
+  if (isForAnnex(request)) return console_.annex->answer(std::move(request), std::move(reply));
   const std::optional<std::string> player = gate_.playerOf(request.authorization);
   if (!player) return reply->send(refusal(401));
   constexpr std::chrono::seconds kLongestHold(10);

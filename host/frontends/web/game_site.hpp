@@ -39,6 +39,7 @@ class GameSite : private Site {
   void answer(Request request, std::unique_ptr<Reply> reply) override;
   Response refusal(int status) override;
 
+  bool isForAnnex(const Request& request) const;
   void enqueue(const std::shared_ptr<Errand>& errand);
   Response answerSafely(const Route& route, const Call& call);
   std::vector<std::unique_ptr<storage::StoredGame>> openGames(size_t count) const;

@@ -85,15 +85,7 @@ bool Timekeeper::look() {
 }
 
 void Timekeeper::runTurn(const storage::Status& status) {
-  if (status.head.waiting()) {
-    for (const std::string& holder : status.awaited()) {
-      game_.submit({.bytes = status.head.asking ? host::kNoAnswer : "pass",
-                    .player = holder,
-                    .source = std::string(storage::kSourceOfLatePass),
-                    .turn = status.head.turn,
-                    .onlyIfSilent = true});
-    }
-  }
+  game_.passForLate(status);
   console_.runTurn(status.head.turnToOrder());
 }
 

@@ -82,7 +82,7 @@ void Emitter::emitMethodCall() {
   cc_.bind(done);
 }
 
-bool Emitter::isWorthInlining(const Routine& callee) {
+bool Emitter::isWorthInlining(const Routine& callee) const {
   constexpr size_t kLargestCallee = 24;
   constexpr size_t kLargestCaller = 300;
   constexpr int64_t kDeepest = 3;

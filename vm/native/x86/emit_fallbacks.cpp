@@ -39,7 +39,7 @@ Label Emitter::failure() {
          });
 }
 
-Label Emitter::rareCase(Label done) {
+Label Emitter::rareCase(const Label& done) {
   return aside([this, done] {
     interpretOp();
     cc_.jmp(done);

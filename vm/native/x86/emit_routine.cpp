@@ -96,7 +96,7 @@ asmjit::FuncNode* Emitter::emit(const Job& job) {
 
   for (; !asides_.empty(); asides_.pop_front()) asides_.front()();
   // A callee's exits lead to its caller's.
-  for (auto activation = activations_.rbegin(); activation != activations_.rend(); ++activation) emitExits(*activation);
+  std::for_each(activations_.rbegin(), activations_.rend(), [this](auto& activation) { emitExits(activation); });
   cc_.endFunc();
   return function;
 }

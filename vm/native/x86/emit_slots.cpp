@@ -104,7 +104,7 @@ x86::Mem Emitter::cellOf(ColumnId column, ir::SlotId object) {
   return x86::qword_ptr(values, row, 3);
 }
 
-x86::Mem Emitter::itemOf(ir::SlotId list, ir::SlotId index, Label otherwise) {
+x86::Mem Emitter::itemOf(ir::SlotId list, ir::SlotId index, const Label& otherwise) {
   const x86::Gp cell = slot(list);
   const x86::Gp size = cc_.newInt64();
   cc_.test(cell, cell);

@@ -51,7 +51,7 @@ void Emitter::emitSize() {
   define(now().result, size);
 }
 
-void Emitter::requireSoleHolder(const x86::Gp& cell, Label otherwise) {
+void Emitter::requireSoleHolder(const x86::Gp& cell, const Label& otherwise) {
   cc_.test(cell, cell);
   cc_.jz(otherwise);
   cc_.cmp(holdersOf(cell), 1);

@@ -94,7 +94,7 @@ class Emitter {
   x86::Mem locate(const ir::Input& read);
   x86::Gp rowOf(ir::SlotId object);
   x86::Mem cellOf(ColumnId column, ir::SlotId object);
-  x86::Mem itemOf(ir::SlotId list, ir::SlotId index, Label otherwise);
+  x86::Mem itemOf(ir::SlotId list, ir::SlotId index, const Label& otherwise);
   void move(const asmjit::Operand& to, const asmjit::Operand& from);
   void define(Activation& activation, ir::SlotId id, const asmjit::Operand& value);
   void define(ir::SlotId id, const asmjit::Operand& value) { define(*site_.in, id, value); }
@@ -113,7 +113,7 @@ class Emitter {
   /// Where the present instruction goes when it is sure to fail.
   Label failure();
   /// Where it goes to be interpreted, and then on to `done`.
-  Label rareCase(Label done);
+  Label rareCase(const Label& done);
   void interpretOp();
   /// Spends a step on it.
   void jumpBack();
@@ -147,13 +147,13 @@ class Emitter {
   void emitReturn();
   void emitMethodCall();
   void emitCall(const Routine& callee);
-  bool isWorthInlining(const Routine& callee);
+  bool isWorthInlining(const Routine& callee) const;
 
   // emit_values.cpp
   void emitRetain();
   void emitRelease();
   void emitSize();
-  void requireSoleHolder(const x86::Gp& cell, Label otherwise);
+  void requireSoleHolder(const x86::Gp& cell, const Label& otherwise);
   void emitStore();
   void emitMapValue();
   void emitAddToMapValue();
