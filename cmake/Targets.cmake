@@ -14,12 +14,14 @@ endif()
 function(pbml_use_folder target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
   target_sources(${target} PRIVATE ${sources})
-  # A unity build compiles each folder as one file, so that a new source disturbs only its own folder.
+  # A unity build compiles and lints a target as one file, since most of the time goes on the headers that its sources
+  # share. The folders that use ANTLR and AsmJit keep those libraries' names to themselves.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH parent)
-    cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-    string(MAKE_C_IDENTIFIER ${parent} group)
+    set(group ${target})
+    if(source MATCHES "/(compiler/syntax|vm/native/x86)/[^/]*$")
+      string(MAKE_C_IDENTIFIER ${CMAKE_MATCH_1} group)
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PBML_GENERATED_DIR})

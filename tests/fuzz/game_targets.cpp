@@ -1,5 +1,6 @@
 // What a running game reads.
 
+#include "core/text/utf8.hpp"
 #include "host/engine/snapshot/dump.hpp"
 #include "host/engine/snapshot/errors.hpp"
 #include "host/engine/snapshot/snapshot.hpp"

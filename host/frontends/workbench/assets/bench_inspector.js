@@ -1,6 +1,6 @@
 // The objects at the chosen moment, and the story behind a value.
 
-import { bench, choice, choose } from "./bench_model.js";
+import { bench, choice, choose, chosenEntry } from "./bench_model.js";
 import { lineList, objectLink, withObjects } from "./bench_text.js";
 import { button, byId, fill, make } from "./dom.js";
 
@@ -35,6 +35,13 @@ function attributeRows({ name, value, isStat }) {
   return [row, make("tr", "", story)];
 }
 
+function momentText() {
+  const turn = chosenEntry()?.turn ?? 0;
+  const wave = bench.waves.find(({ commit }) => commit === choice.commit);
+  const title = turn === 0 ? "the set-up" : `turn ${turn}`;
+  return wave || chosenEntry()?.waitingStep ? `During ${title}${wave?.step ? `, in ${wave.step}` : ""}` : `After ${title}`;
+}
+
 export function showInspector() {
   if (!bench.inspection || !bench.state) return;
   const { classes, object } = bench.inspection;
@@ -43,7 +50,7 @@ export function showInspector() {
   byId("eyes", HTMLSelectElement).value = choice.eyes;
   fill(byId("objects", HTMLElement), classes.filter(({ count }) => count > 0).map(classList));
   const content = object
-    ? [make("h3", "", object.label), make("p", "quiet", "Click a value to see why it is so."), make("table", "", ...object.attributes.flatMap(attributeRows))]
+    ? [make("h3", "", object.label), make("p", "quiet", `${momentText()}. Click a value to see why it is so.`), make("table", "", ...object.attributes.flatMap(attributeRows))]
     : [make("p", "quiet", choice.eyes ? `${choice.eyes} does not see the chosen object now.` : "The chosen object does not exist at this moment.")];
   fill(byId("object", HTMLElement), content);
 }

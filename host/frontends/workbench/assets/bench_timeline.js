@@ -14,7 +14,7 @@ const titleOf = ({ turn, waitingStep }) => (turn === 0 ? "Set-up" : waitingStep 
 
 /** @param {Wave} wave */
 function summaryOf({ phase, step, votes, events, deeds }) {
-  const parts = [counted(deeds.count, "deed")];
+  const parts = [counted(deeds.count, "change")];
   if (events.count > 0) parts.push(`${counted(events.count, "event")} delivered`);
   if (votes.count > 0) parts.push(`${counted(votes.count, "vote")} to go again`);
   return (step === phase ? "" : `${step}: `) + parts.join(", ");
