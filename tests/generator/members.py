@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .forms import FAULTS
 from .model import (BOOLEAN, COLOR, FLOAT, INT, STRING, UNIT, Conduct, Function, Rank, Scope, Type, Variable,
-                    declared)
+                    declared, list_of)
 from .schema import STATS
 from .statements import Statements
 
@@ -13,6 +13,7 @@ STEPS = ["MOVE", "FIGHT.aim", "FIGHT.hit"]
 COMMANDS = {
     "go": ((Variable("amount", INT), Variable("color", COLOR)), "MOVE"),
     "hit": ((Variable("victim", UNIT), Variable("share", FLOAT), Variable("words", STRING)), "FIGHT.hit"),
+    "plan": ((Variable("words", STRING), Variable("stops", list_of(INT))), "MOVE"),
     "react": ((Variable("amount", INT), Variable("eager", BOOLEAN)), "priority"),
 }
 
@@ -111,7 +112,8 @@ class Members:
 
     def restricted(self, owner: Type, parameters: tuple[Variable, ...]) -> str:
         """Parameters and their closing bracket, sometimes with domains and a guard."""
-        domains = {INT: " in 0..8", COLOR: " in [Color::Red, Color::Green]", UNIT: " in all(Unit)"}
+        domains = {INT: " in 0..8", COLOR: " in [Color::Red, Color::Green]", UNIT: " in all(Unit)",
+                   STRING: ' in ["for {who}" for who in ["bo", "cy"]] + ["Words"]', list_of(INT): " in [1, 2, 2, 3]"}
         listed = ", ".join(f"{each.type} {each.name}{domains.get(each.type, '') if self.random.random() < 0.4 else ''}"
                            for each in parameters)
         return f"{listed}){f' when ({self.condition(owner)})' if self.random.random() < 0.2 else ''}"

@@ -16,7 +16,7 @@ TURNS = 3
 BOT = """string[] botOrders() {
   var lines = ["{u.id}: hit {Random::pick(all(Unit)).id} 0.5 for {name}" for u in all(Ship) if u.owner == self];
   lines += ["{u.id}: go {Random::between(0, 9)} Green" for u in all(Ship) if u.owner == self];
-  lines += ["go {Random::between(0, 9)} Blue", "go 1 Red"];
+  lines += ["go {Random::between(0, 9)} Blue", "go 1 Red", "plan Words 1 2", "plan words 2 2 3"];
   if (Game::priorityPlayer() == null) return Random::shuffled(lines);
   return Random::chance(0.3) ? ["react {Random::between(0, 9)} yes"] : [];
 }"""

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <cmath>
+#include <iterator>
 #include "vm/coverage.hpp"
 #include "vm/schedule/stopwatch.hpp"
 #include "vm/world/scrubber.hpp"
@@ -50,6 +51,7 @@ void OrderRunner::beginWave(StepId step) {
   keeping_.reset();
   step_ = step;
   entries_.clear();
+  admitted_.clear();
   senders_.clear();
   wastedSteps_ = 0;
 }
@@ -199,6 +201,7 @@ bool OrderRunner::tryOrder(uint32_t entry, const Reading& reading, Ref subject) 
   }
   if (accepted && keeping_ != Keeping::Nothing) {
     if (Coverage* coverage = state_.options.coverage) coverage->functions[routine.id] = 1;
+    if (reading.command->restricted) std::ranges::move(admission_.arguments(), std::back_inserter(admitted_));
     noteFootprints(entry, assignments);
     state_.immediates.keepOrder();
     return true;

@@ -113,6 +113,8 @@ class OrderRunner {
   Wave& wave_;
   Profile* profile_;
   Admission admission_;
+  /// The arguments that admission has made for this wave's orders. Their writes only borrow them.
+  std::vector<Value> admitted_;
   StepId step_ = kNone;
   /// Set in a rehearsal.
   std::optional<Keeping> keeping_;

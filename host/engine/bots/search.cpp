@@ -7,8 +7,8 @@ namespace pbml::host {
 namespace {
 
 /// A clock would make the bot's play depend on the machine.
-constexpr int64_t kEffortOfSecond = 100'000'000;
-constexpr int64_t kMostEffortOfPlayout = kEffortOfSecond / 100;
+constexpr int64_t kEffortOfSecond = 60'000'000;
+constexpr int64_t kMostEffortOfPlayout = kEffortOfSecond / 60;
 constexpr int64_t kMostPlayoutsUnasked = 20'000;
 
 /// Larger batches keep more threads busy, but learn later from one another.
