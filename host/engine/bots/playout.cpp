@@ -72,7 +72,7 @@ void Playout::play(const SearchRoot& root, int64_t mostEffort) {
     effortOfTurns_ += kEffortOfStep * std::ssize(game_->program().steps);
   } while (++turns < mostTurns && !game_->progress().over() && effortSoFar() - start < mostEffort);
   score(turns);
-  result_->effort = effortSoFar() - start + root.game.world().nextId;
+  result_->effort = effortSoFar() - start + effortOfCopy(root.game);
 }
 
 void Playout::score(int64_t turns) {

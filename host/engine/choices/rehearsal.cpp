@@ -5,15 +5,32 @@
 
 namespace pbml::host {
 
+int64_t effortOfCopy(const vm::Game& game) {
+  constexpr int64_t kEffortOfCell = 3;
+  int64_t effort = 0;
+  for (ClassId type = 0; type < game.program().classes.size(); ++type) {
+    const std::vector<Field>& fields = game.program().classes[type].fields;
+    const auto isCell = [&](const Field& field) { return game.program().types[field.type].onHeap(); };
+    effort += std::ssize(game.world().live(type)) * (1 + kEffortOfCell * std::ranges::count_if(fields, isCell));
+  }
+  return effort;
+}
+
+void Rehearsal::dropCopy(std::vector<Copy>::iterator copy) {
+  effort_ += copy->game->effort() - copy->effortAtFirst;
+  if (!failed_) {
+    spare_ = std::move(copy->game);
+    spare_->trials().dropOrders();
+  }
+  copies_.erase(copy);
+}
+
 void Rehearsal::open(vm::Game& game, vm::Ref player) {
   game_ = &game;
   player_ = player;
   now_ = game.comingMoment();
-  if (!copies_.empty() && !failed_) {
-    spare_ = std::move(copies_.back().game);
-    spare_->trials().dropOrders();
-  }
-  copies_.clear();
+  while (!copies_.empty()) dropCopy(copies_.end() - 1);
+  effort_ = 0;
   chosen_.clear();
   hasAnswer_ = failed_ = false;
 }
@@ -31,7 +48,9 @@ void Rehearsal::add(const vm::Order& order, Timing timing, const vm::Moment& mom
   hasAnswer_ = hasAnswer_ || timing.kind == Timing::Kind::Answer;
   if (timing.kind == Timing::Kind::Answer || std::ranges::none_of(order.readings, bodyRuns)) return;
   ChosenOrder& chosen = chosen_.emplace(timing, ChosenOrder{order, moment})->second;
-  std::erase_if(copies_, [&](const Copy& copy) { return copy.timing > timing; });
+  for (size_t index = copies_.size(); index-- > 0;) {
+    if (copies_[index].timing > timing) dropCopy(copies_.begin() + static_cast<ptrdiff_t>(index));
+  }
   const auto copy = std::ranges::find(copies_, timing, &Copy::timing);
   try {
     if (copy != copies_.end() && !failed_) run(copy->game->trials(), timing, chosen);
@@ -42,12 +61,13 @@ void Rehearsal::add(const vm::Order& order, Timing timing, const vm::Moment& mom
 }
 
 int64_t Rehearsal::effort() const {
-  int64_t sum = 0;
-  for (const Copy& copy : copies_) sum += copy.game->effort() - copy.effortAtFirst + game_->world().nextId;
+  int64_t sum = effort_;
+  for (const Copy& copy : copies_) sum += copy.game->effort() - copy.effortAtFirst;
   return sum;
 }
 
 Rehearsal::Copy Rehearsal::copyFor(Timing timing) {
+  effort_ += effortOfCopy(*game_);
   std::unique_ptr<vm::Game> copy = std::move(spare_);
   if (!copy || &copy->image() != &game_->image()) return {timing, game_->fork()};
   copy->copyFrom(*game_);
@@ -63,7 +83,7 @@ vm::Game& Rehearsal::gameAt(Timing timing) {
   if (failed_ || !(followsOrders || statesMayLag(timing))) return *game_;
   const auto known = std::ranges::find(copies_, timing, &Copy::timing);
   if (known != copies_.end()) return *known->game;
-  if (copies_.size() == kMostCopies) copies_.erase(copies_.begin());
+  if (copies_.size() == kMostCopies) dropCopy(copies_.begin());
   vm::Game& copy = *copies_.emplace_back(copyFor(timing)).game;
   try {
     runOrdersUpTo(copy.trials(), timing);

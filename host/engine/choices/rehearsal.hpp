@@ -27,6 +27,9 @@ struct Timing {
   auto operator<=>(const Timing&) const = default;  // NOLINT(modernize-use-nullptr): It means the generated code.
 };
 
+/// What copying the game costs, in the units of `vm::Game::effort`.
+int64_t effortOfCopy(const vm::Game& game);
+
 /// What one player's next order would meet, after the orders that they have chosen so far.
 ///
 /// Those run on a copy of the game, with a commit between steps and after each priority order, but with no handler,
@@ -43,7 +46,7 @@ class Rehearsal {
   /// Adds an order, after the others of its timing. The rules see it run at `moment`.
   void add(const vm::Order& order, Timing timing, const vm::Moment& moment);
   bool hasAnswer() const { return hasAnswer_; }
-  /// The `vm::Game::effort` of the copies that it has, and of making them.
+  /// The `vm::Game::effort` of its copies since `open`, and of making them.
   int64_t effort() const;
 
   /// The game, or a copy of it, as a further order of that timing would find it. It lasts until the next call.
@@ -62,6 +65,7 @@ class Rehearsal {
   };
 
   Copy copyFor(Timing timing);
+  void dropCopy(std::vector<Copy>::iterator copy);
   bool statesMayLag(Timing timing) const;
   void catchUpStates(vm::Trials& trials, Timing timing) const;
   void runOrdersUpTo(vm::Trials& trials, Timing timing);
@@ -76,6 +80,8 @@ class Rehearsal {
   std::vector<Copy> copies_;
   /// A copy that is no longer needed, whose memory the next one takes over.
   std::unique_ptr<vm::Game> spare_;
+  /// Of making copies, and of those that are dropped.
+  int64_t effort_ = 0;
   bool hasAnswer_ = false;
   /// A commit has met a run-time error, so nothing can be said of what follows the chosen orders.
   bool failed_ = false;

@@ -97,7 +97,7 @@ std::string rounded(std::optional<double> number, const Measure& measure) {
 }
 
 std::string labelInTable(const Measure& measure) {
-  if (measure.kind == "strategy") return "a " + measure.name + " bot wins";
+  if (measure.kind == "strategy") return "strategy " + measure.name + " wins";
   if (measure.countsWins()) return measure.name + " wins";
   if (measure.kind == "length") return "turns in a game";
   return measure.kind == "record" ? measure.name : measure.kind;
