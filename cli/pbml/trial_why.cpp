@@ -23,7 +23,7 @@ const Test& testCalled(const Program& program, const std::string& text) {
   }
   if (fitting.size() == 1) return *fitting.front();
   throw UsageError(fitting.empty() ? fmt::format("no test's name holds `{}`", text)
-                                   : fmt::format("{} tests' names hold `{}`, such as \"{}\" and \"{}\"", fitting.size(),
+                                   : fmt::format(R"({} tests' names hold `{}`, such as "{}" and "{}")", fitting.size(),
                                                  text, fitting[0]->name, fitting[1]->name));
 }
 

@@ -32,6 +32,13 @@ void announceTurn(storage::StoredGame& game, const storage::TurnSummary& summary
   writeMessage(summaryText(game, summary));
 }
 
+void announceRehearsal(const host::Session& session) {
+  listRefusals(session);
+  std::string outcome = session.isOver() ? "end the game" : "run to its end";
+  if (session.isWaiting()) outcome = "wait for " + host::listInWords(session.namesOf(session.waitingFor()), "and");
+  writeMessage(fmt::format("Turn {} would {}. Nothing was saved.\n", session.game().progress().turn, outcome));
+}
+
 void runTurns(storage::StoredGame& game, int64_t turns, bool quiet) {
   ProgressBar progress("turns", static_cast<uint64_t>(turns));
   std::set<std::string> noticed;
@@ -83,10 +90,7 @@ ExitStatus rehearseGame(const std::filesystem::path& folder, int64_t turns, cons
         position->with([&](host::Session& played) { host::makeReport(played, seat); });
       }
       if (quiet) continue;
-      listRefusals(session);
-      std::string outcome = session.isOver() ? "end the game" : "run to its end";
-      if (session.isWaiting()) outcome = "wait for " + host::listInWords(session.namesOf(session.waitingFor()), "and");
-      writeMessage(fmt::format("Turn {} would {}. Nothing was saved.\n", session.game().progress().turn, outcome));
+      announceRehearsal(session);
     }
     consoles.latest().finish();
     return ExitStatus::Done;

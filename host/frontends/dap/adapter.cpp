@@ -133,6 +133,7 @@ Json Adapter::configurationDone(const Json& /*arguments*/) {
   return Json::object();
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): All handlers have one type.
 Json Adapter::threads(const Json& /*arguments*/) {
   return {{"threads", {{{"id", kThread}, {"name", stop_.when.empty() ? "the game" : stop_.when}}}}};
 }

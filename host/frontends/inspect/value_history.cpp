@@ -169,12 +169,17 @@ std::string ValueHistory::unwrittenChange(const std::optional<std::string>& now)
   return withPlace(world().program(), text, field().span);
 }
 
-std::string ValueHistory::finish(vm::Game& game, bool withInactive) {
-  // An error has ended the wave.
+// An error has ended their wave.
+void ValueHistory::tellUncommitted() {
   if (!writes_.empty()) tellHeading();
   for (const Write& write : writes_) tell(fmt::format("  {}{}", write.text, write.undone ? "" : "  (never committed)"));
+  writeCount_ += writes_.size();
+}
+
+std::string ValueHistory::finish(vm::Game& game, bool withInactive) {
+  tellUncommitted();
   look();
-  if (writeCount_ + writes_.size() == 0) tell("nothing wrote to it");
+  if (writeCount_ == 0) tell("nothing wrote to it");
   std::string name = address_.attribute;
   if (value_) {
     const std::optional<PartPath> path = part();

@@ -57,6 +57,7 @@ class ValueHistory : public vm::Observer {
   std::string mergeText(const std::string& result) const;
   std::string arithmeticText() const;
   std::string unwrittenChange(const std::optional<std::string>& now) const;
+  void tellUncommitted();
   void tellHeading();
   void tell(std::string_view line);
 
