@@ -131,10 +131,12 @@ Slot readSumOfAdditions(Machine& machine, ColumnId column, Ref object) {
   }
   const auto addListed = [&](ColumnId list, Ref anchor) { EffectIndex::forEachListed(valueOf(list, anchor), add); };
   const FixedAdditions& plan = *stat.fixedAdditions;
-  for (Ref anchor = object; anchor != kNull;) {
-    const FixedAdditions::Ancestor& ancestor = plan.ancestors[world.classOf(anchor)];
-    for (const ColumnId list : ancestor.lists) addListed(list, anchor);
-    anchor = valueOf(ancestor.parent, anchor);
+  for (Ref anchor = plan.ofAncestors.empty() ? kNull : object; anchor != kNull;) {
+    const ClassId type = world.classOf(anchor);
+    for (const ColumnId* lists : plan.ofAncestors) {
+      if (lists[type] != kNone) addListed(lists[type], anchor);
+    }
+    anchor = valueOf(machine.linked.layout[type].column(kParentField), anchor);
   }
   for (const ColumnId list : plan.ofWorld) addListed(list, machine.linked.layout.worldRef());
   for (const ColumnId list : plan.ofTarget) addListed(list, object);

@@ -22,16 +22,11 @@ FixedAdditions findLists(const Linked& linked, ColumnId stat) {
   const auto note = [](std::vector<ColumnId>& lists, ColumnId list) {
     if (list != kNone) lists.push_back(list);
   };
-  for (ClassId type = 0; type < linked.classes.size(); ++type)
-    found.ancestors.push_back({{}, linked.layout[type].column(kParentField)});
   for (const Channel* channel : linked.columns[stat].channels) {
     switch (channel->range.kind) {
       case RangeKind::World: note(found.ofWorld, channel->lists[kWorldClass]); break;
       case RangeKind::Player: note(found.ofOwner, channel->lists[kPlayerClass]); break;
-      case RangeKind::Enclosing:
-        for (ClassId type = 0; type < linked.classes.size(); ++type)
-          note(found.ancestors[type].lists, channel->lists[type]);
-        break;
+      case RangeKind::Enclosing: found.ofAncestors.push_back(channel->lists.data()); break;
       default: note(found.ofTarget, channel->lists[linked.layout.columns()[stat].owner]);
     }
   }

@@ -140,13 +140,8 @@ struct Channel {
 
 /// The columns that list the effects on one stat, sorted by how their anchors are found.
 struct FixedAdditions {
-  struct Ancestor {
-    std::vector<ColumnId> lists;
-    ColumnId parent = kNone;
-  };
-
-  /// By class, for the stat's object and each of its ancestors.
-  std::vector<Ancestor> ancestors;
+  /// For the stat's object and each of its ancestors: a channel's columns, by class.
+  std::vector<const ColumnId*> ofAncestors;
   std::vector<ColumnId> ofWorld;
   std::vector<ColumnId> ofTarget;
   std::vector<ColumnId> ofOwner;
