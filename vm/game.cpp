@@ -221,7 +221,6 @@ const Progress& Game::progress() const { return parts_->state.progress; }
 const Limits& Game::limits() const { return parts_->state.options.limits; }
 Outbox& Game::outbox() { return parts_->state.outbox; }
 const Profile& Game::profile() const { return parts_->profile; }
-size_t Game::memoryUsed() const { return static_cast<size_t>(std::max<int64_t>(account_->bytes, 0)); }
 int64_t Game::effort() const { return parts_->wave.machine().effort; }
 
 std::span<const Ref> Game::players() const { return playersIn(parts_->state); }

@@ -95,8 +95,6 @@ class Game {
   const Limits& limits() const;
   Outbox& outbox();
   const Profile& profile() const;
-  /// The bytes that count against the limit on a game's memory.
-  size_t memoryUsed() const;
   /// Roughly, the loop passes and calls that it has made. On one thread, the same play always adds the same.
   int64_t effort() const;
   /// Those still in, by seat.

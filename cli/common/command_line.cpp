@@ -53,7 +53,7 @@ CLI::Option* declareOption(CLI::App& parser, const Option& option) {
 }
 
 [[noreturn]] void refuseExtra(const Command& command, const std::string& word) {
-  if (!word.starts_with('-'))
+  if (!word.starts_with('-') || word == "-")
     throw UsageError(fmt::format("`{}` is one argument too many; a flag takes one value each time", word));
   const std::string given = word.substr(0, word.find('='));
   NearestName search(given);

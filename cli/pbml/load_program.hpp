@@ -7,7 +7,7 @@
 #include "cli/common/exit_status.hpp"
 #include "compiler/input/world_files.hpp"
 #include "core/program/program.hpp"
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
 #include "vm/value/fault.hpp"
 
 namespace pbml::cli {

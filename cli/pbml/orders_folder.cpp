@@ -10,7 +10,7 @@
 #include "cli/pbml/game_console.hpp"
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::cli {
 namespace {

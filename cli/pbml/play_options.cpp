@@ -10,7 +10,7 @@
 
 #include <fmt/format.h>
 #include "core/text/nearest_name.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/large_stack_thread.hpp"
 #include "vm/value/memory.hpp"
 

@@ -13,7 +13,7 @@
 #include "core/io/file.hpp"
 #include "core/io/new_file.hpp"
 #include "core/version.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/sim/shard_file.hpp"
 #include "host/frontends/sim/simulate.hpp"
 

@@ -13,9 +13,9 @@
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/orders_folder.hpp"
 #include "host/engine/bots/bots.hpp"
-#include "host/engine/orders/words.hpp"
 #include "host/engine/report/render.hpp"
 #include "host/engine/report/wording.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/engine/snapshot/dump.hpp"
 

@@ -6,7 +6,7 @@
 #include "cli/pbml/load_program.hpp"
 #include "cli/pbml/orders_folder.hpp"
 #include "host/engine/bots/bots.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/frontends/inspect/value_history.hpp"
 #include "host/frontends/testing/test_game.hpp"

@@ -86,8 +86,6 @@ void Database::setSetting(std::string_view name, std::string_view value) {
   sql_.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value);
 }
 
-void Database::removeSetting(std::string_view name) { sql_.execute("DELETE FROM settings WHERE name = ?", name); }
-
 void Database::replaceToken(std::string_view player, std::string_view token) {
   sql_.execute("INSERT INTO former_tokens SELECT player, token FROM tokens WHERE player = ?", player);
   sql_.execute("UPDATE tokens SET token = ?, checksum = ? WHERE player = ?", token, checksumOf(token), player);

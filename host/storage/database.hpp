@@ -116,7 +116,6 @@ class Database {
   vm::Seed seed() const;
   std::optional<std::string> setting(std::string_view name) const;
   void setSetting(std::string_view name, std::string_view value);
-  void removeSetting(std::string_view name);
 
   /// A player who joins again after an `undo` keeps the token they had.
   void addToken(std::string_view player, std::string_view token);

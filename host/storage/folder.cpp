@@ -13,7 +13,7 @@
 #include <fmt/format.h>
 #include "compiler/input/world_files.hpp"
 #include "core/io/file.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/storage/errors.hpp"
 
 namespace pbml::storage {

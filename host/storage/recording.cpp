@@ -7,8 +7,8 @@
 #include "compiler/input/picture.hpp"
 #include "host/engine/knowledge/observe.hpp"
 #include "host/engine/knowledge/sight_bytes.hpp"
-#include "host/engine/session/stage_clock.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/secrets.hpp"
 

@@ -8,7 +8,7 @@
 #include <span>
 #include "core/io/file.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/ignored_orders.hpp"
 #include "host/storage/secrets.hpp"
 #include "host/storage/stored_game.hpp"

@@ -9,7 +9,7 @@
 #include <utility>
 #include "core/io/file.hpp"
 #include "core/io/new_file.hpp"
-#include "host/engine/session/stage_clock.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "host/storage/report_formats.hpp"
 #include "host/storage/stored_game.hpp"
 

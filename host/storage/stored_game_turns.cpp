@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 #include "core/debug/assert.hpp"
-#include "host/engine/session/stage_clock.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "host/storage/recording.hpp"
 #include "host/storage/stored_game.hpp"
 

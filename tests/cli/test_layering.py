@@ -7,6 +7,7 @@ from support import ROOT
 
 VM = ["value", "ir", "link", "world", "commit", "interp", "passes", "native", "load", "rules", "choices", "schedule"]
 COMPILER = ["syntax", "input", "sema", "lower", "driver", "ide"]
+ENGINE = ["state", "rules", "knowledge", "names", "choices", "orders", "session", "bots", "snapshot", "report"]
 
 #: What each folder may include besides itself and core/. The headers directly in vm/ are its interface.
 MAY_USE = {
@@ -21,6 +22,8 @@ MAY_USE = {
     "cli": ["vm", "stdlib", "compiler", "host"],
     **{f"vm/{name}": [f"vm/{lower}" for lower in VM[:place]] for place, name in enumerate(VM)},
     **{f"compiler/{name}": [f"compiler/{lower}" for lower in COMPILER[:place]] for place, name in enumerate(COMPILER)},
+    **{f"host/engine/{name}": ["vm", "stdlib", *(f"host/engine/{lower}" for lower in ENGINE[:place])]
+       for place, name in enumerate(ENGINE)},
 }
 
 #: The one folder that may see each library.
@@ -54,5 +57,6 @@ class LayeringTest(unittest.TestCase):
 
     def test_an_upward_include_is_found(self):
         for path, header in [("host/engine/a.cpp", "compiler/driver/b.hpp"), ("host/engine/a.cpp", "sqlite3.h"),
-                             ("vm/world/a.cpp", "vm/interp/b.hpp"), ("vm/rules/a.cpp", "vm/game.hpp")]:
+                             ("vm/world/a.cpp", "vm/interp/b.hpp"), ("vm/rules/a.cpp", "vm/game.hpp"),
+                             ("host/engine/choices/a.cpp", "host/engine/orders/b.hpp")]:
             self.assertIn(header, fault_of(path, header))

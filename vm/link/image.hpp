@@ -56,8 +56,6 @@ class Image {
   /// Those of all the program's options, the defaults too.
   OptionValues optionValues() const;
   Slot zeroValue(TypeId type) const;
-  /// What a new object has in the field, states included.
-  Slot initialValue(ClassId type, FieldId field) const;
 
   /// For the VM's own parts.
   const Linked& linked() const { return *linked_; }

@@ -162,8 +162,5 @@ OptionValues Image::optionValues() const {
 }
 
 Slot Image::zeroValue(TypeId type) const { return linked_->zeroValue(type); }
-Slot Image::initialValue(ClassId type, FieldId field) const {
-  return linked_->initialValues[layout()[type].column(field)];
-}
 
 }  // namespace pbml::vm

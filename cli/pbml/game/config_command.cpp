@@ -4,7 +4,7 @@
 #include "cli/common/console.hpp"
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/mail/addresses.hpp"
 #include "host/storage/letters.hpp"
 #include "host/storage/report_formats.hpp"

@@ -13,8 +13,8 @@
 #include "cli/pbml/game/game_text.hpp"
 #include "core/text/decode.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/engine/orders/words.hpp"
 #include "host/engine/report/render.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::cli {
 namespace {

@@ -14,7 +14,7 @@
 #include "cli/pbml/game/game_text.hpp"
 #include "cli/pbml/game/times.hpp"
 #include "cli/pbml/trial_run.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/frontends/web/game_site.hpp"
 #include "host/frontends/workbench/bench_site.hpp"

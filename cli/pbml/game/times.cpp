@@ -7,7 +7,7 @@
 #include <ctime>
 
 #include "cli/common/exit_status.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::cli {
 

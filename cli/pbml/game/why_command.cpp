@@ -5,7 +5,7 @@
 #include "cli/pbml/commands.hpp"
 #include "cli/pbml/game/game_command.hpp"
 #include "cli/pbml/trial_why.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/inspect/value_history.hpp"
 #include "host/storage/replay.hpp"
 

@@ -8,7 +8,7 @@
 #include "core/text/terminal_text.hpp"
 #include "core/text/typed_text.hpp"
 #include "host/engine/choices/legal_orders.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/world/random.hpp"
 
 namespace pbml::host {

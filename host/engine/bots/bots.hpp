@@ -8,7 +8,7 @@
 #include "host/engine/bots/search.hpp"
 #include "host/engine/bots/strategy.hpp"
 #include "host/engine/bots/transcript.hpp"
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
 #include "vm/observer.hpp"
 
 namespace pbml::host {

@@ -8,7 +8,7 @@
 #include "host/engine/bots/lots.hpp"
 #include "host/engine/choices/order_builder.hpp"
 #include "host/engine/orders/strategist.hpp"
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/rules/vocabulary.hpp"
 
 namespace pbml::host {
 

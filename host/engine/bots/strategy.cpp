@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text/typed_text.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::host {
 

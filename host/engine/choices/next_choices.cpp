@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "host/engine/choices/legal_orders.hpp"
-#include "host/engine/orders/arguments.hpp"
+#include "host/engine/names/arguments.hpp"
 #include "vm/choices/terms.hpp"
 
 namespace pbml::host {

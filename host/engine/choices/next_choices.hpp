@@ -7,7 +7,7 @@
 
 #include "host/engine/choices/order_builder.hpp"
 #include "host/engine/knowledge/observe.hpp"
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/rules/vocabulary.hpp"
 
 namespace pbml::host {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/engine/knowledge/shown.hpp"
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 
 namespace pbml::host {
 

@@ -11,7 +11,7 @@
 #include <span>
 #include <unordered_map>
 #include "core/text/nearest_name.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/value/string.hpp"
 

@@ -12,7 +12,7 @@
 #include "host/engine/orders/resolver.hpp"
 #include "host/engine/orders/sheet.hpp"
 #include "host/engine/orders/standing_orders.hpp"
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 
 namespace pbml::host {
 

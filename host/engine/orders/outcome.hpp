@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "host/engine/orders/intake.hpp"
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

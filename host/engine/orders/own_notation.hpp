@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "host/engine/knowledge/view_world.hpp"
 #include "host/engine/orders/sheet.hpp"
-#include "host/engine/views/view_world.hpp"
 
 namespace pbml::host {
 

@@ -7,8 +7,8 @@
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/own_notation.hpp"
 #include "host/engine/orders/renaming.hpp"
-#include "host/engine/orders/words.hpp"
-#include "host/engine/session/stage_clock.hpp"
+#include "host/engine/rules/words.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"
 

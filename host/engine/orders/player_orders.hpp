@@ -7,14 +7,14 @@
 
 #include <map>
 #include "host/engine/knowledge/memories.hpp"
+#include "host/engine/knowledge/view_world.hpp"
+#include "host/engine/names/directory.hpp"
 #include "host/engine/orders/checked_order.hpp"
-#include "host/engine/orders/directory.hpp"
 #include "host/engine/orders/intake.hpp"
 #include "host/engine/orders/resolver.hpp"
 #include "host/engine/orders/sheet.hpp"
-#include "host/engine/orders/state.hpp"
 #include "host/engine/orders/strategist.hpp"
-#include "host/engine/views/view_world.hpp"
+#include "host/engine/state/state.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

@@ -8,7 +8,7 @@
 #include "host/engine/orders/gist.hpp"
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/player_orders.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::host {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include "host/engine/orders/outcome.hpp"
 #include "host/engine/orders/player_orders.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"
 

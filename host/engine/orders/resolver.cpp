@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 #include "core/text/nearest_name.hpp"
-#include "host/engine/orders/arguments.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/names/arguments.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::host {
 namespace {

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <functional>
-#include "host/engine/orders/finder.hpp"
+#include "host/engine/names/finder.hpp"
 #include "host/engine/orders/own_subjects.hpp"
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/rules/vocabulary.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

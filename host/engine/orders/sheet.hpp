@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 
 namespace pbml::host {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

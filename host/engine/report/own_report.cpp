@@ -4,8 +4,8 @@
 
 #include <span>
 #include "core/library/hooks.hpp"
+#include "host/engine/knowledge/view_world.hpp"
 #include "host/engine/session/session.hpp"
-#include "host/engine/views/view_world.hpp"
 
 namespace pbml::host {
 

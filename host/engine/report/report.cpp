@@ -9,7 +9,7 @@
 #include "host/engine/report/own_report.hpp"
 #include "host/engine/report/subjects.hpp"
 #include "host/engine/session/session.hpp"
-#include "host/engine/session/stage_clock.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "vm/value/fault.hpp"
 
 namespace pbml::host {

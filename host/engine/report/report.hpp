@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "host/engine/knowledge/shown.hpp"
-#include "host/engine/orders/state.hpp"
 #include "host/engine/report/section.hpp"
+#include "host/engine/state/state.hpp"
 
 namespace pbml::host {
 

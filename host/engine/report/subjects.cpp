@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <span>
 #include "host/engine/choices/order_builder.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/session.hpp"
 #include "vm/choices/terms.hpp"
 #include "vm/world/text.hpp"

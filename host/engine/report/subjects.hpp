@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/engine/report/report.hpp"
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
 
 namespace pbml::host {
 

@@ -12,8 +12,8 @@
 #include "host/engine/knowledge/memories.hpp"
 #include "host/engine/orders/dispatcher.hpp"
 #include "host/engine/orders/outcome.hpp"
-#include "host/engine/orders/words.hpp"
-#include "host/engine/session/stage_clock.hpp"
+#include "host/engine/rules/words.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::host {

@@ -11,8 +11,8 @@
 #include "host/engine/orders/checked_order.hpp"
 #include "host/engine/orders/order_error.hpp"
 #include "host/engine/orders/sheet.hpp"
-#include "host/engine/orders/state.hpp"
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
+#include "host/engine/state/state.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

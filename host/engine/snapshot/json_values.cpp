@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include "core/text/nearest_name.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/value/compare.hpp"
 #include "vm/value/string.hpp"
 #include "vm/world/compound_values.hpp"

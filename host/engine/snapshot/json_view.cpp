@@ -8,7 +8,7 @@
 
 #include "core/text/nearest_name.hpp"
 #include "core/text/terminal_text.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/snapshot/errors.hpp"
 
 namespace pbml::snapshot {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/program/code.hpp"
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 
 // What a game keeps besides its objects, as plain data with ids and names. Each record's fields are listed once, for
 // snapshots and dumps alike. The lists are the format: a change to one needs a new `kFormat`. They are written as

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/diagnostics/render.hpp"
-#include "host/engine/orders/words.hpp"
 #include "host/engine/report/wording.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::dap {
 
@@ -170,7 +170,7 @@ void Adapter::run() {
 }
 
 void Adapter::playScene() {
-  const Breakpoints none{.errors = false};
+  const Breakpoints none{.statements = {}, .writes = {}, .errors = false};
   const Step step = step_.value();
   Stepper stepper(stopsAtAll_ ? breakpoints_ : none, step, stop_.moment, host_.inputIsWaiting);
   const Tracker tracker(*debuggee_, rulesWithConditions_ ? *rulesWithConditions_ : debuggee_->rules(), stepper);

@@ -8,7 +8,7 @@
 #include "compiler/input/load_world.hpp"
 #include "core/diagnostics/render.hpp"
 #include "host/engine/bots/bots.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
 #include "host/frontends/testing/test_game.hpp"

@@ -54,7 +54,6 @@ class Tracker : private vm::Observer, private vm::Console {
  public:
   Tracker(Debuggee& debuggee, const host::Rules& rules, Pursuit& pursuit);
 
-  bool wasAbandoned() const { return isAbandoned_; }
   // Of a scene that was not abandoned.
   const host::Session& session() const { return *session_; }
   const std::optional<Diagnostic>& failure() const { return failure_; }

@@ -6,8 +6,8 @@
 
 #include "core/diagnostics/render.hpp"
 #include "host/engine/choices/legal_orders.hpp"
-#include "host/engine/orders/words.hpp"
 #include "host/engine/report/render.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/seed.hpp"
 
 namespace pbml::engine {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::engine {
 

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <span>
 #include "core/text/nearest_name.hpp"
-#include "host/engine/orders/directory.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/names/directory.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/map.hpp"
 #include "vm/value/string.hpp"

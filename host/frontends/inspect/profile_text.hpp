@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/program/program.hpp"
-#include "host/engine/session/stage_clock.hpp"
+#include "host/engine/state/stage_clock.hpp"
 #include "vm/schedule/profile.hpp"
 
 namespace pbml::host {

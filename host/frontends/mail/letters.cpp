@@ -6,8 +6,8 @@
 
 #include "core/text/terminal_text.hpp"
 #include "core/text/typed_text.hpp"
-#include "host/engine/orders/words.hpp"
 #include "host/engine/report/wording.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/mail/order_finder.hpp"
 #include "host/frontends/modules/load.hpp"
 #include "host/storage/errors.hpp"

@@ -8,7 +8,7 @@
 #include "core/text/decode.hpp"
 #include "core/text/terminal_text.hpp"
 #include "host/engine/orders/sheet.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/mail/reply_text.hpp"
 #include "host/frontends/modules/load.hpp"
 #include "host/storage/errors.hpp"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/orders/state.hpp"
+#include "host/engine/state/state.hpp"
 #include "modules/mail/interface.hpp"
 
 namespace pbml::mail {

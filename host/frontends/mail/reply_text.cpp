@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::mail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/mail/addresses.hpp"
 
 namespace pbml::mail {

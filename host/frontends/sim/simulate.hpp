@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
 #include "host/frontends/sim/tally.hpp"
 #include "vm/options.hpp"
 

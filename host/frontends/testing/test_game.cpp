@@ -8,10 +8,10 @@
 #include <span>
 #include "core/text/nearest_name.hpp"
 #include "host/engine/choices/legal_orders.hpp"
-#include "host/engine/orders/directory.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/knowledge/view_world.hpp"
+#include "host/engine/names/directory.hpp"
 #include "host/engine/report/render.hpp"
-#include "host/engine/views/view_world.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/value/fault.hpp"
 #include "vm/world/text.hpp"
 

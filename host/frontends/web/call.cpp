@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/storage/errors.hpp"
 
 namespace pbml::web {

@@ -2,7 +2,7 @@
 
 #include "host/engine/choices/next_choices.hpp"
 #include "host/engine/orders/sheet.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/storage/errors.hpp"
 #include "vm/choices/terms.hpp"
 

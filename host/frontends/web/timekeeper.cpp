@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::web {
 namespace {

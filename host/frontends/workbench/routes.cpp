@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text/typed_text.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/frontends/web/call.hpp"
 #include "host/frontends/workbench/inspector.hpp"
 #include "host/frontends/workbench/state_chart.hpp"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "host/engine/session/seed.hpp"
 #include "host/engine/session/session.hpp"
 

@@ -1,4 +1,4 @@
-#include "host/engine/views/view_world.hpp"
+#include "host/engine/knowledge/view_world.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,10 +1,10 @@
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/rules/vocabulary.hpp"
 
 #include <algorithm>
 
 #include "core/debug/assert.hpp"
 #include "core/library/natives.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/rules/requests.hpp"
 
 namespace pbml::host {

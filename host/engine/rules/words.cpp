@@ -1,4 +1,4 @@
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "host/engine/views/view_program.hpp"
+#include "host/engine/rules/view_program.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "host/engine/orders/finder.hpp"
+#include "host/engine/names/finder.hpp"
 
 #include <algorithm>
 
 #include "core/debug/assert.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/utf8.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::host {
 

@@ -5,7 +5,7 @@
 
 #include <span>
 #include "host/engine/knowledge/shown.hpp"
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
 #include "vm/game.hpp"
 #include "vm/value/view.hpp"
 

@@ -1,4 +1,4 @@
-#include "host/engine/orders/arguments.hpp"
+#include "host/engine/names/arguments.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "core/text/names.hpp"
 #include "core/text/nearest_name.hpp"
 #include "core/text/utf8.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/choices/terms.hpp"
 #include "vm/value/list.hpp"
 #include "vm/value/string.hpp"

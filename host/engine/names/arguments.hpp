@@ -4,8 +4,8 @@
 #include <vector>
 
 #include <functional>
-#include "host/engine/orders/finder.hpp"
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/names/finder.hpp"
+#include "host/engine/rules/vocabulary.hpp"
 #include "vm/choices/reading.hpp"
 #include "vm/link/image.hpp"
 #include "vm/value/cell.hpp"

@@ -4,7 +4,7 @@
 
 #include <mutex>
 #include "core/program/program.hpp"
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/rules/vocabulary.hpp"
 #include "vm/link/image.hpp"
 
 namespace pbml::host {

@@ -1,8 +1,8 @@
-#include "host/engine/session/rules.hpp"
+#include "host/engine/rules/rules.hpp"
 
 #include <utility>
 
-#include "host/engine/views/view_program.hpp"
+#include "host/engine/rules/view_program.hpp"
 #include "stdlib/natives.hpp"
 #include "vm/value/memory.hpp"
 

@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <memory>
 #include "host/engine/knowledge/observe.hpp"
-#include "host/engine/orders/state.hpp"
-#include "host/engine/orders/vocabulary.hpp"
+#include "host/engine/rules/vocabulary.hpp"
+#include "host/engine/state/state.hpp"
 #include "vm/game.hpp"
 
 namespace pbml::host {

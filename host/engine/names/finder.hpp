@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <memory>
-#include "host/engine/orders/directory.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/names/directory.hpp"
+#include "host/engine/rules/words.hpp"
 
 namespace pbml::host {
 

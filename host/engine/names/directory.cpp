@@ -1,10 +1,10 @@
-#include "host/engine/orders/directory.hpp"
+#include "host/engine/names/directory.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "host/engine/knowledge/memories.hpp"
-#include "host/engine/orders/words.hpp"
+#include "host/engine/rules/words.hpp"
 #include "vm/value/string.hpp"
 
 namespace pbml::host {
