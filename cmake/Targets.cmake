@@ -26,6 +26,8 @@ function(pbml_use_folder target folder)
   endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PBML_GENERATED_DIR})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${PBML_WERROR}>:-Werror>)
+  # GCC warns of any reference that a method of a temporary returns, wherever it points.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
   # A module is position-independent code, which the precompiled header is not.
   get_target_property(type ${target} TYPE)
   if(PBML_PRECOMPILE AND NOT type STREQUAL MODULE_LIBRARY)

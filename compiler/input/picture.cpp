@@ -12,6 +12,15 @@
 namespace pbml {
 namespace {
 
+/// Expat 2.9 deprecates the function that is the only one before it.
+uint64_t currentLine(XML_Parser parser) {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+  return XML_GetCurrentLineNumber64(parser);
+#else
+  return XML_GetCurrentLineNumber(parser);
+#endif
+}
+
 constexpr char kNamespaceEnd = ' ';
 constexpr std::string_view kSvgElement = "http://www.w3.org/2000/svg svg";
 constexpr std::array<std::string_view, 8> kActiveElements = {"script", "foreignobject", "iframe", "embed",
@@ -44,7 +53,7 @@ class PictureChecker {
   void refuse(std::string fault) {
     if (!check_.fault.empty()) return;
     check_.fault = std::move(fault);
-    check_.line = static_cast<uint32_t>(XML_GetCurrentLineNumber(parser_.get()));
+    check_.line = static_cast<uint32_t>(currentLine(parser_.get()));
   }
 
   void checkElement(std::string_view name, const XML_Char** attributes) {

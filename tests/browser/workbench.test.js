@@ -25,7 +25,7 @@ async function order(designer, text) {
   await frame.locator("#actions button").wait();
   if (!(await frame.$eval("#typed", (box) => box.checked))) await frame.locator("#typed").click();
   await frame.locator("#orders").fill(text);
-  await frame.waitForFunction((count) => document.querySelectorAll("#lines li .good").length === count, {}, text.split("\n").length);
+  await frame.waitForFunction(`document.querySelectorAll("#lines li .good").length === ${text.split("\n").length}`);
   await frame.locator("#actions button.strong").click();
 }
 

@@ -102,7 +102,7 @@ class ChoiceTest(BotTest):
           public int side;
           state Dreaming { enter { set alarmed to true; } }
           state Aware when (Dreaming) {}
-          void botImagine() { goto Dreaming; }
+          void botImagine() { set Dreaming to true; }
           float botScore() { return (side == 7) == (Aware && !alarmed) ? 1.0 : 0.0; }
           command pick(int n in 1..9) when (Game::turn() == 1 && pending(side) == 0) handles MAIN {
             set side to n;

@@ -70,6 +70,8 @@ export function registerRunning(): Disposable[] {
     languages.registerCodeLensProvider("pbml", { provideCodeLenses: testLenses }),
     commands.registerCommand("pbml.runTest", runTest),
     commands.registerCommand("pbml.openWorkbench", openWorkbench),
-    new Disposable(() => stopWorkbench()),
+    new Disposable(() => {
+      stopWorkbench();
+    }),
   ];
 }
