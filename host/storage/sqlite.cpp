@@ -33,6 +33,7 @@ const char* neverNull(std::string_view bytes) { return bytes.empty() ? "" : byte
 
 Statement::Statement(const Connection& connection, std::string_view sql)
     : connection_(connection), statement_(nullptr, sqlite3_finalize) {
+  connection.refuseIfTransactionIsLost();
   sqlite3_stmt* prepared = nullptr;
   connection.check(
       sqlite3_prepare_v2(connection.handle_.get(), sql.data(), static_cast<int>(sql.size()), &prepared, nullptr));
@@ -100,12 +101,13 @@ Connection::Connection(const std::filesystem::path& file, std::filesystem::path 
 }
 
 void Connection::script(const std::string& sql) const {
+  refuseIfTransactionIsLost();
   check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
 int64_t Connection::lastRowId() const { return sqlite3_last_insert_rowid(handle_.get()); }
 
-bool Connection::isInTransaction() const { return sqlite3_get_autocommit(handle_.get()) == 0; }
+bool Connection::isInTransaction() const { return isHeld_; }
 
 int Connection::reserveInEachPage(int bytes) const {
   check(sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_RESERVE_BYTES, &bytes));
@@ -157,6 +159,19 @@ void Connection::throwNewer(std::string_view cause) const {
 
 void Connection::check(int status) const {
   if (status == SQLITE_OK) return;
+  try {
+    throwFor(status);
+  } catch (...) {
+    if (isHeld_ && sqlite3_get_autocommit(handle_.get()) != 0) lostTransaction_ = std::current_exception();
+    throw;
+  }
+}
+
+void Connection::refuseIfTransactionIsLost() const {
+  if (lostTransaction_) std::rethrow_exception(lostTransaction_);
+}
+
+void Connection::throwFor(int status) const {
   if (takeNewsOfDamagedPage() || sqlite3_extended_errcode(handle_.get()) == SQLITE_IOERR_DATA)
     throwDamaged("the checksum of a page is wrong");
   std::string cause = sqlite3_errmsg(handle_.get());
@@ -183,7 +198,9 @@ Transaction::Transaction(const Connection& connection, Mode mode)
     : connection_(connection), mode_(mode), isInner_(connection.isInTransaction()) {
   if (!isInner_) {
     connection.script(mode == Mode::Write ? "BEGIN IMMEDIATE" : "BEGIN");
+    connection.isHeld_ = true;
   } else if (mode == Mode::Write) {
+    connection.refuseIfTransactionIsLost();
     PBML_ASSERT(sqlite3_txn_state(connection.handle_.get(), "main") == SQLITE_TXN_WRITE,
                 "A reader never becomes a writer, since two that tried would wait for each other.");
     connection.script("SAVEPOINT part");
@@ -191,16 +208,20 @@ Transaction::Transaction(const Connection& connection, Mode mode)
 }
 
 Transaction::~Transaction() {
-  if (committed_ || !connection_.isInTransaction() || (isInner_ && mode_ == Mode::Read)) return;
+  if (committed_ || (isInner_ && mode_ == Mode::Read)) return;
   // If this fails too, the journal stays, and whoever next opens the file rolls back.
   sqlite3_exec(connection_.handle_.get(), isInner_ ? "ROLLBACK TO part; RELEASE part" : "ROLLBACK", nullptr, nullptr,
                nullptr);
+  if (isInner_) return;
+  connection_.isHeld_ = false;
+  connection_.lostTransaction_ = nullptr;
 }
 
 void Transaction::commit() const {
   PBML_ASSERT(mode_ == Mode::Write && !committed_, "Only a change is committed, and only once.");
   connection_.script(isInner_ ? "RELEASE part" : "COMMIT");
   committed_ = true;
+  connection_.isHeld_ = isInner_;
 }
 
 }  // namespace pbml::storage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -95,9 +96,16 @@ class Connection {
   friend class Transaction;
 
   void check(int status) const;
+  [[noreturn]] void throwFor(int status) const;
+  void refuseIfTransactionIsLost() const;
 
   std::filesystem::path path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  /// Whether a `Transaction` is open.
+  mutable bool isHeld_ = false;
+  /// The failure at which SQLite rolled that back by itself. Any later statement would take effect at once, so each
+  /// fails likewise until the `Transaction` ends.
+  mutable std::exception_ptr lostTransaction_;
 };
 
 /// Rolls back unless it is committed. Writers wait for one another.

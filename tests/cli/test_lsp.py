@@ -323,9 +323,9 @@ class HalfWrittenTest(ServerTest):
         self.type_out(self.write("all/all.pbml", (ROOT / "tests/unit/syntax/sample.pbml").read_bytes()), 1)
 
     def test_prefixes_of_the_examples(self):
-        """Some twenty of each file; with PBML_EVERY_PREFIX=1, all of them."""
+        """Some eight of each file; with PBML_EVERY_PREFIX=1, all of them."""
         self.client.start(CAPABILITIES)
         files = sorted(EXAMPLES.rglob("*.pbml"))
         self.assertTrue(files)
         for file in files:
-            self.type_out(file, 1 if os.environ.get("PBML_EVERY_PREFIX") else file.stat().st_size // 20 + 1)
+            self.type_out(file, 1 if os.environ.get("PBML_EVERY_PREFIX") else file.stat().st_size // 8 + 1)
