@@ -43,10 +43,10 @@ mkdir "$scratch/tarball"
 tar -xf "$packages/pbml-$version-"*.tar.gz -C "$scratch/tarball" --strip-components=1
 play_a_turn "$scratch/tarball"
 
-# Plain CMake with GCC, unoptimised to save time.
+# Plain CMake with GCC and without the native back end, unoptimised to save time.
 git clone --quiet "file://$root" "$scratch/clone"
 cmake -S "$scratch/clone" -B "$scratch/clone/build" --log-level=WARNING -DCMAKE_CXX_COMPILER=g++ -G Ninja \
-  -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 -DPBML_TESTS=OFF -DPBML_WERROR=ON
+  -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DPBML_NATIVE=OFF -DPBML_TESTS=OFF -DPBML_WERROR=ON
 cmake --build "$scratch/clone/build" --parallel "$(nproc)"
 cmake --install "$scratch/clone/build" --prefix "$scratch/source" >/dev/null
 rm -rf "$scratch/clone"
