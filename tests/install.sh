@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Installs PbML in three ways, each outside the checkout, and plays a turn with each.
-# Usage: tests/install.sh FOLDER-WITH-PACKAGES
+# Installs PbML outside the checkout, from each package or from its sources, and plays a turn.
+# Usage: tests/install.sh FOLDER-WITH-PACKAGES | --source
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-packages=$(cd "$1" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -34,20 +33,26 @@ play_a_turn() (
   if ldd "$prefix"/lib/pbml/*.so | grep -F -e "$root" -e 'not found'; then exit 1; fi
 )
 
-version=$("$root/build/bin/pbml" --version | cut -d ' ' -f 2)
+from_packages() {
+  local version
+  version=$("$root/build/bin/pbml" --version | cut -d ' ' -f 2)
+  dpkg-deb --extract "$1/pbml_${version}_"*.deb "$scratch/deb"
+  play_a_turn "$scratch/deb/usr"
 
-dpkg-deb --extract "$packages/pbml_${version}_"*.deb "$scratch/deb"
-play_a_turn "$scratch/deb/usr"
-
-mkdir "$scratch/tarball"
-tar -xf "$packages/pbml-$version-"*.tar.gz -C "$scratch/tarball" --strip-components=1
-play_a_turn "$scratch/tarball"
+  mkdir "$scratch/tarball"
+  tar -xf "$1/pbml-$version-"*.tar.gz -C "$scratch/tarball" --strip-components=1
+  play_a_turn "$scratch/tarball"
+}
 
 # Plain CMake with GCC and without the native back end, unoptimised to save time.
-git clone --quiet "file://$root" "$scratch/clone"
-cmake -S "$scratch/clone" -B "$scratch/clone/build" --log-level=WARNING -DCMAKE_CXX_COMPILER=g++ -G Ninja \
-  -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DPBML_NATIVE=OFF -DPBML_TESTS=OFF -DPBML_WERROR=ON
-cmake --build "$scratch/clone/build" --parallel "$(nproc)"
-cmake --install "$scratch/clone/build" --prefix "$scratch/source" >/dev/null
-rm -rf "$scratch/clone"
-play_a_turn "$scratch/source"
+from_source() {
+  git clone --quiet "file://$root" "$scratch/clone"
+  cmake -S "$scratch/clone" -B "$scratch/clone/build" --log-level=WARNING -DCMAKE_CXX_COMPILER=g++ -G Ninja \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DPBML_NATIVE=OFF -DPBML_TESTS=OFF -DPBML_WERROR=ON
+  cmake --build "$scratch/clone/build" --parallel "$(nproc)"
+  cmake --install "$scratch/clone/build" --prefix "$scratch/source" >/dev/null
+  rm -rf "$scratch/clone"
+  play_a_turn "$scratch/source"
+}
+
+if [[ $1 == --source ]]; then from_source; else from_packages "$1"; fi
