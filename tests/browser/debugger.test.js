@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { DebugClient } from "@vscode/debugadapter-testsupport";
 
-import { newGame, PBML, scratchFolder, submit, tutorialWorld, writeWorld } from "./support.js";
+import { atEnd, newGame, PBML, scratchFolder, submit, tutorialWorld, writeWorld } from "./support.js";
 
 const THREAD = { threadId: 1 };
 const SOURCE = `int twice(int n) {
@@ -39,7 +39,7 @@ class Debugger extends DebugClient {
     const client = new Debugger(PBML, "dap", "pbml");
     client.defaultTimeout = 30000;
     await client.start();
-    t.after(() => client.stop());
+    atEnd(t, () => client.stop());
     client.on("output", ({ body }) => (client.output += body.output));
     return client;
   }

@@ -18,6 +18,24 @@ export const PBML = resolve(process.env.PBML_BIN ?? join(ROOT, "build", "bin"), 
 
 export const pbml = (...words) => execFileSync(PBML, words, { encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 
+const undoings = new WeakMap();
+
+/**
+ * Undoes something when the test ends. The latest goes first, so a server has ended before its folder is removed, and
+ * one that fails does not keep back the rest, whose processes would hold the run open.
+ */
+export function atEnd(test, undo) {
+  if (!undoings.has(test)) {
+    undoings.set(test, []);
+    test.after(async () => {
+      const failures = [];
+      for (const each of undoings.get(test)) await Promise.resolve().then(each).catch((error) => failures.push(error));
+      if (failures.length > 0) throw new AggregateError(failures, `the test could not clear up: ${failures}`);
+    });
+  }
+  undoings.get(test).unshift(undo);
+}
+
 let launched;
 after(async () => (await launched)?.close());
 
@@ -37,7 +55,7 @@ export function browser() {
 
 export function scratchFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "pbml-browser-"));
-  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  atEnd(test, () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
@@ -78,7 +96,7 @@ export async function serve(test, game, count = 2, options = ["--auto"]) {
     env: { ...process.env, TMPDIR: scratchFolder(test) },
   });
   const ended = once(server, "exit");
-  test.after(async () => {
+  atEnd(test, async () => {
     server.kill("SIGKILL");
     await ended;
   });
@@ -112,7 +130,7 @@ export async function proxy(test, link) {
     asked.pipe(onward.on("error", () => answer.destroy()));
   });
   await once(server.listen(0, target.hostname), "listening");
-  test.after(() => server.close().closeAllConnections());
+  atEnd(test, () => server.close().closeAllConnections());
   relay.link = `http://${target.hostname}:${server.address().port}/${target.hash}`;
   return relay;
 }

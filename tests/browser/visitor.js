@@ -6,7 +6,7 @@ import { setTimeout as pause } from "node:timers/promises";
 
 import axe from "axe-core";
 
-import { browser } from "./support.js";
+import { atEnd, browser } from "./support.js";
 
 export const PHONE = { width: 375, height: 667, hasTouch: true };
 export const DESKTOP = { width: 1280, height: 800 };
@@ -106,7 +106,7 @@ class Visitor {
 /** Opens a link on a device of its own. */
 export async function visit(test, link, screen = process.env.PBML_SCREEN === "desktop" ? DESKTOP : PHONE) {
   const device = await (await browser()).createBrowserContext();
-  test.after(() => device.close());
+  atEnd(test, () => device.close());
   const page = await device.newPage();
   const visitor = new Visitor(page, screen);
   await page.setViewport(screen);
