@@ -99,24 +99,18 @@ std::vector<host::StrategyWish> PlayOptions::strategyWishes() const {
   for (const std::string& text : strategies_) {
     const size_t start = text.rfind('=') + 1;
     const std::optional<host::Strategy> strategy = host::Strategy::parse(std::string_view(text).substr(start));
-    if (!strategy) {
+    if (!strategy)
       throw UsageError(
-          fmt::format("--strategy takes random, search, search:PLAYOUTS (1 to {}) or world, as in "
-                      "bob=search:1000; not {}",
-                      host::kMostPlayouts, host::echo(text)));
-    }
+          fmt::format("--strategy takes [BOT=]STRATEGY, as in bob=search:1000; {}", host::Strategy::faultOf(text)));
     wishes.push_back({text.substr(0, std::max<size_t>(start, 1) - 1), *strategy});
   }
   return wishes;
 }
 
 host::Strategies PlayOptions::strategiesOf(std::span<const host::Entrant> entrants) const {
-  std::vector<std::string> bots;
-  for (const host::Entrant& entrant : entrants) {
-    if (entrant.bot) bots.push_back(entrant.name);
-  }
   host::Strategies strategies;
-  if (const std::string fault = host::grantWishes(strategyWishes(), bots, strategies); !fault.empty())
+  if (const std::string fault = host::grantWishes(strategyWishes(), host::botsAmong(entrants), strategies);
+      !fault.empty())
     throw UsageError(fault);
   return strategies;
 }
@@ -207,12 +201,7 @@ Option& SeatingOptions::add(Command& command, std::string flag, std::string help
 }
 
 const std::vector<host::Entrant>& SeatingOptions::entrants() const {
-  std::vector<host::Seat> seated;
-  for (const host::Entrant& entrant : entrants_) {
-    if (const std::string fault = host::faultOfPlayerName(entrant.name, seated); !fault.empty())
-      throw UsageError(fault);
-    seated.push_back({entrant.name});
-  }
+  if (const std::string fault = host::faultOfEntrants(entrants_); !fault.empty()) throw UsageError(fault);
   return entrants_;
 }
 

@@ -30,6 +30,8 @@ class PlayOptions {
   std::vector<host::StrategyWish> strategyWishes() const;
   /// Throws `UsageError` if a wish is for someone who is not a bot among these.
   host::Strategies strategiesOf(std::span<const host::Entrant> entrants) const;
+  /// Refuses a strategy for someone who is no bot, before any work is done.
+  void checkStrategies(std::span<const host::Entrant> entrants) const { strategiesOf(entrants); }
   bool profiles() const { return profile_; }
   bool setsWorldOptions() const { return !worldOptions_.empty(); }
   /// Nothing without `--trace`.

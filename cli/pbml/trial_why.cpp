@@ -38,6 +38,7 @@ class TrialToExplain {
     rules_ = makeRules(program, options);
     if (!question.test) return;
     test_ = &testCalled(*program, *question.test);
+    if (test_->options.empty()) return;
     for (auto& [name, value] : host::optionsOf(*test_, rules_->image())) options.values[name] = std::move(value);
     rules_ = makeRules(program, options);
   }

@@ -58,10 +58,10 @@ std::string colourNumber(size_t number) {
 
 View::View(const Report& report, const Sight* earlier, const Backdrop* backdrop)
     : report_(report), earlier_(earlier), backdrop_(backdrop) {
-  for (size_t place = 0; const int64_t id : report.seatedIds) {
+  for (const int64_t id : report.seatedIds) {
     const std::string_view own = ownColourOf(report.at(id));
-    playerColours_[id] = own.empty() ? colourNumber(place) : own;
-    ++place;
+    // A colour goes by the id, from 1, so that it stays when another player comes into sight or leaves.
+    playerColours_[id] = own.empty() ? colourNumber(static_cast<size_t>(id - 1)) : own;
   }
 }
 

@@ -92,6 +92,8 @@ class History {
   void runTurn(Position& position, std::span<const StoredOrders> orders, host::Strategist& strategist) const;
   /// Of the present bots. Throws `NotFound` if the settings name another.
   host::Strategies strategies() const;
+  /// Throws that at once, and not when a turn first runs.
+  void checkStrategies() const { strategies(); }
 
  private:
   void restore(const Entry& entry, Position& position) const;

@@ -28,7 +28,7 @@ class NewCommand : public GameCommand {
     storage::GameFolder(folder()).requireRoomForGame();
     const storage::Rulebook rulebook = world_.compile(play());
     const std::vector<host::Entrant>& entrants = seating_.entrants();
-    play().strategiesOf(entrants);
+    play().checkStrategies(entrants);
     GameConsoles consoles(play());
     storage::StoredGame::create(folder(), rulebook, entrants,
                                 seed_ ? std::optional(host::seedFromText(*seed_)) : std::nullopt, consoles.settings());

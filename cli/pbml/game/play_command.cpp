@@ -16,7 +16,7 @@ class PlayCommand : public GameCommand {
   ExitStatus runOnGame() override {
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
-    game.history().strategies();
+    game.history().checkStrategies();
     playHotSeat(game);
     return ExitStatus::Done;
   }

@@ -87,7 +87,7 @@ class ServeCommand : public GameCommand {
     const web::Pace pace = chosenPace();
     GameConsoles consoles(play());
     storage::StoredGame game(folder(), consoles.settings());
-    game.history().strategies();
+    game.history().checkStrategies();
     game.mendReportFiles();
     const auto openGame = [&] { return std::make_unique<storage::StoredGame>(folder(), quietly()); };
     web::GameSite site(game, pace, {openGame, [&](int64_t turn) { runOneTurn(game, turn); }, complainToHost});
@@ -130,7 +130,7 @@ class ServeCommand : public GameCommand {
   std::unique_ptr<workbench::Bench> makeBench() const {
     std::vector<host::Entrant> entrants = trial_.seating.entrants();
     if (entrants.empty()) entrants = {{"alice"}, {"bob"}};
-    play().strategiesOf(entrants);
+    play().checkStrategies(entrants);
     storage::PlaySettings settings = quietly();
     settings.strategies = play().strategyWishes();
     try {

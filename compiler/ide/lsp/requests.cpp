@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
@@ -29,16 +30,27 @@ struct Request {
     return {document.analysis, document.file, offsetIn(analysis.source(document.file), position)};
   }
   ide::Cursor cursor() const { return at(params.at("position")); }
-  Json range(Span span) const { return rangeOf(analysis, span); }
-  Json textEdit(Span span, const std::string& text) const { return {{"range", range(span)}, {"newText", text}}; }
+  void writeRange(JsonWriter& json, Span span) const { lsp::writeRange(json, analysis, span); }
+  void writeLocation(JsonWriter& json, Span span) const { session.writeLocation(json, analysis, span); }
 
-  Json workspaceEdit(const std::vector<Span>& spans, const std::string& text) const {
-    Json changes = Json::object();
+  void writeTextEdit(JsonWriter& json, Span span, const std::string& text) const {
+    json.object([&] {
+      writeRange(json.key("range"), span);
+      json.member("newText", text);
+    });
+  }
+
+  void writeWorkspaceEdit(JsonWriter& json, const std::vector<Span>& spans, const std::string& text) const {
+    std::map<std::string, std::vector<Span>> byUri;
     for (const Span span : spans) {
-      if (const auto name = analysis.documentOf(span.file))
-        changes[session.uriOf(*name)].push_back(textEdit(span, text));
+      if (const auto name = analysis.documentOf(span.file)) byUri[session.uriOf(*name)].push_back(span);
     }
-    return {{"changes", std::move(changes)}};
+    json.object([&] {
+      json.key("changes").object([&] {
+        for (const auto& [uri, places] : byUri)
+          json.key(uri).list(places, [&](Span span) { writeTextEdit(json, span, text); });
+      });
+    });
   }
 };
 
@@ -71,136 +83,144 @@ KindNumbers numbersOf(sema::SymbolKind kind) {
   }
 }
 
-Json hover(const Request& request) {
+void hover(const Request& request, JsonWriter& json) {
   const std::optional<ide::Hover> found = ide::hoverAt(request.cursor());
-  if (!found) return nullptr;
+  if (!found) return json.null();
+  const ide::Hover& shown = *found;
   const bool markdown = request.session.client.markdown;
-  std::string text = markdown ? fmt::format("```pbml\n{}\n```", found->signature) : found->signature;
-  if (!found->text.empty()) text += "\n\n" + found->text;
-  return {{"contents", {{"kind", markdown ? "markdown" : "plaintext"}, {"value", text}}},
-          {"range", request.range(found->span)}};
+  std::string text = markdown ? fmt::format("```pbml\n{}\n```", shown.signature) : shown.signature;
+  if (!shown.text.empty()) text += "\n\n" + shown.text;
+  json.object([&] {
+    json.key("contents").object([&] {
+      json.member("kind", markdown ? "markdown" : "plaintext");
+      json.member("value", text);
+    });
+    request.writeRange(json.key("range"), shown.span);
+  });
 }
 
-Json completion(const Request& request) {
+void completion(const Request& request, JsonWriter& json) {
   constexpr int kKeyword = 14;
   const ide::Completion found = ide::completeAt(request.cursor());
-  const Json typed = request.range(found.typed);
-  Json items = Json::array();
-  for (const ide::Suggestion& suggestion : found.suggestions) {
-    Json item{{"label", suggestion.name},
-              {"kind", suggestion.kind ? numbersOf(*suggestion.kind).completion : kKeyword},
-              {"sortText", fmt::format("{:06}", items.size())},
-              {"textEdit", {{"range", typed}, {"newText", suggestion.name}}}};
-    if (!suggestion.signature.empty()) item["detail"] = suggestion.signature;
-    if (!suggestion.doc.empty()) item["documentation"] = suggestion.doc;
-    items.push_back(std::move(item));
-  }
-  return {{"isIncomplete", false}, {"items", std::move(items)}};
+  size_t rank = 0;
+  json.object([&] {
+    json.member("isIncomplete", false);
+    json.key("items").list(found.suggestions, [&](const ide::Suggestion& suggestion) {
+      json.object([&] {
+        json.member("label", suggestion.name);
+        json.member("kind", suggestion.kind ? numbersOf(*suggestion.kind).completion : kKeyword);
+        json.member("sortText", fmt::format("{:06}", rank++));
+        request.writeTextEdit(json.key("textEdit"), found.typed, suggestion.name);
+        if (!suggestion.signature.empty()) json.member("detail", suggestion.signature);
+        if (!suggestion.doc.empty()) json.member("documentation", suggestion.doc);
+      });
+    });
+  });
 }
 
-Json definition(const Request& request) {
-  Json places = Json::array();
-  for (const Span span : ide::findDefinitions(request.cursor()))
-    places.push_back(request.session.location(request.analysis, span));
-  return places;
+void definition(const Request& request, JsonWriter& json) {
+  json.list(ide::findDefinitions(request.cursor()), [&](Span span) { request.writeLocation(json, span); });
 }
 
-Json references(const Request& request) {
+void references(const Request& request, JsonWriter& json) {
   const bool withDeclarations = request.params.value("/context/includeDeclaration"_json_pointer, true);
-  Json places = Json::array();
-  for (const sema::Reference& found : ide::findReferences(request.cursor())) {
-    if (withDeclarations || !found.isDeclaration)
-      places.push_back(request.session.location(request.analysis, found.span));
-  }
-  return places;
+  json.list(ide::findReferences(request.cursor()), [&](const sema::Reference& found) {
+    if (withDeclarations || !found.isDeclaration) request.writeLocation(json, found.span);
+  });
 }
 
-Json highlights(const Request& request) {
-  Json ranges = Json::array();
-  for (const sema::Reference& found : ide::findReferences(request.cursor())) {
-    if (found.span.file == request.document.file) ranges.push_back({{"range", request.range(found.span)}});
-  }
-  return ranges;
+void highlights(const Request& request, JsonWriter& json) {
+  json.list(ide::findReferences(request.cursor()), [&](const sema::Reference& found) {
+    if (found.span.file == request.document.file)
+      json.object([&] { request.writeRange(json.key("range"), found.span); });
+  });
 }
 
-Json prepareRename(const Request& request) {
+void prepareRename(const Request& request, JsonWriter& json) {
   const ide::Cursor cursor = request.cursor();
-  if (!ide::referenceAt(cursor)) return nullptr;
+  if (!ide::referenceAt(cursor)) return json.null();
   for (const Span span : ide::placesToRename(cursor)) {
-    if (cursor.touches(span)) return request.range(span);
+    if (cursor.touches(span)) return request.writeRange(json, span);
   }
-  return nullptr;
+  json.null();
 }
 
-Json renameSymbol(const Request& request) {
+void renameSymbol(const Request& request, JsonWriter& json) {
   const auto& newName = request.params.at("newName").get_ref<const std::string&>();
-  return request.workspaceEdit(ide::planRename(request.cursor(), newName), newName);
+  request.writeWorkspaceEdit(json, ide::planRename(request.cursor(), newName), newName);
 }
 
 /// A client that cannot nest symbols gets one list, in which each names its container.
-void addSymbols(const Request& request, const std::vector<ide::OutlineItem>& items, const std::string& container,
-                Json& list) {
+void writeSymbols(const Request& request, const std::vector<ide::OutlineItem>& items, const std::string& container,
+                  JsonWriter& json) {
+  const bool nests = request.session.client.nestedSymbols;
   for (const ide::OutlineItem& item : items) {
     const bool isFunction = item.kind == sema::SymbolKind::Method && container.empty();
-    Json symbol{{"name", item.name}, {"kind", numbersOf(isFunction ? sema::SymbolKind::Function : item.kind).symbol}};
-    if (request.session.client.nestedSymbols) {
-      symbol.update({{"detail", item.detail},
-                     {"range", request.range(item.span)},
-                     {"selectionRange", request.range(item.nameSpan)}});
-      addSymbols(request, item.children, item.name, symbol["children"] = Json::array());
-      list.push_back(std::move(symbol));
-    } else {
-      symbol.update(
-          {{"location", request.session.location(request.analysis, item.span)}, {"containerName", container}});
-      list.push_back(std::move(symbol));
-      addSymbols(request, item.children, item.name, list);
-    }
+    const auto writeChildren = [&] { writeSymbols(request, item.children, item.name, json); };
+    json.object([&] {
+      json.member("name", item.name);
+      json.member("kind", numbersOf(isFunction ? sema::SymbolKind::Function : item.kind).symbol);
+      if (nests) {
+        json.member("detail", item.detail);
+        request.writeRange(json.key("range"), item.span);
+        request.writeRange(json.key("selectionRange"), item.nameSpan);
+        json.key("children").list(writeChildren);
+      } else {
+        request.writeLocation(json.key("location"), item.span);
+        json.member("containerName", container);
+      }
+    });
+    if (!nests) writeChildren();
   }
 }
 
-Json documentSymbols(const Request& request) {
-  Json list = Json::array();
-  addSymbols(request, ide::outlineOf(request.analysis, request.document.file), {}, list);
-  return list;
+void documentSymbols(const Request& request, JsonWriter& json) {
+  json.list([&] { writeSymbols(request, ide::outlineOf(request.analysis, request.document.file), {}, json); });
 }
 
-Json formatting(const Request& request) {
-  const ast::File* tree = request.analysis.tree(request.document.file);
-  const std::optional<std::string> formatted = tree == nullptr ? std::nullopt : ide::format(*tree);
-  if (!formatted || *formatted == tree->source->text()) return Json::array();
-  return Json::array({request.textEdit({tree->id, 0, static_cast<uint32_t>(tree->source->text().size())}, *formatted)});
+void formatting(const Request& request, JsonWriter& json) {
+  json.list([&] {
+    const ast::File* tree = request.analysis.tree(request.document.file);
+    const std::optional<std::string> formatted = tree == nullptr ? std::nullopt : ide::format(*tree);
+    if (formatted && *formatted != tree->source->text())
+      request.writeTextEdit(json, {tree->id, 0, static_cast<uint32_t>(tree->source->text().size())}, *formatted);
+  });
 }
 
-/// The fixes for all of the range's lines, since the cursor is seldom right on the fault.
-Json codeActions(const Request& request) {
-  Json actions = Json::array();
+bool wantsQuickFixes(const Json& params) {
   const Json::json_pointer only("/context/only");
-  if (request.params.contains(only) && request.params.at(only).is_array() &&
-      std::ranges::none_of(request.params.at(only), [](const Json& kind) {
-        return kind.is_string() && kind.get<std::string>() == "quickfix";
-      })) {
-    return actions;
-  }
+  return !params.contains(only) || !params.at(only).is_array() ||
+         std::ranges::any_of(params.at(only), [](const Json& kind) {
+           return kind.is_string() && kind.get<std::string>() == "quickfix";
+         });
+}
+
+/// Gives the fixes for all of the range's lines, since the cursor is seldom right on the fault.
+void codeActions(const Request& request, JsonWriter& json) {
+  if (!wantsQuickFixes(request.params)) return json.list([] {});
   const auto lineOf = [&](uint32_t offset) {
     return request.analysis.source(request.document.file).position(offset).line;
   };
   const uint32_t first = lineOf(request.at(request.params.at("range").at("start")).offset);
   const uint32_t last = lineOf(request.at(request.params.at("range").at("end")).offset);
-  for (const Diagnostic& found : request.analysis.compilation.diagnostics) {
-    if (found.span.file != request.document.file || !found.fix || !found.fix->replacement) continue;
-    if (lineOf(found.span.end) < first || lineOf(found.span.begin) > last) continue;
-    actions.push_back({{"title", found.fix->advice},
-                       {"kind", "quickfix"},
-                       {"isPreferred", true},
-                       {"diagnostics", Json::array({request.session.diagnostic(request.analysis, found)})},
-                       {"edit", request.workspaceEdit({found.fix->span}, *found.fix->replacement)}});
-  }
-  return actions;
+  json.list(request.analysis.compilation.diagnostics, [&](const Diagnostic& found) {
+    if (found.span.file != request.document.file || !found.fix || !found.fix->replacement) return;
+    if (lineOf(found.span.end) < first || lineOf(found.span.begin) > last) return;
+    const Fix& fix = *found.fix;
+    const std::string& replacement = *found.fix->replacement;
+    json.object([&] {
+      json.member("title", fix.advice);
+      json.member("kind", "quickfix");
+      json.member("isPreferred", true);
+      json.key("diagnostics").list([&] { request.session.writeDiagnostic(json, request.analysis, found); });
+      request.writeWorkspaceEdit(json.key("edit"), {fix.span}, replacement);
+    });
+  });
 }
 
 struct Method {
   std::string_view name;
-  Json (*handle)(const Request&);
+  void (*handle)(const Request&, JsonWriter&);
 };
 
 constexpr auto kDocumentMethods = std::to_array<Method>({
@@ -218,32 +238,39 @@ constexpr auto kDocumentMethods = std::to_array<Method>({
 
 }  // namespace
 
-Json serverCapabilities(const ClientAbilities& client) {
+void writeCapabilities(JsonWriter& json, const ClientAbilities& client) {
   constexpr int kIncremental = 2;
-  return {{"positionEncoding", "utf-16"},
-          {"textDocumentSync", {{"openClose", true}, {"change", kIncremental}, {"save", true}}},
-          {"hoverProvider", true},
-          {"completionProvider", {{"triggerCharacters", Json::array({".", ":"})}}},
-          {"definitionProvider", true},
-          {"referencesProvider", true},
-          {"documentHighlightProvider", true},
-          {"renameProvider", client.preparesRename ? Json{{"prepareProvider", true}} : Json(true)},
-          {"documentSymbolProvider", true},
-          {"documentFormattingProvider", true},
-          {"codeActionProvider", true}};
+  json.object([&] {
+    json.member("positionEncoding", "utf-16");
+    json.key("textDocumentSync").object([&] {
+      json.member("openClose", true);
+      json.member("change", kIncremental);
+      json.member("save", true);
+    });
+    json.key("completionProvider").object([&] { json.member("triggerCharacters", std::array{".", ":"}); });
+    for (const char* provider :
+         {"hoverProvider", "definitionProvider", "referencesProvider", "documentHighlightProvider",
+          "documentSymbolProvider", "documentFormattingProvider", "codeActionProvider"})
+      json.member(provider, true);
+    if (client.preparesRename) {
+      json.key("renameProvider").object([&] { json.member("prepareProvider", true); });
+    } else {
+      json.member("renameProvider", true);
+    }
+  });
 }
 
 bool isDocumentRequest(std::string_view method) {
   return std::ranges::find(kDocumentMethods, method, &Method::name) != kDocumentMethods.end();
 }
 
-Json answer(Session& session, std::string_view method, const Json& params) {
+void answer(Session& session, std::string_view method, const Json& params, JsonWriter& json) {
   const std::string document = documentOf(params);
   const std::shared_ptr<const ide::Analysis> analysis = session.workspace.analysisOf(document);
   const std::optional<FileId> file = analysis->fileOf(document);
-  if (!file) return nullptr;
-  return std::ranges::find(kDocumentMethods, method, &Method::name)
-      ->handle({session, params, *analysis, {analysis, *file}});
+  if (!file) return json.null();
+  std::ranges::find(kDocumentMethods, method, &Method::name)
+      ->handle({session, params, *analysis, {analysis, *file}}, json);
 }
 
 }  // namespace pbml::lsp

@@ -6,13 +6,14 @@
 
 namespace pbml::lsp {
 
-/// The `capabilities` of the answer to `initialize`.
-Json serverCapabilities(const ClientAbilities& client);
+/// Writes the `capabilities` of the answer to `initialize`.
+void writeCapabilities(JsonWriter& json, const ClientAbilities& client);
 
 /// Whether `answer` knows the method.
 bool isDocumentRequest(std::string_view method);
 
-/// The result of a request about a document. Throws `Json::exception` for bad parameters, and `ide::RenameRefused`.
-Json answer(Session& session, std::string_view method, const Json& params);
+/// Writes the result of a request about a document. Throws `Json::exception` for bad parameters, and
+/// `ide::RenameRefused`.
+void answer(Session& session, std::string_view method, const Json& params, JsonWriter& json);
 
 }  // namespace pbml::lsp

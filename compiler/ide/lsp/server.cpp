@@ -18,8 +18,6 @@ namespace {
 /// For one file: an editor cannot usefully show more.
 constexpr size_t kMostDiagnostics = 1000;
 
-std::string textOfJson(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 /// Null if it is absent. Never a copy, which would recurse as deep as the client's JSON goes.
 const Json& partOf(const Json& whole, const char* pointer) {
   static const Json kAbsent;
@@ -79,23 +77,28 @@ void Server::receive(std::string_view body) {
 }
 
 void Server::request(const Json& id, const std::string& method, const Json& params) {
-  const auto succeed = [&](Json result) { send({{"id", id}, {"result", std::move(result)}}); };
+  const auto succeed = [&](const auto& writeResult) {
+    send([&](JsonWriter& json) {
+      json.key("id").verbatim(id.dump());
+      writeResult(json.key("result"));
+    });
+  };
   if (stage_ == Stage::New) {
     if (method != "initialize") return fail(id, ErrorCode::ServerNotInitialized, "`initialize` must come first");
-    return succeed(initialize(params));
+    return succeed([&](JsonWriter& json) { initialize(params, json); });
   }
   if (stage_ == Stage::ShutDown) return fail(id, ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`");
   if (method == "initialize") return fail(id, ErrorCode::InvalidRequest, "`initialize` may be sent only once");
   idle();
   if (method == "shutdown") {
     stage_ = Stage::ShutDown;
-    return succeed(nullptr);
+    return succeed([](JsonWriter& json) { json.null(); });
   }
   if (!isDocumentRequest(method)) return fail(id, ErrorCode::MethodNotFound, fmt::format("there is no `{}`", method));
-  succeed(answer(session_, method, params));
+  succeed([&](JsonWriter& json) { answer(session_, method, params, json); });
 }
 
-Json Server::initialize(const Json& params) {
+void Server::initialize(const Json& params, JsonWriter& json) {
   const Json& document = partOf(params, "/capabilities/textDocument");
   session_.client = {
       .markdown = std::ranges::any_of(
@@ -105,8 +108,13 @@ Json Server::initialize(const Json& params) {
       .preparesRename = isTrue(partOf(document, "/rename/prepareSupport")),
       .watchesFiles = isTrue(partOf(params, "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration"))};
   stage_ = Stage::Running;
-  return {{"capabilities", serverCapabilities(session_.client)},
-          {"serverInfo", {{"name", "pbmlc"}, {"version", kVersion}}}};
+  json.object([&] {
+    writeCapabilities(json.key("capabilities"), session_.client);
+    json.key("serverInfo").object([&] {
+      json.member("name", "pbmlc");
+      json.member("version", kVersion);
+    });
+  });
 }
 
 void Server::notification(const std::string& method, const Json& params) {
@@ -143,12 +151,13 @@ void Server::documentNotification(const std::string& method, const Json& params)
 }
 
 void Server::watchFiles() {
-  const Json watchers = Json::array({Json{{"globPattern", "**/*.{[pP][bB][mM][lL],phases,[cCtT][sS][vV]}"}}});
-  const Json registration{
-      {"id", "files"}, {"method", "workspace/didChangeWatchedFiles"}, {"registerOptions", {{"watchers", watchers}}}};
-  send({{"id", "watch"},
-        {"method", "client/registerCapability"},
-        {"params", {{"registrations", Json::array({registration})}}}});
+  send([](JsonWriter& json) {
+    json.member("id", "watch");
+    json.member("method", "client/registerCapability");
+    json.key("params").verbatim(
+        R"({"registrations":[{"id":"files","method":"workspace/didChangeWatchedFiles","registerOptions":)"
+        R"({"watchers":[{"globPattern":"**/*.{[pP][bB][mM][lL],phases,[cCtT][sS][vV]}"}]}}]})");
+  });
 }
 
 void Server::idle() {
@@ -161,42 +170,65 @@ void Server::idle() {
 }
 
 void Server::publishDiagnostics() {
-  std::map<std::string, Json> lists;
-  for (const std::string& document : edited_) lists[document] = Json::array();
-  for (const auto& entry : shown_) lists[entry.first] = Json::array();
+  std::map<std::string, std::vector<std::string>> lists;
+  for (const std::string& document : edited_) lists.try_emplace(document);
+  for (const auto& entry : shown_) lists.try_emplace(entry.first);
   for (const auto& analysis : session_.workspace.openWorlds()) {
     for (const Diagnostic& found : analysis->compilation.diagnostics) {
       const std::optional<std::string> document = analysis->documentOf(found.span.file);
-      if (document && lists[*document].size() < kMostDiagnostics)
-        lists[*document].push_back(session_.diagnostic(*analysis, found));
+      if (!document || lists[*document].size() == kMostDiagnostics) continue;
+      JsonWriter json(lists[*document].emplace_back());
+      session_.writeDiagnostic(json, *analysis, found);
     }
   }
   for (const auto& [document, list] : lists) publish(document, list);
   edited_.clear();
 }
 
-void Server::publish(const std::string& document, const Json& diagnostics) {
-  const std::string text = textOfJson(diagnostics);
-  const bool isSame = std::exchange(shown_[document], text) == text;
+void Server::publish(const std::string& document, const std::vector<std::string>& diagnostics) {
+  const bool isSame = !diagnostics.empty() && std::exchange(shown_[document], diagnostics) == diagnostics;
   if (diagnostics.empty()) shown_.erase(document);
   if (isSame && !edited_.contains(document)) return;
-  Json params{{"uri", session_.uriOf(document)}, {"diagnostics", diagnostics}};
-  if (const auto open = session_.open.find(document); open != session_.open.end())
-    params["version"] = open->second.version;
-  send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(params)}});
+  notify("textDocument/publishDiagnostics", [&](JsonWriter& json) {
+    json.member("uri", session_.uriOf(document));
+    json.key("diagnostics").list(diagnostics, [&](const std::string& diagnostic) { json.verbatim(diagnostic); });
+    if (const auto open = session_.open.find(document); open != session_.open.end())
+      json.member("version", open->second.version);
+  });
 }
 
-void Server::send(Json message) {
-  message["jsonrpc"] = "2.0";
-  send_(textOfJson(message));
+void Server::send(const std::function<void(JsonWriter&)>& writeMembers) {
+  std::string text;
+  JsonWriter json(text);
+  json.object([&] {
+    json.member("jsonrpc", "2.0");
+    writeMembers(json);
+  });
+  send_(text);
+}
+
+void Server::notify(std::string_view method, const std::function<void(JsonWriter&)>& writeParams) {
+  send([&](JsonWriter& json) {
+    json.member("method", method);
+    json.key("params").object([&] { writeParams(json); });
+  });
 }
 
 void Server::fail(const Json& id, ErrorCode code, std::string_view message) {
-  send({{"id", id}, {"error", {{"code", code}, {"message", message}}}});
+  send([&](JsonWriter& json) {
+    json.key("id").verbatim(id.dump());
+    json.key("error").object([&] {
+      json.member("code", static_cast<int32_t>(code));
+      json.member("message", message);
+    });
+  });
 }
 
 void Server::log(std::string_view message) {
-  send({{"method", "window/logMessage"}, {"params", {{"type", 1}, {"message", message}}}});
+  notify("window/logMessage", [&](JsonWriter& json) {
+    json.member("type", 1);
+    json.member("message", message);
+  });
 }
 
 }  // namespace pbml::lsp

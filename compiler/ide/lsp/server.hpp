@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/ide/lsp/session.hpp"
 
@@ -31,14 +32,16 @@ class Server {
   enum class Stage : uint8_t { New, Running, ShutDown };
 
   void request(const Json& id, const std::string& method, const Json& params);
-  Json initialize(const Json& params);
+  void initialize(const Json& params, JsonWriter& json);
   void notification(const std::string& method, const Json& params);
   void documentNotification(const std::string& method, const Json& params);
   void watchFiles();
   void publishDiagnostics();
-  void publish(const std::string& document, const Json& diagnostics);
+  void publish(const std::string& document, const std::vector<std::string>& diagnostics);
 
-  void send(Json message);
+  /// Nothing is sent if writing the members throws.
+  void send(const std::function<void(JsonWriter&)>& writeMembers);
+  void notify(std::string_view method, const std::function<void(JsonWriter&)>& writeParams);
   void fail(const Json& id, ErrorCode code, std::string_view message);
   void log(std::string_view message);
 
@@ -50,7 +53,7 @@ class Server {
   /// Since diagnostics were last published. These get theirs even if they are the same.
   std::set<std::string> edited_;
   /// The diagnostics that the client shows, as JSON, by document.
-  std::map<std::string, std::string> shown_;
+  std::map<std::string, std::vector<std::string>> shown_;
 };
 
 }  // namespace pbml::lsp

@@ -13,38 +13,54 @@ std::string Session::uriOf(const std::string& document) const {
   return found == open.end() ? uriOfDocument(document) : found->second.uri;
 }
 
-Json rangeOf(const ide::Analysis& analysis, Span span) {
-  const auto position = [&](uint32_t offset) {
+void writeRange(JsonWriter& json, const ide::Analysis& analysis, Span span) {
+  const auto writePosition = [&](std::string_view key, uint32_t offset) {
     const Position place = positionOf(analysis.source(span.file), offset);
-    return Json{{"line", place.line}, {"character", place.character}};
+    json.key(key).object([&] {
+      json.member("line", place.line);
+      json.member("character", place.character);
+    });
   };
-  return {{"start", position(span.begin)}, {"end", position(span.end)}};
+  json.object([&] {
+    writePosition("start", span.begin);
+    writePosition("end", span.end);
+  });
 }
 
-Json Session::location(const ide::Analysis& analysis, Span span) const {
+void Session::writeLocation(JsonWriter& json, const ide::Analysis& analysis, Span span) const {
   const std::optional<std::string> document = analysis.documentOf(span.file);
-  if (!document) return nullptr;
-  return {{"uri", uriOf(*document)}, {"range", rangeOf(analysis, span)}};
+  if (!document) return json.null();
+  json.object([&] {
+    json.member("uri", uriOf(*document));
+    writeRange(json.key("range"), analysis, span);
+  });
 }
 
-Json Session::diagnostic(const ide::Analysis& analysis, const Diagnostic& found) const {
+void Session::writeDiagnostic(JsonWriter& json, const ide::Analysis& analysis, const Diagnostic& found) const {
   std::string message = found.message;
-  Json related = Json::array();
+  std::vector<const Note*> related;
   for (const Note& note : found.notes) {
-    if (Json place = location(analysis, note.span); place.is_null()) {
-      message += "\n" + note.message;
+    if (analysis.documentOf(note.span.file)) {
+      related.push_back(&note);
     } else {
-      related.push_back({{"location", std::move(place)}, {"message", note.message}});
+      message += "\n" + note.message;
     }
   }
   if (found.fix) message += "\nfix: " + found.fix->advice;
-  Json result{{"range", rangeOf(analysis, found.span)},
-              {"severity", severity(found.code) == Severity::Error ? 1 : 2},
-              {"code", name(found.code)},
-              {"source", "pbml"},
-              {"message", message}};
-  if (!related.empty()) result["relatedInformation"] = std::move(related);
-  return result;
+  json.object([&] {
+    writeRange(json.key("range"), analysis, found.span);
+    json.member("severity", severity(found.code) == Severity::Error ? 1 : 2);
+    json.member("code", name(found.code));
+    json.member("source", "pbml");
+    json.member("message", message);
+    if (related.empty()) return;
+    json.key("relatedInformation").list(related, [&](const Note* note) {
+      json.object([&] {
+        writeLocation(json.key("location"), analysis, note->span);
+        json.member("message", note->message);
+      });
+    });
+  });
 }
 
 void Session::change(const std::string& document, const Json& changes) {

@@ -6,9 +6,11 @@
 #include <string>
 
 #include "compiler/ide/workspace/workspace.hpp"
+#include "core/json/writer.hpp"
 
 namespace pbml::lsp {
 
+/// What the client sends is read into this.
 using Json = nlohmann::json;
 
 /// The protocol's numbers for why a request failed.
@@ -43,9 +45,9 @@ struct Session {
   std::map<std::string, OpenDocument> open;
 
   std::string uriOf(const std::string& document) const;
-  /// Null if the span is in no document.
-  Json location(const ide::Analysis& analysis, Span span) const;
-  Json diagnostic(const ide::Analysis& analysis, const Diagnostic& found) const;
+  /// Writes null if the span is in no document.
+  void writeLocation(JsonWriter& json, const ide::Analysis& analysis, Span span) const;
+  void writeDiagnostic(JsonWriter& json, const ide::Analysis& analysis, const Diagnostic& found) const;
 
   /// Applies the `contentChanges` of a `didChange` to an open document.
   void change(const std::string& document, const Json& changes);
@@ -54,6 +56,6 @@ struct Session {
 /// Of a message's `textDocument`.
 std::string documentOf(const Json& params);
 uint32_t offsetIn(const SourceFile& source, const Json& position);
-Json rangeOf(const ide::Analysis& analysis, Span span);
+void writeRange(JsonWriter& json, const ide::Analysis& analysis, Span span);
 
 }  // namespace pbml::lsp

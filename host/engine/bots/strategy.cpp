@@ -27,6 +27,11 @@ std::optional<Strategy> Strategy::parse(std::string_view text) {
   return strategy;
 }
 
+std::string Strategy::faultOf(std::string_view text) {
+  return fmt::format("a strategy is random, search, search:PLAYOUTS (1 to {}) or world, not {}", kMostPlayouts,
+                     echo(text));
+}
+
 std::string grantWishes(std::span<const StrategyWish> wishes, std::span<const std::string> bots,
                         Strategies& strategies) {
   if (!wishes.empty() && bots.empty()) return "a strategy is for a bot, and there is none; seat one with --bot NAME";

@@ -26,6 +26,8 @@ struct Strategy {
 
   /// Takes `world`, `random`, `search` or `search:1000`.
   static std::optional<Strategy> parse(std::string_view text);
+  /// Says why `parse` does not take the text.
+  static std::string faultOf(std::string_view text);
   std::string text() const;
   bool operator==(const Strategy&) const = default;
 };

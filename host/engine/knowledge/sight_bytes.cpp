@@ -4,7 +4,9 @@
 #include <bit>
 #include <vector>
 
+#include <iterator>
 #include <span>
+#include "core/io/varint.hpp"
 #include "core/text/utf8.hpp"
 #include "vm/value/compare.hpp"
 
@@ -75,11 +77,7 @@ class SightWriter {
 
   void turn(std::optional<int64_t> known) { number(static_cast<uint64_t>(known.value_or(-1) + 1)); }
 
-  /// Writes seven bits a byte, the lowest first.
-  void number(uint64_t bits) {
-    for (; bits >= 0x80U; bits >>= 7U) bytes_ += static_cast<char>(bits | 0x80U);
-    bytes_ += static_cast<char>(bits);
-  }
+  void number(uint64_t bits) { writeVarint(bits, std::back_inserter(bytes_)); }
 
   void text(std::string_view letters) {
     number(letters.size());
@@ -192,14 +190,14 @@ class SightReader {
   }
 
   uint64_t number() {
-    uint64_t bits = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      require(!rest_.empty() && shift < 64);
+    const std::optional<uint64_t> bits = readVarint([this] {
+      require(!rest_.empty());
       const auto byte = static_cast<uint8_t>(rest_.front());
       rest_.remove_prefix(1);
-      bits |= uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80U) return bits;
-    }
+      return byte;
+    });
+    if (!bits) throw UnreadableSight();
+    return *bits;
   }
 
   std::string_view text() {

@@ -39,6 +39,23 @@ std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seate
   return {};
 }
 
+std::string faultOfEntrants(std::span<const Entrant> entrants) {
+  std::vector<Seat> seated;
+  for (const Entrant& entrant : entrants) {
+    if (std::string fault = faultOfPlayerName(entrant.name, seated); !fault.empty()) return fault;
+    seated.push_back({entrant.name});
+  }
+  return {};
+}
+
+std::vector<std::string> botsAmong(std::span<const Entrant> entrants) {
+  std::vector<std::string> bots;
+  for (const Entrant& entrant : entrants) {
+    if (entrant.bot) bots.push_back(entrant.name);
+  }
+  return bots;
+}
+
 Session::Session(const Rules& rules, const vm::GameOptions& options)
     : rules_(rules),
       game_(rules.image(), options),

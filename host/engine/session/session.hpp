@@ -29,6 +29,9 @@ struct Entrant {
 
 /// Why a newcomer cannot have that name, or empty. A good name is also safe as a file's name.
 std::string faultOfPlayerName(std::string_view name, std::span<const Seat> seated);
+/// Gives the first such fault of those who are to begin a game.
+std::string faultOfEntrants(std::span<const Entrant> entrants);
+std::vector<std::string> botsAmong(std::span<const Entrant> entrants);
 
 /// A game in memory, with its players and their orders. Whatever runs the rules throws `vm::Fault` on a run-time error,
 /// after which the session is fit only to be destroyed.
@@ -45,7 +48,7 @@ class Session {
   std::unique_ptr<Session> fork() const { return fork(game_.optionsForFork()); }
   std::unique_ptr<Session> fork(const vm::GameOptions& options) const;
 
-  /// The caller checks names with `faultOfPlayerName`.
+  /// The caller checks names with `faultOfEntrants`.
   void setUp(std::span<const Entrant> entrants);
   /// Goes on from a saved `state()`, once `game()` has been restored.
   void restore(SessionState state);

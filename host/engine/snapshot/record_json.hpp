@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <map>
 #include <string>
 
 #include "core/json/writer.hpp"
@@ -27,6 +29,9 @@ struct PlayerRecord {
 PBML_RECORD(TriggerRecord, object, name)
 PBML_RECORD(PlayerRecord, id, name, bot, standing, stops)
 
+template <typename Value>
+concept MapValue = std::same_as<Value, std::map<typename Value::key_type, typename Value::mapped_type>>;
+
 /// Leaves out a field that format 1 lacks while it is empty, so that a game which makes no use of it dumps as it did.
 template <typename Record, typename Visit>
 void visitFieldsToDump(const Record& record, Visit visit) {
@@ -43,6 +48,16 @@ template <typename Value>
 void writeRecord(JsonWriter& json, const Value& value) {
   if constexpr (std::integral<Value> || std::same_as<Value, std::string>) {
     json.value(value);
+  } else if constexpr (std::same_as<Value, double>) {
+    // A float is kept as its bits, since JSON has no infinity.
+    json.value(std::bit_cast<int64_t>(value));
+  } else if constexpr (MapValue<Value>) {
+    json.list(value, [&](const auto& entry) {
+      json.list([&] {
+        writeRecord(json, entry.first);
+        writeRecord(json, entry.second);
+      });
+    });
   } else if constexpr (std::is_enum_v<Value>) {
     json.value(nameOfValue(value));
   } else if constexpr (OptionalValue<Value>) {
@@ -62,7 +77,17 @@ void parseRecord(const JsonView& json, Value& value) {
   if constexpr (std::same_as<Value, bool>) {
     value = json.boolean();
   } else if constexpr (std::integral<Value>) {
-    value = json.integer();
+    value = static_cast<Value>(json.integer());
+  } else if constexpr (std::same_as<Value, double>) {
+    value = std::bit_cast<double>(json.integer());
+  } else if constexpr (MapValue<Value>) {
+    value.clear();
+    json.forEachItem([&](const JsonView& entry) {
+      if (entry.size() != 2) entry.fail("expected a key and a value");
+      typename Value::key_type key{};
+      parseRecord(entry.at(0), key);
+      parseRecord(entry.at(1), value[key]);
+    });
   } else if constexpr (std::same_as<Value, std::string>) {
     value = json.text();
   } else if constexpr (std::is_enum_v<Value>) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "core/io/varint.hpp"
 
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
@@ -23,13 +24,9 @@ class Writer {
  public:
   Writer();
 
-  /// Seven bits a byte, lowest first.
   void count(uint64_t number) {
     if (buffer_.size() - used_ < kMaxNumberBytes) flush();
-    char* next = buffer_.data() + used_;
-    for (; number >= 0x80U; number >>= 7U) *next++ = static_cast<char>(number | 0x80U);
-    *next++ = static_cast<char>(number);
-    used_ = static_cast<size_t>(next - buffer_.data());
+    used_ = static_cast<size_t>(writeVarint(number, buffer_.data() + used_) - buffer_.data());
   }
   /// With the sign in the lowest bit, so that small negative numbers are short too.
   void integer(int64_t number) { count((static_cast<uint64_t>(number) << 1U) ^ static_cast<uint64_t>(number >> 63)); }
@@ -58,12 +55,7 @@ class Reader {
   uint32_t format() const { return format_; }
 
   uint64_t count() {
-    uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-      const uint8_t next = byte();
-      number |= uint64_t{next & 0x7FU} << shift;
-      if (next < 0x80U) return number;
-    }
+    if (const std::optional<uint64_t> number = readVarint([this] { return byte(); })) return *number;
     throwOverlong();
   }
   int64_t integer() {

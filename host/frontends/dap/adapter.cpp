@@ -19,6 +19,13 @@ Json parseRequest(std::string_view body) {
       body, [](int depth, Json::parse_event_t, const Json&) { return depth <= kDeepest; }, false);
 }
 
+std::string objectOf(const std::function<void(JsonWriter&)>& writeMembers) {
+  std::string text;
+  JsonWriter json(text);
+  json.object([&] { writeMembers(json); });
+  return text;
+}
+
 }  // namespace
 
 void Adapter::receive(std::string_view body) {
@@ -28,34 +35,36 @@ void Adapter::receive(std::string_view body) {
     say("important", "A message that is no request was passed over.\n");
     return sendEvents();
   }
-  Json response{
-      {"type", "response"}, {"request_seq", member("seq")}, {"command", member("command")}, {"success", true}};
-  const auto refuse = [&](const std::string& message) {
-    response["success"] = false;
-    response["message"] = message;
-    response["body"] = Json::object();
-  };
+  const auto command = member("command").get<std::string>();
+  const Json arguments = member("arguments").is_null() ? Json::object() : member("arguments");
+  std::string answer = "{}";
+  std::optional<std::string> refusal;
   try {
-    const Json arguments = member("arguments");
-    response["body"] = dispatch(member("command"), arguments.is_null() ? Json::object() : arguments);
+    answer = objectOf([&](JsonWriter& json) { dispatch(command, arguments, json); });
   } catch (const Json::exception& error) {
-    refuse(fmt::format("an argument is missing or of the wrong type: {}", error.what()));
+    refusal = fmt::format("an argument is missing or of the wrong type: {}", error.what());
   } catch (const std::exception& error) {
-    refuse(error.what());
+    refusal = error.what();
   }
-  events_.insert(events_.begin(), std::move(response));
+  send("response", [&](JsonWriter& json) {
+    json.member("request_seq", member("seq").get<int64_t>());
+    json.member("command", command);
+    json.member("success", !refusal);
+    if (refusal) json.member("message", *refusal);
+    json.key("body").verbatim(answer);
+  });
   sendEvents();
 }
 
 template <Step::Kind Kind, bool IsBackward>
-Json Adapter::resume(const Json& /*arguments*/) {
+void Adapter::resume(const Json& /*arguments*/, JsonWriter& body) {
   const Stop& stop = stopped();
   step_ = Step{Kind, stop.frames.empty() ? 0 : stop.frames.back().serial, IsBackward};
-  return {{"allThreadsContinued", true}};
+  body.member("allThreadsContinued", true);
 }
 
-Json Adapter::dispatch(const std::string& command, const Json& arguments) {
-  static const std::map<std::string_view, Json (Adapter::*)(const Json&)> kHandlers = {
+void Adapter::dispatch(const std::string& command, const Json& arguments, JsonWriter& body) {
+  static const std::map<std::string_view, void (Adapter::*)(const Json&, JsonWriter&)> kHandlers = {
       {"initialize", &Adapter::initialize},
       {"launch", &Adapter::launch},
       {"configurationDone", &Adapter::configurationDone},
@@ -81,64 +90,88 @@ Json Adapter::dispatch(const std::string& command, const Json& arguments) {
       {"source", &Adapter::source}};
   const auto handler = kHandlers.find(command);
   if (handler == kHandlers.end()) throw Refusal(fmt::format("the request {} is not supported", host::echo(command)));
-  return (this->*handler->second)(arguments);
+  (this->*handler->second)(arguments, body);
 }
 
-void Adapter::queueEvent(const char* name, Json body) {
-  events_.push_back({{"type", "event"}, {"event", name}, {"body", std::move(body)}});
+void Adapter::send(const char* type, const WriteMembers& writeMembers) {
+  host_.send(objectOf([&](JsonWriter& json) {
+    json.member("seq", ++messagesSent_);
+    json.member("type", type);
+    writeMembers(json);
+  }));
+}
+
+void Adapter::queueEvent(const char* name, const WriteMembers& writeBody) {
+  events_.emplace_back(name, objectOf(writeBody));
 }
 
 void Adapter::sendEvents() {
-  for (Json& message : std::exchange(events_, {})) {
-    message["seq"] = ++messagesSent_;
-    host_.send(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+  for (const auto& event : std::exchange(events_, {})) {
+    send("event", [&](JsonWriter& json) {
+      json.member("event", event.first);
+      json.key("body").verbatim(event.second);
+    });
   }
 }
 
 void Adapter::say(const char* category, const std::string& text) {
-  if (!text.empty()) queueEvent("output", {{"category", category}, {"output", text}});
+  if (text.empty()) return;
+  queueEvent("output", [&](JsonWriter& body) {
+    body.member("category", category);
+    body.member("output", text);
+  });
 }
 
-Json Adapter::initialize(const Json& arguments) {
+void Adapter::initialize(const Json& arguments, JsonWriter& body) {
   if (arguments.value("pathFormat", "path") != "path") throw Refusal("`pathFormat` must be `path`");
   firstLine_ = arguments.value("linesStartAt1", true) ? 1 : 0;
   firstColumn_ = arguments.value("columnsStartAt1", true) ? 1 : 0;
   queueEvent("initialized");
-  return {{"supportsConfigurationDoneRequest", true},
-          {"supportsConditionalBreakpoints", true},
-          {"supportsDataBreakpoints", true},
-          {"supportsEvaluateForHovers", true},
-          {"supportsExceptionInfoRequest", true},
-          {"supportsStepBack", true},
-          {"supportsTerminateRequest", true},
-          {"exceptionBreakpointFilters",
-           {{{"filter", "errors"}, {"label", "Run-time errors"}, {"default", true}},
-            {{"filter", "require"}, {"label", "Failed `require`s"}, {"default", false}}}}};
+  for (const char* ability :
+       {"supportsConfigurationDoneRequest", "supportsConditionalBreakpoints", "supportsDataBreakpoints",
+        "supportsEvaluateForHovers", "supportsExceptionInfoRequest", "supportsStepBack", "supportsTerminateRequest"})
+    body.member(ability, true);
+  const auto writeFilter = [&](const char* filter, const char* label, bool isOn) {
+    body.object([&] {
+      body.member("filter", filter);
+      body.member("label", label);
+      body.member("default", isOn);
+    });
+  };
+  body.key("exceptionBreakpointFilters").list([&] {
+    writeFilter("errors", "Run-time errors", true);
+    writeFilter("require", "Failed `require`s", false);
+  });
 }
 
-Json Adapter::launch(const Json& arguments) {
+void Adapter::launch(const Json& arguments, JsonWriter& /*body*/) {
   if (debuggee_) throw Refusal("a game has been launched already");
   stopsAtAll_ = !arguments.value("noDebug", false);
   isAtEntry_ = stopsAtAll_ && arguments.value("stopOnEntry", false);
   debuggee_ = std::make_unique<Debuggee>(launchOf(arguments, host_.openOrders), host_.rules, host_.game);
   statements_.emplace(debuggee_->rules().program());
-  for (auto& [id, verdict] : placeBreakpoints())
-    queueEvent("breakpoint", {{"reason", "changed"}, {"breakpoint", std::move(verdict)}});
+  for (const auto& placed : placeBreakpoints()) {
+    queueEvent("breakpoint", [&](JsonWriter& json) {
+      json.member("reason", "changed");
+      writePlacement(json.key("breakpoint"), placed.first, placed.second);
+    });
+  }
   step_ = Step{isAtEntry_ ? Step::Kind::In : Step::Kind::Continue};
-  return Json::object();
 }
 
-Json Adapter::configurationDone(const Json& /*arguments*/) {
-  isConfigured_ = true;
-  return Json::object();
-}
+void Adapter::configurationDone(const Json& /*arguments*/, JsonWriter& /*body*/) { isConfigured_ = true; }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): All handlers have one type.
-Json Adapter::threads(const Json& /*arguments*/) {
-  return {{"threads", {{{"id", kThread}, {"name", stop_.when.empty() ? "the game" : stop_.when}}}}};
+void Adapter::threads(const Json& /*arguments*/, JsonWriter& body) {
+  body.key("threads").list([&] {
+    body.object([&] {
+      body.member("id", kThread);
+      body.member("name", stop_.when.empty() ? "the game" : stop_.when);
+    });
+  });
 }
 
-Json Adapter::pause(const Json& /*arguments*/) {
+void Adapter::pause(const Json& /*arguments*/, JsonWriter& /*body*/) {
   if (!isRunning()) throw Refusal("the game is not running");
   if (stop_.moment == 0) {
     step_ = Step{Step::Kind::In};
@@ -146,18 +179,11 @@ Json Adapter::pause(const Json& /*arguments*/) {
     stop_.reason = "pause";
     announceStop(stop_);
   }
-  return Json::object();
 }
 
-Json Adapter::terminate(const Json& /*arguments*/) {
-  end(0);
-  return Json::object();
-}
+void Adapter::terminate(const Json& /*arguments*/, JsonWriter& /*body*/) { end(0); }
 
-Json Adapter::disconnect(const Json& /*arguments*/) {
-  isDisconnected_ = true;
-  return Json::object();
-}
+void Adapter::disconnect(const Json& /*arguments*/, JsonWriter& /*body*/) { isDisconnected_ = true; }
 
 void Adapter::run() {
   try {
@@ -195,9 +221,14 @@ void Adapter::announceStop(Stop stop) {
   step_.reset();
   containers_.clear();
   if (std::exchange(isAtEntry_, false)) stop_.reason = "entry";
-  Json body{{"reason", stop_.reason}, {"threadId", kThread}, {"allThreadsStopped", true}};
-  if (!stop_.text.empty()) body["text"] = body["description"] = stop_.text;
-  queueEvent("stopped", std::move(body));
+  queueEvent("stopped", [&](JsonWriter& body) {
+    body.member("reason", stop_.reason);
+    body.member("threadId", kThread);
+    body.member("allThreadsStopped", true);
+    if (stop_.text.empty()) return;
+    body.member("text", stop_.text);
+    body.member("description", stop_.text);
+  });
 }
 
 void Adapter::finishScene(const Tracker& tracker) {
@@ -225,7 +256,7 @@ void Adapter::finishScene(const Tracker& tracker) {
 void Adapter::end(int status) {
   step_.reset();
   stop_ = {};
-  queueEvent("exited", {{"exitCode", status}});
+  queueEvent("exited", [&](JsonWriter& body) { body.member("exitCode", status); });
   queueEvent("terminated");
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/json/writer.hpp"
 #include "host/frontends/dap/launch_arguments.hpp"
 #include "host/frontends/dap/stepping.hpp"
 #include "host/frontends/dap/variables.hpp"
@@ -38,22 +39,30 @@ class Adapter {
     int64_t line = 0;
     std::string condition;
   };
+  struct Placement {
+    /// Why there is none, or empty.
+    std::string refusal;
+    int64_t line = 0;
+  };
+  using WriteMembers = std::function<void(JsonWriter&)>;
   /// What a `variablesReference` stands for: the writes, or a value.
   using Container = std::optional<ValuePath>;
 
-  // adapter.cpp: each gives the body of its response.
-  Json initialize(const Json& arguments);
-  Json launch(const Json& arguments);
-  Json configurationDone(const Json& arguments);
-  Json threads(const Json& arguments);
+  // adapter.cpp: each writes the members of its response's body.
+  void initialize(const Json& arguments, JsonWriter& body);
+  void launch(const Json& arguments, JsonWriter& body);
+  void configurationDone(const Json& arguments, JsonWriter& body);
+  void threads(const Json& arguments, JsonWriter& body);
   template <Step::Kind Kind, bool IsBackward = false>
-  Json resume(const Json& arguments);
-  Json pause(const Json& arguments);
-  Json terminate(const Json& arguments);
-  Json disconnect(const Json& arguments);
-  Json dispatch(const std::string& command, const Json& arguments);
+  void resume(const Json& arguments, JsonWriter& body);
+  void pause(const Json& arguments, JsonWriter& body);
+  void terminate(const Json& arguments, JsonWriter& body);
+  void disconnect(const Json& arguments, JsonWriter& body);
+  void dispatch(const std::string& command, const Json& arguments, JsonWriter& body);
   /// It is sent after the present response.
-  void queueEvent(const char* name, Json body = Json::object());
+  void queueEvent(
+      const char* name, const WriteMembers& writeBody = [](JsonWriter&) {});
+  void send(const char* type, const WriteMembers& writeMembers);
   void sendEvents();
   void say(const char* category, const std::string& text);
   void announceStop(Stop stop);
@@ -62,32 +71,36 @@ class Adapter {
   void end(int status);
 
   // adapter_breakpoints.cpp
-  Json setBreakpoints(const Json& arguments);
-  Json setExceptionBreakpoints(const Json& arguments);
-  Json dataBreakpointInfo(const Json& arguments);
-  Json setDataBreakpoints(const Json& arguments);
+  void setBreakpoints(const Json& arguments, JsonWriter& body);
+  void setExceptionBreakpoints(const Json& arguments, JsonWriter& body);
+  void dataBreakpointInfo(const Json& arguments, JsonWriter& body);
+  void setDataBreakpoints(const Json& arguments, JsonWriter& body);
   /// Ties the client's breakpoints to statements, and gives the verdict on each by its id.
-  std::map<int64_t, Json> placeBreakpoints();
-  Json placeBreakpoint(const SourceBreakpoint& breakpoint, FileId file, Debugging& conditions);
+  std::map<int64_t, Placement> placeBreakpoints();
+  /// Gives the line of its statement.
+  int64_t placeBreakpoint(const SourceBreakpoint& breakpoint, FileId file, Debugging& conditions);
+  void writePlacement(JsonWriter& json, int64_t id, const Placement& placement) const;
   FileId fileAt(const std::string& path) const;
 
   // adapter_inspection.cpp
-  Json stackTrace(const Json& arguments);
-  Json scopes(const Json& arguments);
-  Json variables(const Json& arguments);
-  Json evaluate(const Json& arguments);
-  Json exceptionInfo(const Json& arguments);
-  Json source(const Json& arguments);
+  void stackTrace(const Json& arguments, JsonWriter& body);
+  void scopes(const Json& arguments, JsonWriter& body);
+  void variables(const Json& arguments, JsonWriter& body);
+  void evaluate(const Json& arguments, JsonWriter& body);
+  void exceptionInfo(const Json& arguments, JsonWriter& body);
+  void source(const Json& arguments, JsonWriter& body);
   const Stop& stopped() const;
   /// Null for the frame that stands in where no code runs.
   const Frame* frameOf(const Json& arguments) const;
   const Container& containerOf(const Json& arguments) const;
   size_t referenceTo(Container container);
-  Json sourceOf(FileId file) const;
+  void writeSource(JsonWriter& json, FileId file) const;
+  void writeFrame(JsonWriter& json, size_t depth) const;
 
   Host host_;
   int64_t messagesSent_ = 0;
-  std::vector<Json> events_;
+  /// Each has its name, and its body as JSON.
+  std::vector<std::pair<const char*, std::string>> events_;
   /// What the client calls the first line and column.
   int64_t firstLine_ = 1;
   int64_t firstColumn_ = 1;

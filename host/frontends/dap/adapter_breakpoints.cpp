@@ -10,7 +10,7 @@ namespace pbml::dap {
 
 namespace fs = std::filesystem;
 
-Json Adapter::setBreakpoints(const Json& arguments) {
+void Adapter::setBreakpoints(const Json& arguments, JsonWriter& body) {
   const Json& source = arguments.at("source");
   const bool isByReference = debuggee_ && source.value("sourceReference", 0) > 0;
   const std::string path =
@@ -23,10 +23,20 @@ Json Adapter::setBreakpoints(const Json& arguments) {
                       breakpoint.value("condition", "")});
   }
   sourceBreakpoints_[path] = wanted;
-  std::map<int64_t, Json> verdicts = placeBreakpoints();
-  Json answers = Json::array();
-  for (const SourceBreakpoint& breakpoint : wanted) answers.push_back(std::move(verdicts[breakpoint.id]));
-  return {{"breakpoints", std::move(answers)}};
+  const std::map<int64_t, Placement> placements = placeBreakpoints();
+  body.key("breakpoints").list(wanted, [&](const SourceBreakpoint& breakpoint) {
+    writePlacement(body, breakpoint.id, placements.at(breakpoint.id));
+  });
+}
+
+void Adapter::writePlacement(JsonWriter& json, int64_t id, const Placement& placement) const {
+  json.object([&] {
+    json.member("id", id);
+    json.member("verified", placement.refusal.empty());
+    if (placement.refusal.empty()) return json.member("line", placement.line - 1 + firstLine_);
+    json.member("message", placement.refusal);
+    json.member("reason", debuggee_ ? "failed" : "pending");
+  });
 }
 
 // A stored game has its own copy of the rules, so any file with the same name and text stands for one of those.
@@ -44,27 +54,26 @@ FileId Adapter::fileAt(const std::string& path) const {
   return kNoFile;
 }
 
-std::map<int64_t, Json> Adapter::placeBreakpoints() {
-  std::map<int64_t, Json> verdicts;
+std::map<int64_t, Adapter::Placement> Adapter::placeBreakpoints() {
+  std::map<int64_t, Placement> placements;
   Debugging conditions;
   breakpoints_.statements.clear();
   for (const auto& [path, breakpoints] : sourceBreakpoints_) {
     for (const SourceBreakpoint& breakpoint : breakpoints) {
-      Json& verdict = verdicts[breakpoint.id];
+      Placement& placement = placements[breakpoint.id];
       try {
         if (!debuggee_) throw Refusal("no game has been launched yet");
-        verdict = placeBreakpoint(breakpoint, fileAt(path), conditions);
+        placement.line = placeBreakpoint(breakpoint, fileAt(path), conditions);
       } catch (const Refusal& refusal) {
-        verdict = {{"verified", false}, {"message", refusal.what()}, {"reason", debuggee_ ? "failed" : "pending"}};
+        placement.refusal = refusal.what();
       }
-      verdict["id"] = breakpoint.id;
     }
   }
   if (conditions.probes.empty()) rulesWithConditions_.reset();
-  return verdicts;
+  return placements;
 }
 
-Json Adapter::placeBreakpoint(const SourceBreakpoint& breakpoint, FileId file, Debugging& conditions) {
+int64_t Adapter::placeBreakpoint(const SourceBreakpoint& breakpoint, FileId file, Debugging& conditions) {
   if (file == kNoFile) throw Refusal("this file is no part of the rules that are running");
   const std::optional<Span> statement = statements_.value().from(file, breakpoint.line);
   if (!statement) throw Refusal("no statement comes at or after this line");
@@ -75,18 +84,16 @@ Json Adapter::placeBreakpoint(const SourceBreakpoint& breakpoint, FileId file, D
     conditions = std::move(withThis);
   }
   breakpoints_.statements[*statement] = !breakpoint.condition.empty();
-  const LineColumn place = debuggee_->rules().program().sources[file].position(statement->begin);
-  return {{"verified", true}, {"line", place.line - 1 + firstLine_}};
+  return debuggee_->rules().program().sources[file].position(statement->begin).line;
 }
 
-Json Adapter::setExceptionBreakpoints(const Json& arguments) {
+void Adapter::setExceptionBreakpoints(const Json& arguments, JsonWriter& /*body*/) {
   const auto filters = arguments.at("filters").get<std::set<std::string>>();
   breakpoints_.errors = filters.contains("errors");
   breakpoints_.refusals = filters.contains("require");
-  return Json::object();
 }
 
-Json Adapter::dataBreakpointInfo(const Json& arguments) {
+void Adapter::dataBreakpointInfo(const Json& arguments, JsonWriter& body) {
   const auto name = arguments.at("name").get<std::string>();
   std::string id;
   if (arguments.value("variablesReference", 0) > 0) {
@@ -100,21 +107,21 @@ Json Adapter::dataBreakpointInfo(const Json& arguments) {
       if (name.starts_with(type.name + '.') && type.findField(name.substr(type.name.size() + 1)) != kNone) id = name;
     }
   }
+  body.memberOrNull("dataId", id);
   if (id.empty())
-    return {{"dataId", nullptr},
-            {"description", "Choose an object's attribute, or name one for a whole class: Ship.hull"}};
-  return {{"dataId", id}, {"description", id}, {"accessTypes", {"write"}}, {"canPersist", true}};
+    return body.member("description", "Choose an object's attribute, or name one for a whole class: Ship.hull");
+  body.member("description", id);
+  body.key("accessTypes").list([&] { body.value("write"); });
+  body.member("canPersist", true);
 }
 
-Json Adapter::setDataBreakpoints(const Json& arguments) {
+void Adapter::setDataBreakpoints(const Json& arguments, JsonWriter& body) {
   std::set<std::string> writes;
-  Json verdicts = Json::array();
-  for (const Json& breakpoint : arguments.at("breakpoints")) {
+  body.key("breakpoints").list(arguments.at("breakpoints"), [&](const Json& breakpoint) {
     writes.insert(breakpoint.at("dataId").get<std::string>());
-    verdicts.push_back({{"verified", true}});
-  }
+    body.object([&] { body.member("verified", true); });
+  });
   breakpoints_.writes = std::move(writes);
-  return {{"breakpoints", std::move(verdicts)}};
 }
 
 }  // namespace pbml::dap

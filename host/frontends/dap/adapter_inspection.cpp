@@ -30,96 +30,117 @@ size_t Adapter::referenceTo(Container container) {
   return containers_.size();
 }
 
-Json Adapter::sourceOf(FileId file) const {
+void Adapter::writeSource(JsonWriter& json, FileId file) const {
   const SourceSet& sources = debuggee_->rules().program().sources;
-  Json source{{"name", sources[file].path()}};
-  if (!debuggee_->isStoredGame() && !sources[file].path().starts_with('<')) source["path"] = sources.displayPath(file);
+  std::string onDisk;
+  if (!debuggee_->isStoredGame() && !sources[file].path().starts_with('<')) onDisk = sources.displayPath(file);
   for (const auto& [path, breakpoints] : sourceBreakpoints_) {
-    if (path.starts_with('/') && fileAt(path) == file) source["path"] = path;
+    if (path.starts_with('/') && fileAt(path) == file) onDisk = path;
   }
-  if (!source.contains("path")) source["sourceReference"] = file + 1;
-  return source;
+  json.object([&] {
+    json.member("name", sources[file].path());
+    onDisk.empty() ? json.member("sourceReference", file + 1) : json.member("path", onDisk);
+  });
 }
 
-Json Adapter::source(const Json& arguments) {
+void Adapter::source(const Json& arguments, JsonWriter& body) {
   const auto file = arguments.at("sourceReference").get<size_t>() - 1;
   if (!debuggee_ || file >= debuggee_->rules().program().sources.files.size()) throw Refusal("there is no such source");
-  return {{"content", debuggee_->rules().program().sources.files[file]->text()}};
+  body.member("content", debuggee_->rules().program().sources.files[file]->text());
 }
 
-Json Adapter::stackTrace(const Json& arguments) {
-  const Stop& stop = stopped();
+void Adapter::writeFrame(JsonWriter& json, size_t depth) const {
   const Program& program = debuggee_->rules().program();
-  const size_t total = std::max<size_t>(stop.frames.size(), 1);
+  std::string_view name = "the commit";
+  Span span = stop_.span;
+  if (!stop_.frames.empty()) {
+    const Frame& call = stop_.frames[depth - 1];
+    name = program.functions[call.function].name;
+    if (depth < stop_.frames.size() || !span.valid())
+      span = call.moment == 0 ? program.functions[call.function].span : call.statement;
+  }
+  const bool hasSource = span.file < program.sources.files.size();
+  const LineColumn place = hasSource ? program.sources[span.file].position(span.begin) : LineColumn();
+  json.object([&] {
+    json.member("id", depth);
+    json.member("name", name);
+    json.member("line", hasSource ? place.line - 1 + firstLine_ : 0);
+    json.member("column", hasSource ? place.column - 1 + firstColumn_ : 0);
+    if (hasSource) writeSource(json.key("source"), span.file);
+  });
+}
+
+void Adapter::stackTrace(const Json& arguments, JsonWriter& body) {
+  const size_t total = std::max<size_t>(stopped().frames.size(), 1);
+  const size_t innermost = total - std::min(arguments.value("startFrame", size_t{0}), total);
   const size_t levels = arguments.value("levels", size_t{0});
-  Json frames = Json::array();
-  for (size_t depth = total - std::min(arguments.value("startFrame", size_t{0}), total);
-       depth > 0 && (levels == 0 || frames.size() < levels); --depth) {
-    Json frame{{"id", depth}, {"name", "the commit"}, {"line", 0}, {"column", 0}};
-    Span span = stop.span;
-    if (!stop.frames.empty()) {
-      const Frame& call = stop.frames[depth - 1];
-      frame["name"] = program.functions[call.function].name;
-      if (depth < total || !span.valid())
-        span = call.moment == 0 ? program.functions[call.function].span : call.statement;
-    }
-    if (span.file < program.sources.files.size()) {
-      const LineColumn place = program.sources[span.file].position(span.begin);
-      frame["source"] = sourceOf(span.file);
-      frame["line"] = place.line - 1 + firstLine_;
-      frame["column"] = place.column - 1 + firstColumn_;
-    }
-    frames.push_back(std::move(frame));
-  }
-  return {{"stackFrames", std::move(frames)}, {"totalFrames", total}};
+  body.key("stackFrames").list([&] {
+    for (size_t depth = innermost; depth > 0 && (levels == 0 || innermost - depth < levels); --depth)
+      writeFrame(body, depth);
+  });
+  body.member("totalFrames", total);
 }
 
-Json Adapter::scopes(const Json& arguments) {
+void Adapter::scopes(const Json& arguments, JsonWriter& body) {
   const Frame* frame = frameOf(arguments);
-  Json scopes = Json::array();
-  const auto add = [&](const char* name, Container container) {
-    scopes.push_back({{"name", name}, {"variablesReference", referenceTo(std::move(container))}, {"expensive", false}});
+  const auto writeScope = [&](const char* name, Container container) {
+    body.object([&] {
+      body.member("name", name);
+      body.member("variablesReference", referenceTo(std::move(container)));
+      body.member("expensive", false);
+    });
   };
-  if (frame != nullptr && frame->moment != 0) {
-    add("Locals", ValuePath{frame->moment});
-    if (debuggee_->rules().program().functions[frame->function].hasSelf)
-      add("self", ValuePath{frame->moment, nullptr, {0}});
-  }
-  add("Pending writes", std::nullopt);
-  return {{"scopes", std::move(scopes)}};
+  body.key("scopes").list([&] {
+    if (frame != nullptr && frame->moment != 0) {
+      writeScope("Locals", ValuePath{frame->moment});
+      if (debuggee_->rules().program().functions[frame->function].hasSelf)
+        writeScope("self", ValuePath{frame->moment, nullptr, {0}});
+    }
+    writeScope("Pending writes", std::nullopt);
+  });
 }
 
-Json Adapter::variables(const Json& arguments) {
+void Adapter::variables(const Json& arguments, JsonWriter& body) {
   const Container container = containerOf(arguments);
-  Json list = Json::array();
+  size_t count = 0;
   if (!container) {
-    for (const std::string& write : stop_.writes)
-      list.push_back({{"name", std::to_string(list.size() + 1)}, {"value", write}, {"variablesReference", 0}});
-    return {{"variables", std::move(list)}};
+    return body.key("variables").list(stop_.writes, [&](const std::string& write) {
+      body.object([&] {
+        body.member("name", std::to_string(++count));
+        body.member("value", write);
+        body.member("variablesReference", 0);
+      });
+    });
   }
-  for (const Variable& part : inspect(*debuggee_, statements_.value(), *container).parts) {
-    ValuePath path = *container;
-    path.parts.push_back(list.size());
-    list.push_back({{"name", part.name},
-                    {"value", part.text},
-                    {"type", part.type},
-                    {"variablesReference", part.hasParts ? referenceTo(std::move(path)) : 0}});
-  }
-  return {{"variables", std::move(list)}};
+  const ValuePath& whole = *container;
+  body.key("variables").list(inspect(*debuggee_, statements_.value(), whole).parts, [&](const Variable& part) {
+    ValuePath path = whole;
+    path.parts.push_back(count++);
+    body.object([&] {
+      body.member("name", part.name);
+      body.member("value", part.text);
+      body.member("type", part.type);
+      body.member("variablesReference", part.hasParts ? referenceTo(std::move(path)) : 0);
+    });
+  });
 }
 
-Json Adapter::evaluate(const Json& arguments) {
+void Adapter::evaluate(const Json& arguments, JsonWriter& body) {
   const Frame* frame = frameOf(arguments);
   if (frame == nullptr || frame->moment == 0) throw Refusal("choose a frame that stands at a statement");
   const ValuePath path{frame->moment,
                        debuggee_->rulesWith({{{frame->statement, {arguments.at("expression").get<std::string>()}}}})};
   const Variable value = inspect(*debuggee_, statements_.value(), path).value;
-  return {{"result", value.text}, {"type", value.type}, {"variablesReference", value.hasParts ? referenceTo(path) : 0}};
+  body.member("result", value.text);
+  body.member("type", value.type);
+  body.member("variablesReference", value.hasParts ? referenceTo(path) : 0);
 }
 
-Json Adapter::exceptionInfo(const Json& /*arguments*/) {
+void Adapter::exceptionInfo(const Json& /*arguments*/, JsonWriter& body) {
   if (stopped().reason != "exception") throw Refusal("the game has not stopped at an error");
-  return {{"exceptionId", stop_.when}, {"description", stop_.text}, {"breakMode", "always"}};
+  body.member("exceptionId", stop_.when);
+  body.member("description", stop_.text);
+  body.member("breakMode", "always");
 }
 
 }  // namespace pbml::dap

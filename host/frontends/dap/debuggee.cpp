@@ -49,15 +49,9 @@ Debuggee::Debuggee(Launch launch, host::RulesOptions rules, const vm::GameOption
   options_.seed = host::seedFromText(launch_.seed.value_or("0"));
   rules_ = rulesWith({});
   if (launch_.test) chooseTest(*launch_.test);
-  std::vector<host::Seat> seated;
-  std::vector<std::string> bots;
-  for (const host::Entrant& entrant : launch_.entrants) {
-    if (const std::string fault = host::faultOfPlayerName(entrant.name, seated); !fault.empty()) throw Refusal(fault);
-    seated.push_back({entrant.name});
-    if (entrant.bot) bots.push_back(entrant.name);
-  }
-  if (const std::string fault = host::grantWishes(launch_.strategies, bots, strategies_); !fault.empty())
-    throw Refusal(fault);
+  std::string fault = host::faultOfEntrants(launch_.entrants);
+  if (fault.empty()) fault = host::grantWishes(launch_.strategies, host::botsAmong(launch_.entrants), strategies_);
+  if (!fault.empty()) throw Refusal(fault);
 }
 
 void Debuggee::openGame() {

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "host/engine/rules/words.hpp"
-
 namespace pbml::dap {
 
 namespace {
@@ -28,8 +24,7 @@ Launch launchOf(const Json& arguments, const OrdersOpener& openOrders) {
   }
   for (const auto& [bot, text] : arguments.value("strategies", std::map<std::string, std::string>())) {
     const std::optional<host::Strategy> strategy = host::Strategy::parse(text);
-    if (!strategy)
-      throw Refusal(fmt::format("a strategy is random, search, search:PLAYOUTS or world, not {}", host::echo(text)));
+    if (!strategy) throw Refusal(host::Strategy::faultOf(text));
     launch.strategies.push_back({bot, *strategy});
   }
   if (arguments.contains("options")) {

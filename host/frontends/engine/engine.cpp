@@ -33,16 +33,15 @@ std::vector<host::Entrant> entrantsIn(const Request& request, host::Strategies& 
   std::vector<host::Seat> seats;
   std::vector<host::Entrant> entrants;
   for (const std::string& name : names) {
-    if (const std::string fault = host::faultOfPlayerName(name, seats); !fault.empty()) throw BadRequest(fault);
     seats.push_back({name});
     entrants.push_back({name});
   }
+  if (const std::string fault = host::faultOfEntrants(entrants); !fault.empty()) throw BadRequest(fault);
   for (const auto& [name, text] : request.textsByName("bots")) {
     const std::optional<host::SeatId> seat = host::findSeat(seats, name);
     const std::optional<host::Strategy> strategy = host::Strategy::parse(text);
     if (!seat) throw BadRequest(fmt::format("the bot {} must be among `players` too", host::echo(name)));
-    if (!strategy)
-      throw BadRequest(fmt::format("a strategy is random, search, search:PLAYOUTS or world, not {}", host::echo(text)));
+    if (!strategy) throw BadRequest(host::Strategy::faultOf(text));
     entrants[*seat].bot = true;
     strategies[entrants[*seat].name] = *strategy;
   }

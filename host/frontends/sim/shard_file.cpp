@@ -3,60 +3,46 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <iterator>
 #include <nlohmann/json.hpp>
 
 #include <fmt/ranges.h>
 #include "core/text/decode.hpp"
 #include "host/engine/session/seed.hpp"
+#include "host/engine/snapshot/errors.hpp"
+#include "host/engine/snapshot/record_json.hpp"
 
 namespace pbml::sim {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, rules, bots, firstSeed, lastSeed, turns, limits, options, strategies, rotates)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, kind, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, seed, turn, error)
+using snapshot::RecordOf;
+using snapshot::visitNamed;
 
-// Floats are kept as their bits, since a sum may have overflowed and JSON has no infinity.
-constexpr std::array kFigureFloats = {
-    &Figure::sum,          &Figure::least, &Figure::greatest, &Figure::residualsSquared, &Figure::residualsByCount,
-    &Figure::countsSquared};
+PBML_RECORD(Plan, rules, bots, firstSeed, lastSeed, turns, limits, options, strategies, rotates)
+PBML_RECORD(Part, kind, name)
+PBML_RECORD(Shard, number, count)
+PBML_RECORD(Failure, seed, turn, error)
+PBML_RECORD(Figure, games, count, sum, least, greatest, residualsSquared, residualsByCount, countsSquared)
+PBML_RECORD(Tally, games, failed, unfinished, drawn, refusedOrders, wins, winsOfBots, winsOfStrategies, reached,
+            notices, length, records, failures)
 
-void to_json(nlohmann::json& json, const Figure& figure) {
-  json = {figure.games, figure.count};
-  for (const auto member : kFigureFloats) json.push_back(std::bit_cast<uint64_t>(figure.*member));
+void visitFields(RecordOf<ShardFile> auto& file, auto&& visit) {
+  auto& [unsavedPath, release, plan, commands, parts, shard, blocks] = file;
+  visitNamed(visit, "release, plan, commands, parts, shard, blocks", release, plan, commands, parts, shard, blocks);
 }
-
-void from_json(const nlohmann::json& json, Figure& figure) {
-  size_t index = 0;
-  json.at(index++).get_to(figure.games);
-  json.at(index++).get_to(figure.count);
-  for (const auto member : kFigureFloats) figure.*member = std::bit_cast<double>(json.at(index++).get<uint64_t>());
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, games, failed, unfinished, drawn, refusedOrders, wins, length, records,
-                                   failures, winsOfBots, winsOfStrategies, reached, notices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardFile, release, plan, commands, parts, shard, blocks)
 
 namespace {
 
 constexpr std::string_view kShardFormat = "pbml sim shard 2";
 
-std::string shardText(const nlohmann::json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+std::string contentOf(const ShardFile& file) {
+  std::string text;
+  JsonWriter json(text);
+  snapshot::writeRecord(json, file);
+  return text;
 }
 
-std::string checksumOf(const nlohmann::json& content) {
-  return fmt::format("{:02x}", fmt::join(host::seedFromText(shardText(content)), ""));
-}
-
-/// Writing JSON out recurses, so a file is not let nest deeper than a shard does.
-nlohmann::json parseShallow(const std::string& text) {
-  constexpr int kDeepest = 8;
-  return nlohmann::json::parse(
-      text, [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) { return depth <= kDeepest; });
+std::string checksumOf(std::string_view content) {
+  return fmt::format("{:02x}", fmt::join(host::seedFromText(content), ""));
 }
 
 bool isConsistent(const ShardFile& file) {
@@ -103,22 +89,29 @@ void requireEachOnce(const std::vector<ShardFile>& files) {
 }  // namespace
 
 std::string encodeShard(const ShardFile& file) {
-  const nlohmann::json content = file;
-  return shardText({{"format", kShardFormat}, {"checksum", checksumOf(content)}, {"content", content}}) + '\n';
+  const std::string content = contentOf(file);
+  std::string text;
+  JsonWriter json(text);
+  json.object([&] {
+    json.member("format", kShardFormat);
+    json.member("checksum", checksumOf(content));
+    json.key("content").verbatim(content);
+  });
+  return text + '\n';
 }
 
 ShardFile decodeShard(std::string path, std::string_view bytes) {
   const std::string damaged = path + " is damaged, or was not written by `pbml sim --shard`";
+  const nlohmann::json document = nlohmann::json::parse(decodeText(bytes).text, nullptr, false);
   try {
-    const nlohmann::json json = parseShallow(decodeText(bytes).text);
-    if (json.at("format").get<std::string>() != kShardFormat)
-      throw BadShards(path + " is from another release of pbml");
-    if (json.at("checksum").get<std::string>() != checksumOf(json.at("content"))) throw BadShards(damaged);
-    auto file = json.at("content").get<ShardFile>();
-    if (!isConsistent(file)) throw BadShards(damaged);
+    const snapshot::JsonView json(document, path);
+    if (json["format"].text() != kShardFormat) throw BadShards(path + " is from another release of pbml");
+    ShardFile file;
+    snapshot::parseRecord(json["content"], file);
+    if (json["checksum"].text() != checksumOf(contentOf(file)) || !isConsistent(file)) throw BadShards(damaged);
     file.path = std::move(path);
     return file;
-  } catch (const nlohmann::json::exception&) {
+  } catch (const snapshot::BadState&) {
     throw BadShards(damaged);
   }
 }

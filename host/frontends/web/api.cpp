@@ -20,14 +20,14 @@ namespace pbml::web {
 namespace {
 
 Response getReport(const Call& call) {
-  const std::string name = call.parameter("format").value_or("json");
+  const std::string name = call.query().parameter("format").value_or("json");
   const auto* const format = std::ranges::find(storage::kReportFormats, name, &storage::ReportFormat::name);
   if (format == storage::kReportFormats.end()) throw storage::NotFound("`format` must be json, html or text");
-  return textResponse(format->mediaType, call.game.reportText(call.player, name, call.number("turn")));
+  return textResponse(format->mediaType, call.game.reportText(call.player, name, call.query().number("turn")));
 }
 
 Response getRules(const Call& call) {
-  const std::string format = call.parameter("format").value_or("markdown");
+  const std::string format = call.query().parameter("format").value_or("markdown");
   if (format != "markdown" && format != "html") throw storage::NotFound("`format` must be markdown or html");
   WorldFiles files = call.game.database().rules(call.game.entry().rules);
   const Compilation compilation = compile(files, {.checkOnly = true});
@@ -95,8 +95,8 @@ Response getCommands(const Call& call) {
 }
 
 Response getDetails(const Call& call) {
-  const host::Report report = call.game.report(call.player, call.number("turn"));
-  const host::ShownObject* object = report.find(call.number("id").value_or(-1));
+  const host::Report report = call.game.report(call.player, call.query().number("turn"));
+  const host::ShownObject* object = report.find(call.query().number("id").value_or(-1));
   if (object == nullptr) throw storage::NotFound("you know of no object with that `id`");
   return textResponse("text/html", html::detailsAsHtml(report, *object));
 }

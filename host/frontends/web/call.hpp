@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/json/writer.hpp"
+#include "host/frontends/web/query.hpp"
 #include "host/frontends/web/timekeeper.hpp"
 #include "host/storage/stored_game.hpp"
 #include "modules/web/interface.hpp"
@@ -19,11 +20,7 @@ struct Call {
   storage::StoredGame& game;
   Timekeeper& timekeeper;
 
-  std::optional<std::string> parameter(const std::string& name) const;
-  /// Throws `storage::NotFound` if it is given, but is no number from 0.
-  std::optional<int64_t> number(const std::string& name) const;
-  /// Throws `storage::Refusal` if it is given, but is neither `0` nor `1`.
-  bool flag(const std::string& name, bool fallback) const;
+  Query query() const { return Query(request); }
   /// The `key` under which a change is made at most once, or empty.
   std::string key() const;
 };

@@ -43,10 +43,12 @@ void writeChoices(JsonWriter& json, const Call& call, host::Session& session) {
               session.rules().program());
   };
   json.member("turn", session.turnToOrder());
-  if (const std::optional<std::string> beginning = call.parameter("order")) return writeAfter(cleanLine(*beginning));
+  if (const std::optional<std::string> beginning = call.query().parameter("order"))
+    return writeAfter(cleanLine(*beginning));
 
   const int64_t player = session.game().world().numberOf(session.player(seat));
-  const std::optional<int64_t> ahead = call.parameter("ahead") == "player" ? player : call.number("ahead");
+  const std::optional<int64_t> ahead =
+      call.query().parameter("ahead") == "player" ? player : call.query().number("ahead");
   json.member("player", player);
   json.key("offers").list(host::offeredCommands(builder), [&](const host::OfferedCommand& offer) {
     json.object([&] {

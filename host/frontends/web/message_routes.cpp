@@ -7,7 +7,7 @@ namespace pbml::web {
 Response getMessages(const Call& call) {
   constexpr int64_t kMostAtOnce = 200;
   const std::vector<storage::Letter> letters =
-      storage::readLetters(call.game, call.player, call.number("after").value_or(0), kMostAtOnce);
+      storage::readLetters(call.game, call.player, call.query().number("after").value_or(0), kMostAtOnce);
   return jsonResponse([&](JsonWriter& json) {
     json.key("messages").list(letters, [&](const storage::Letter& letter) {
       json.object([&] {
@@ -23,7 +23,7 @@ Response getMessages(const Call& call) {
 }
 
 Response postMessage(const Call& call) {
-  storage::sendLetter(call.game, {call.player, call.parameter("to").value_or(""), call.request.body, call.key()});
+  storage::sendLetter(call.game, {call.player, call.query().text("to"), call.request.body, call.key()});
   return jsonResponse([&](JsonWriter& json) { json.member("sent", true); });
 }
 

@@ -31,13 +31,13 @@ Response takeOrders(const Call& call, bool checkOnly) {
        .player = call.player,
        .checkOnly = checkOnly,
        .source = "web",
-       .turn = call.number("turn"),
+       .turn = call.query().number("turn"),
        .ifEmpty = storage::IfEmpty::Withdraw,
-       .ready = call.flag("ready", true),
-       .onlyIfSound = call.flag("sound", false),
-       .checking = call.flag("gists", false) ? host::Checking::VerdictsAndGists : host::Checking::Verdicts,
-       .basis = call.parameter("basis"),
-       .replaces = call.parameter("replaces"),
+       .ready = call.query().flag("ready", true),
+       .onlyIfSound = call.query().flag("sound", false),
+       .checking = call.query().flag("gists", false) ? host::Checking::VerdictsAndGists : host::Checking::Verdicts,
+       .basis = call.query().parameter("basis"),
+       .replaces = call.query().parameter("replaces"),
        .request = call.key()});
   if (answer.stored) call.timekeeper.noteOrders();
   std::ranges::move(answer.ignored, std::back_inserter(answer.lines));

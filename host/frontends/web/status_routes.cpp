@@ -60,7 +60,7 @@ Response getDesk(const Call& call) {
   });
   // The mark is made of what this player may know, so that its changes tell them nothing more.
   const std::string mark = fmt::format("{:x}", snapshot::checksum(desk));
-  if (call.parameter("since") == mark) return {kNoNews, "text/plain", ""};
+  if (call.query().parameter("since") == mark) return {kNoNews, "text/plain", ""};
   return jsonResponse([&](JsonWriter& json) {
     json.member("mark", mark);
     json.member("now", std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count());

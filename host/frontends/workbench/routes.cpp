@@ -13,16 +13,6 @@ namespace pbml::workbench {
 
 namespace {
 
-std::string wordIn(const web::Request& request, const std::string& name) {
-  const auto found = request.query.find(name);
-  return found == request.query.end() ? "" : found->second;
-}
-
-int64_t numberIn(const web::Request& request, const std::string& name) {
-  if (const std::optional<int64_t> number = host::parseCount(wordIn(request, name))) return *number;
-  throw storage::NotFound(fmt::format("`{}` must be a number", name));
-}
-
 void writeVerdict(JsonWriter& json, const Verdict& verdict) {
   json.member("diagnostics", verdict.diagnostics);
   json.member("failed", verdict.failed);
@@ -95,14 +85,14 @@ std::string Routes::state() {
 }
 
 web::Response Routes::answer(const web::Request& request) {
-  static const std::map<std::string, void (Routes::*)(Query, JsonWriter&)> kRoutes = {
+  static const std::map<std::string, void (Routes::*)(const web::Query&, JsonWriter&)> kRoutes = {
       {"GET waves", &Routes::waves},     {"GET inspect", &Routes::inspect}, {"GET why", &Routes::why},
       {"GET sources", &Routes::sources}, {"POST run", &Routes::run},        {"POST seat", &Routes::seat},
       {"POST branch", &Routes::branch},  {"POST return", &Routes::goBack},  {"POST test", &Routes::test}};
   const auto route = kRoutes.find(request.method + ' ' + request.path.substr(request.path.rfind('/') + 1));
   if (route == kRoutes.end()) return web::errorResponse(404, "there is no such route");
   try {
-    return web::jsonResponse([&](JsonWriter& json) { (this->*route->second)(request, json); });
+    return web::jsonResponse([&](JsonWriter& json) { (this->*route->second)(web::Query(request), json); });
   } catch (const storage::RulesFailure& failure) {
     noteFailure(failure);
     return web::errorResponse(409, failure.what());
@@ -111,61 +101,61 @@ web::Response Routes::answer(const web::Request& request) {
   }
 }
 
-Instant Routes::instantOf(Query request) {
+Instant Routes::instantOf(const web::Query& query) {
   const std::vector<storage::Entry> entries = bench_.game().database().entriesFromTurn(0);
-  const auto entry = std::ranges::find(entries, numberIn(request, "entry"), &storage::Entry::id);
+  const auto entry = std::ranges::find(entries, query.requiredNumber("entry"), &storage::Entry::id);
   if (entry == entries.end()) throw storage::NotFound("the game no longer has that moment");
-  return {*entry, host::parseCount(wordIn(request, "commit"))};
+  return {*entry, host::parseCount(query.text("commit"))};
 }
 
-void Routes::waves(Query request, JsonWriter& json) {
-  timeMachine_.writeWaves(json.key("waves"), instantOf(request).entry);
+void Routes::waves(const web::Query& query, JsonWriter& json) {
+  timeMachine_.writeWaves(json.key("waves"), instantOf(query).entry);
 }
 
-void Routes::inspect(Query request, JsonWriter& json) {
-  timeMachine_.visit(instantOf(request), [&](host::Session& session) {
-    const std::optional<host::SeatId> seat = host::findSeat(session.seats(), wordIn(request, "eyes"));
+void Routes::inspect(const web::Query& query, JsonWriter& json) {
+  timeMachine_.visit(instantOf(query), [&](host::Session& session) {
+    const std::optional<host::SeatId> seat = host::findSeat(session.seats(), query.text("eyes"));
     const vm::World& world = session.game().world();
-    const Look look{seat ? world.find(session.seats()[*seat].playerId) : vm::kNull, wordIn(request, "search"),
-                    host::parseCount(wordIn(request, "id"))};
+    const Look look{seat ? world.find(session.seats()[*seat].playerId) : vm::kNull, query.text("search"),
+                    host::parseCount(query.text("id"))};
     writeInspection(json, session.game(), look);
     const vm::Ref object = look.id ? world.find(*look.id) : vm::kNull;
     writeStateChart(json, bench_.compilation(), object == vm::kNull ? kWorldClass : world.classOf(object));
   });
 }
 
-void Routes::why(Query request, JsonWriter& json) {
-  json.member("story", timeMachine_.why(instantOf(request), {numberIn(request, "id"), wordIn(request, "attribute")}));
+void Routes::why(const web::Query& query, JsonWriter& json) {
+  json.member("story", timeMachine_.why(instantOf(query), {query.requiredNumber("id"), query.text("attribute")}));
 }
 
-void Routes::sources(Query /*request*/, JsonWriter& json) {
+void Routes::sources(const web::Query& /*query*/, JsonWriter& json) {
   json.member("root", bench_.compilation().sources.displayRoot);
   json.key("files").object([&] {
     for (const auto& file : bench_.compilation().sources.files) json.member(file->path(), file->text());
   });
 }
 
-void Routes::run(Query /*request*/, JsonWriter& /*json*/) {
+void Routes::run(const web::Query& /*query*/, JsonWriter& /*json*/) {
   storage::StoredGame& game = bench_.game();
   const storage::Status status = game.status();
   game.passForLate(status);
   game.runTurn(status.head.turnToOrder());
 }
 
-void Routes::seat(Query request, JsonWriter& /*json*/) {
+void Routes::seat(const web::Query& query, JsonWriter& /*json*/) {
   using Kind = storage::SeatChange::Kind;
-  const std::optional<host::Strategy> strategy = host::Strategy::parse(wordIn(request, "playedBy"));
-  bench_.game().changeSeat({strategy ? Kind::Bot : Kind::Human, wordIn(request, "name")}, strategy);
+  const std::optional<host::Strategy> strategy = host::Strategy::parse(query.text("playedBy"));
+  bench_.game().changeSeat({strategy ? Kind::Bot : Kind::Human, query.text("name")}, strategy);
 }
 
-void Routes::branch(Query request, JsonWriter& /*json*/) { bench_.branchAfter(instantOf(request).entry.id); }
+void Routes::branch(const web::Query& query, JsonWriter& /*json*/) { bench_.branchAfter(instantOf(query).entry.id); }
 
-void Routes::goBack(Query request, JsonWriter& /*json*/) {
-  bench_.returnTo(static_cast<size_t>(numberIn(request, "branch")));
+void Routes::goBack(const web::Query& query, JsonWriter& /*json*/) {
+  bench_.returnTo(static_cast<size_t>(query.requiredNumber("branch")));
 }
 
-void Routes::test(Query request, JsonWriter& json) {
-  const std::string code = playAsTest(bench_.game(), cleanLine(request.body), bench_.trial().settings.rules.values);
+void Routes::test(const web::Query& query, JsonWriter& json) {
+  const std::string code = playAsTest(bench_.game(), cleanLine(query.body()), bench_.trial().settings.rules.values);
   const std::string fault = bench_.faultOfTest(code);
   json.member("code", code);
   json.member("fault", fault);

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <string>
 
+#include "host/frontends/web/query.hpp"
 #include "host/frontends/workbench/bench.hpp"
 #include "host/frontends/workbench/time_machine.hpp"
 #include "modules/web/interface.hpp"
@@ -21,18 +22,16 @@ class Routes {
   void noteFailure(const std::exception& failure);
 
  private:
-  using Query = const web::Request&;
-
-  void waves(Query request, JsonWriter& json);
-  void inspect(Query request, JsonWriter& json);
-  void why(Query request, JsonWriter& json);
-  void sources(Query request, JsonWriter& json);
-  void run(Query request, JsonWriter& json);
-  void seat(Query request, JsonWriter& json);
-  void branch(Query request, JsonWriter& json);
-  void goBack(Query request, JsonWriter& json);
-  void test(Query request, JsonWriter& json);
-  Instant instantOf(Query request);
+  void waves(const web::Query& query, JsonWriter& json);
+  void inspect(const web::Query& query, JsonWriter& json);
+  void why(const web::Query& query, JsonWriter& json);
+  void sources(const web::Query& query, JsonWriter& json);
+  void run(const web::Query& query, JsonWriter& json);
+  void seat(const web::Query& query, JsonWriter& json);
+  void branch(const web::Query& query, JsonWriter& json);
+  void goBack(const web::Query& query, JsonWriter& json);
+  void test(const web::Query& query, JsonWriter& json);
+  Instant instantOf(const web::Query& query);
   void writeSeats(JsonWriter& json, const storage::Status& status);
 
   Bench& bench_;
