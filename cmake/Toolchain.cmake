@@ -26,6 +26,11 @@ if(PBML_SANITIZE)
   endif()
 endif()
 
+# Leaks are looked for, and counts of lines written, as a program ends.
+if(PBML_SANITIZE OR CMAKE_CXX_FLAGS MATCHES "profile|coverage")
+  add_compile_definitions(PBML_WORKS_AT_EXIT)
+endif()
+
 find_program(PBML_CCACHE ccache)
 if(PBML_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Relative paths let several checkouts share one cache.

@@ -6,6 +6,91 @@ lexer grammar PbmlLexer;
 // in a loop; as a plain `ELSE`, the same text is read by recursion.
 tokens { ELSE_BEFORE_IF }
 
+// This stands for [\p{L}_] [\p{L}\p{M}\p{Nd}_]*. ANTLR takes 4 ms to load those sets, so beyond ASCII compiler/syntax
+// shows the lexer each letter as U+00AA, and each mark or digit as U+0300.
+IDENTIFIER : [a-zA-Z_\u00aa] [a-zA-Z0-9_\u00aa\u0300]*;
+
+INT_LITERAL : Digits | '0' [xX] [0-9a-fA-F] ('_'* [0-9a-fA-F])*;
+FLOAT_LITERAL : Digits ('.' Digits Exponent? | Exponent);
+
+// `"a {x} b {y} c"` is a head, x, `}`, a middle, y, `}` and a tail.
+STRING_LITERAL : '"' StringText '"';
+STRING_HEAD : '"' StringText '{' -> pushMode(IN_STRING), pushMode(DEFAULT_MODE);
+
+OPEN_BRACE : '{' -> pushMode(DEFAULT_MODE);
+CLOSE_BRACE : '}' -> popMode;
+OPEN_PAREN : '(';
+CLOSE_PAREN : ')';
+OPEN_BRACKET : '[';
+CLOSE_BRACKET : ']';
+SEMICOLON : ';';
+COMMA : ',';
+DOT : '.';
+DOTS : '..';
+COLON : ':';
+COLONS : '::';
+QUESTION : '?';
+
+OR : '||';
+AND : '&&';
+BAR : '|';
+CARET : '^';
+AMPERSAND : '&';
+EQUAL : '==';
+NOT_EQUAL : '!=';
+LESS : '<';
+LESS_EQUAL : '<=';
+// `>>` is two of these, since it may close two map types.
+GREATER : '>';
+GREATER_EQUAL : '>=';
+SHIFT_LEFT : '<<';
+PLUS : '+';
+MINUS : '-';
+STAR : '*';
+SLASH : '/';
+MODULO : '%';
+BANG : '!';
+TILDE : '~';
+
+ASSIGN : '=';
+PLUS_ASSIGN : '+=';
+MINUS_ASSIGN : '-=';
+OTHER_ASSIGN : ([*/%&|^] | '<<' | '>>') '=';
+INCREMENT : '++';
+DECREMENT : '--';
+
+LINE_COMMENT : '//' ~[\r\n]* -> channel(HIDDEN);
+BLOCK_COMMENT : '/*' .*? ('*/' | EOF) -> channel(HIDDEN);
+// With the spaces that arrive unseen in text pasted from a web page.
+WHITESPACE : [ \t\r\n\f\u00a0\u202f\ufeff]+ -> skip;
+
+// What is not PbML, in pieces that make for one good message each.
+UNCLOSED_STRING : '"' StringText '\\'?;
+FOREIGN_STRING
+    : '\'' ~['\r\n]* '\''
+    | '`' ~[`\r\n]* '`'
+    | [\u201c-\u201e] (~["\u201c-\u201e\r\n]* ["\u201c-\u201e])?
+    | [\u2018\u2019] (~['\u2018\u2019\r\n]* ['\u2018\u2019])?
+    ;
+FOREIGN_OPERATOR : '===' | '!==' | '~=' | '<>' | '**' | '->' | '=>' | ':=' | '>>>=' | '...';
+HASH_COMMENT : '#' ~[\r\n]*;
+BAD_NUMBER : Digits ('.' Digits)? [a-zA-Z_] [a-zA-Z0-9_]*;
+STRAY : .;
+
+fragment Digits : [0-9] ('_'* [0-9])*;
+fragment Exponent : [eE] [+-]? [0-9]+;
+fragment StringText : (~["{\\\r\n] | '\\u{' [0-9a-zA-Z]* '}'? | '\\' ~[\r\n])*;
+
+mode IN_STRING;
+
+STRING_MIDDLE : StringText '{' -> pushMode(DEFAULT_MODE);
+STRING_TAIL : StringText '"' -> popMode;
+UNCLOSED_TAIL : StringText (~["{\\] | '\\');
+
+// No rule enters this mode: compiler/syntax looks each IDENTIFIER up among these words. Beside IDENTIFIER they would
+// give the lexer a state for each of their prefixes, and building those took a fifth of a small world's check.
+mode WORDS;
+
 // Reserved words.
 AS : 'as';
 ASSERT : 'assert';
@@ -90,84 +175,3 @@ UPGRADE : 'upgrade';
 VIEW : 'view';
 WAS : 'was';
 WHEN : 'when';
-
-// This stands for [\p{L}_] [\p{L}\p{M}\p{Nd}_]*. ANTLR takes 4 ms to load those sets, so beyond ASCII compiler/syntax
-// shows the lexer each letter as U+00AA, and each mark or digit as U+0300.
-IDENTIFIER : [a-zA-Z_\u00aa] [a-zA-Z0-9_\u00aa\u0300]*;
-
-INT_LITERAL : Digits | '0' [xX] [0-9a-fA-F] ('_'* [0-9a-fA-F])*;
-FLOAT_LITERAL : Digits ('.' Digits Exponent? | Exponent);
-
-// `"a {x} b {y} c"` is a head, x, `}`, a middle, y, `}` and a tail.
-STRING_LITERAL : '"' StringText '"';
-STRING_HEAD : '"' StringText '{' -> pushMode(IN_STRING), pushMode(DEFAULT_MODE);
-
-OPEN_BRACE : '{' -> pushMode(DEFAULT_MODE);
-CLOSE_BRACE : '}' -> popMode;
-OPEN_PAREN : '(';
-CLOSE_PAREN : ')';
-OPEN_BRACKET : '[';
-CLOSE_BRACKET : ']';
-SEMICOLON : ';';
-COMMA : ',';
-DOT : '.';
-DOTS : '..';
-COLON : ':';
-COLONS : '::';
-QUESTION : '?';
-
-OR : '||';
-AND : '&&';
-BAR : '|';
-CARET : '^';
-AMPERSAND : '&';
-EQUAL : '==';
-NOT_EQUAL : '!=';
-LESS : '<';
-LESS_EQUAL : '<=';
-// `>>` is two of these, since it may close two map types.
-GREATER : '>';
-GREATER_EQUAL : '>=';
-SHIFT_LEFT : '<<';
-PLUS : '+';
-MINUS : '-';
-STAR : '*';
-SLASH : '/';
-MODULO : '%';
-BANG : '!';
-TILDE : '~';
-
-ASSIGN : '=';
-PLUS_ASSIGN : '+=';
-MINUS_ASSIGN : '-=';
-OTHER_ASSIGN : ([*/%&|^] | '<<' | '>>') '=';
-INCREMENT : '++';
-DECREMENT : '--';
-
-LINE_COMMENT : '//' ~[\r\n]* -> channel(HIDDEN);
-BLOCK_COMMENT : '/*' .*? ('*/' | EOF) -> channel(HIDDEN);
-// With the spaces that arrive unseen in text pasted from a web page.
-WHITESPACE : [ \t\r\n\f\u00a0\u202f\ufeff]+ -> skip;
-
-// What is not PbML, in pieces that make for one good message each.
-UNCLOSED_STRING : '"' StringText '\\'?;
-FOREIGN_STRING
-    : '\'' ~['\r\n]* '\''
-    | '`' ~[`\r\n]* '`'
-    | [\u201c-\u201e] (~["\u201c-\u201e\r\n]* ["\u201c-\u201e])?
-    | [\u2018\u2019] (~['\u2018\u2019\r\n]* ['\u2018\u2019])?
-    ;
-FOREIGN_OPERATOR : '===' | '!==' | '~=' | '<>' | '**' | '->' | '=>' | ':=' | '>>>=' | '...';
-HASH_COMMENT : '#' ~[\r\n]*;
-BAD_NUMBER : Digits ('.' Digits)? [a-zA-Z_] [a-zA-Z0-9_]*;
-STRAY : .;
-
-fragment Digits : [0-9] ('_'* [0-9])*;
-fragment Exponent : [eE] [+-]? [0-9]+;
-fragment StringText : (~["{\\\r\n] | '\\u{' [0-9a-zA-Z]* '}'? | '\\' ~[\r\n])*;
-
-mode IN_STRING;
-
-STRING_MIDDLE : StringText '{' -> pushMode(DEFAULT_MODE);
-STRING_TAIL : StringText '"' -> popMode;
-UNCLOSED_TAIL : StringText (~["{\\] | '\\');

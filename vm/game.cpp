@@ -100,6 +100,7 @@ struct Game::Parts {
 };
 
 Game::Game(const Image& image, const GameOptions& options) : account_(std::make_shared<memory::Account>()) {
+  PBML_ASSERT(!image.linked().options.constantsOnly, "A game's image has all its code.");
   const auto charged = chargeMemory();
   parts_ = std::make_unique<Parts>(image, options);
 }

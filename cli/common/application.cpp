@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <new>
 
@@ -75,7 +77,13 @@ int runApplication(const Application& application, int argc, const char* const* 
   keepFreedMemory();
   // A write past the file size limit then fails with an error, instead of killing the process.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  return static_cast<int>(runGuarded(application, {argv + std::min(argc, 1), argv + argc}));
+  const auto status = static_cast<int>(runGuarded(application, {argv + std::min(argc, 1), argv + argc}));
+#ifndef PBML_WORKS_AT_EXIT
+  // Taking the parser's tables apart would add a tenth to a short command's time.
+  static_cast<void>(std::fflush(nullptr));
+  std::_Exit(status);
+#endif
+  return status;
 }
 
 }  // namespace pbml::cli

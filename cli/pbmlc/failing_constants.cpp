@@ -11,8 +11,9 @@ namespace pbml::cli {
 std::optional<Diagnostic> findFailingConstant(const Compilation& compilation) {
   constexpr int64_t kStepsWorthWaitingFor = 1'000'000;
   try {
-    const vm::Image image(std::make_shared<const Program>(lower::lowerWorld(*compilation.model)),
-                          {.natives = stdlib::natives(), .limits = {.steps = kStepsWorthWaitingFor}});
+    const vm::Image image(
+        std::make_shared<const Program>(lower::lowerWorld(*compilation.model)),
+        {.natives = stdlib::natives(), .limits = {.steps = kStepsWorthWaitingFor}, .constantsOnly = true});
     return std::nullopt;
   } catch (const vm::BadOption& bad) {
     const sema::Model& model = *compilation.model;

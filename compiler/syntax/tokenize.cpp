@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -81,9 +82,19 @@ class CachingSimulator final : public antlr4::atn::LexerATNSimulator {
   std::array<Step, 4096> steps_;
 };
 
+size_t typeOfWord(std::string_view word) {
+  static const auto kTypes = [] {
+    std::unordered_map<std::string_view, size_t> types;
+    for (size_t type = PbmlLexer::AS; type <= PbmlLexer::WHEN; ++type) types.emplace(nameOfTokenType(type), type);
+    return types;
+  }();
+  const auto found = kTypes.find(word);
+  return found == kTypes.end() ? size_t{PbmlLexer::IDENTIFIER} : found->second;
+}
+
 TokenKind kindOfToken(size_t type) {
   if (type >= PbmlLexer::AS && type <= PbmlLexer::WORLD) return TokenKind::Reserved;
-  if (type >= PbmlLexer::ADD && type <= PbmlLexer::IDENTIFIER) return TokenKind::Name;
+  if (type == PbmlLexer::IDENTIFIER || (type >= PbmlLexer::ADD && type <= PbmlLexer::WHEN)) return TokenKind::Name;
   if (type >= PbmlLexer::OPEN_BRACE && type <= PbmlLexer::DECREMENT) return TokenKind::Symbol;
   switch (type) {
     case PbmlLexer::INT_LITERAL:
@@ -101,8 +112,12 @@ TokenKind kindOfToken(size_t type) {
 /// Runs the generated lexer, and adds what a grammar cannot say: a string ends on its line.
 class Tokenizer final : public PbmlLexer {
  public:
-  Tokenizer(Utf8Stream& stream, std::string_view text) : PbmlLexer(&stream), stream_(stream), text_(text) {
-    setInterpreter(new CachingSimulator(this, *getInterpreter<antlr4::atn::LexerATNSimulator>()));
+  Tokenizer(Utf8Stream& stream, std::string_view text)
+      : PbmlLexer(&stream),
+        stream_(stream),
+        text_(text),
+        simulator_(new CachingSimulator(this, *getInterpreter<antlr4::atn::LexerATNSimulator>())) {
+    setInterpreter(simulator_);
   }
 
   Lexed run(size_t from) && {
@@ -127,9 +142,10 @@ class Tokenizer final : public PbmlLexer {
  private:
   void readToken() {
     const size_t begin = stream_.index();
-    const size_t matched = getInterpreter<antlr4::atn::LexerATNSimulator>()->match(&stream_, mode);
+    size_t matched = simulator_->match(&stream_, mode);
     if (matched == WHITESPACE) return;
     Token next = place(begin, stream_.index());
+    if (matched == IDENTIFIER) matched = typeOfWord(next.text);
     next.type = static_cast<uint8_t>(matched);
     next.kind = kindOfToken(matched);
     if (next.kind == TokenKind::Comment) {
@@ -215,6 +231,8 @@ class Tokenizer final : public PbmlLexer {
 
   Utf8Stream& stream_;
   std::string_view text_;
+  /// The lexer owns it.
+  CachingSimulator* simulator_;
   Lexed lexed_;
   uint32_t line_ = 0;
   uint16_t indent_ = 0;

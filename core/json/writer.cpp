@@ -63,8 +63,10 @@ void JsonWriter::newLine(size_t depth) {
 
 /// Nearly all strings are plain ASCII and stand as they are. The library escapes the others.
 void JsonWriter::quote(std::string_view string) {
-  const auto isPlain = [](unsigned char byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; };
-  if (std::ranges::all_of(string, isPlain)) {
+  unsigned char special = 0;
+  for (const unsigned char byte : string)
+    special |= static_cast<unsigned char>(byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\');
+  if (special == 0) {
     text_ += '"';
     text_ += string;
     text_ += '"';

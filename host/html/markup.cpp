@@ -17,14 +17,6 @@ std::string_view entityFor(char letter) {
 }
 
 void appendWithEntities(std::string& html, std::string_view text) {
-  unsigned char special = 0;
-  for (const char letter : text)
-    special |=
-        static_cast<unsigned char>(letter == '&' || letter == '<' || letter == '>' || letter == '"' || letter == '\'');
-  if (special == 0) {
-    html += text;
-    return;
-  }
   size_t copied = 0;
   for (size_t index = 0; index < text.size(); ++index) {
     const std::string_view entity = entityFor(text[index]);
@@ -39,11 +31,21 @@ void appendWithEntities(std::string& html, std::string_view text) {
 
 std::string_view insertionOf(const Markup& markup) { return markup.html(); }
 
-std::string insertionOf(std::string_view text) { return escape(text).take(); }
+bool needsNoEscape(std::string_view text) {
+  unsigned char special = 0;
+  for (const unsigned char letter : text) {
+    special |= static_cast<unsigned char>(letter < ' ' || letter > '~' || letter == '&' || letter == '<' ||
+                                          letter == '>' || letter == '"' || letter == '\'');
+  }
+  return special == 0;
+}
 
 void Markup::addText(std::string_view text) {
-  if (isPrintableAscii(text)) return appendWithEntities(html_, text);
-  appendWithEntities(html_, escapeLinesForTerminal(text));
+  if (needsNoEscape(text)) {
+    html_ += text;
+  } else {
+    appendWithEntities(html_, escapeLinesForTerminal(text));
+  }
 }
 
 Markup escape(std::string_view text) {
@@ -54,17 +56,18 @@ Markup escape(std::string_view text) {
 
 Markup element(Tags tag, std::string_view style, const Markup& content) {
   if (content.empty()) return {};
-  if (style.empty()) return markup("<{0}>{1}</{0}>", tag.html, content);
-  return markup(R"(<{0} class="{1}">{2}</{0}>)", tag.html, style, content);
+  return (style.empty() ? Markup() + "<" + tag + ">" : markup(R"(<{} class="{}">)", tag.html, style)) + content + "</" +
+         tag + ">";
 }
 
 Markup titledPart(std::string_view title, const Markup& content, std::string_view part) {
   if (content.empty()) return {};
-  return markup("<section data-part=\"{}\">\n{}\n{}\n</section>\n", part, element("h2", "", escape(title)), content);
+  return markup("<section data-part=\"{}\">\n{}\n", part, element("h2", "", escape(title))) + content +
+         "\n</section>\n";
 }
 
 Markup foldout(const Markup& summary, const Markup& content, bool open) {
-  return markup("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "", summary, content);
+  return markup("<details{}><summary>{}</summary>\n", open ? " open" : "", summary) + content + "</details>\n";
 }
 
 }  // namespace pbml::html

@@ -19,9 +19,17 @@ struct Tags {
   std::string_view html;
 };
 
+/// Text that is escaped as it is formatted.
+struct TextToEscape {
+  std::string_view text;
+};
+
+/// Whether text stands in a page as it is.
+bool needsNoEscape(std::string_view text);
+
 /// What stands in a pattern for an argument: markup and numbers as they are, and text escaped.
 std::string_view insertionOf(const Markup& markup);
-std::string insertionOf(std::string_view text);
+inline TextToEscape insertionOf(std::string_view text) { return {text}; }
 template <typename Number>
 requires(std::is_arithmetic_v<Number> && sizeof(Number) > 1) Number insertionOf(Number number) { return number; }
 
@@ -50,7 +58,9 @@ class Markup {
   /// Appends a pattern of `fmt::format`, and escapes each argument that is text.
   template <typename... Arguments>
   void add(Pattern<Arguments...> pattern, const Arguments&... arguments) {
-    fmt::format_to(std::back_inserter(html_), pattern, insertionOf(arguments)...);
+    fmt::memory_buffer piece;
+    fmt::format_to(std::back_inserter(piece), pattern, insertionOf(arguments)...);
+    html_.append(piece.data(), piece.size());
   }
 
   bool empty() const { return html_.empty(); }
@@ -87,3 +97,11 @@ Markup titledPart(std::string_view title, const Markup& content, std::string_vie
 Markup foldout(const Markup& summary, const Markup& content, bool open);
 
 }  // namespace pbml::html
+
+template <>
+struct fmt::formatter<pbml::html::TextToEscape> : formatter<std::string_view> {
+  format_context::iterator format(pbml::html::TextToEscape value, format_context& context) const {
+    if (pbml::html::needsNoEscape(value.text)) return formatter<std::string_view>::format(value.text, context);
+    return formatter<std::string_view>::format(pbml::html::escape(value.text).html(), context);
+  }
+};

@@ -80,7 +80,7 @@ std::string Database::snapshot(int64_t entry) const {
   const std::optional<std::string> content =
       baseContent ? decompress(storedSnapshot(entry), *baseContent) : std::nullopt;
   if (!content) throw snapshot::BadState("it does not fit the earlier state from which it is stored");
-  snapshot::Writer writer;
+  snapshot::Writer writer(snapshot::Writer::Aim::Quick);
   writer.raw(*content);
   return writer.finish();
 }

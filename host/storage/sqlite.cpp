@@ -34,10 +34,23 @@ const char* neverNull(std::string_view bytes) { return bytes.empty() ? "" : byte
 Statement::Statement(const Connection& connection, std::string_view sql)
     : connection_(connection), statement_(nullptr, sqlite3_finalize) {
   connection.refuseIfTransactionIsLost();
+  auto idle = connection.idleStatements_.find(sql);
+  if (idle == connection.idleStatements_.end())
+    idle = connection.idleStatements_.try_emplace(std::string(sql), nullptr, sqlite3_finalize).first;
+  idlePlace_ = &idle->second;
+  statement_ = std::move(*idlePlace_);
+  if (statement_) return;
   sqlite3_stmt* prepared = nullptr;
   connection.check(
       sqlite3_prepare_v2(connection.handle_.get(), sql.data(), static_cast<int>(sql.size()), &prepared, nullptr));
   statement_.reset(prepared);
+}
+
+Statement::~Statement() {
+  if (!statement_) return;
+  sqlite3_reset(statement_.get());
+  sqlite3_clear_bindings(statement_.get());
+  *idlePlace_ = std::move(statement_);
 }
 
 void Statement::bind(int index, int64_t number) {
@@ -84,7 +97,7 @@ std::vector<std::string> Statement::allTexts() {
 }
 
 Connection::Connection(const std::filesystem::path& file, std::filesystem::path shownPath, Pages pages)
-    : path_(std::move(shownPath)), handle_(nullptr, sqlite3_close) {
+    : path_(std::move(shownPath)), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* opened = nullptr;
   // An absolute path cannot be mistaken for a `file:` URI.
   const int status = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened, SQLITE_OPEN_READWRITE,

@@ -4,6 +4,7 @@
 #include <exception>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ struct sqlite3_stmt;
 namespace pbml::storage {
 
 class Connection;
+using CompiledStatement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
 /// Binds as a blob, where a string binds as text.
 struct Blob {
@@ -27,6 +29,9 @@ struct Blob {
 class Statement {
  public:
   Statement(const Connection& connection, std::string_view sql);
+  Statement(Statement&&) = default;
+  /// Gives the compiled statement back to the connection.
+  ~Statement();
 
   void bind(int index, int64_t number);
   void bind(int index, std::string_view text);
@@ -47,7 +52,8 @@ class Statement {
 
  private:
   const Connection& connection_;
-  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+  CompiledStatement statement_;
+  CompiledStatement* idlePlace_ = nullptr;
 };
 
 class Connection {
@@ -101,6 +107,8 @@ class Connection {
 
   std::filesystem::path path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  /// By their text, which has no values in it. Compiling a statement takes longer than running most.
+  mutable std::map<std::string, CompiledStatement, std::less<>> idleStatements_;
   /// Whether a `Transaction` is open.
   mutable bool isHeld_ = false;
   /// The failure at which SQLite rolled that back by itself. Any later statement would take effect at once, so each

@@ -14,6 +14,7 @@ from .examples import examples_suite
 from .explain import explain_suite
 from .generated import generated_suite, write_program
 from .language import codes_suite, language_suite
+from .lockstep import lockstep_suite
 from .programs import ROOT
 from .suite import Suite, run_suite
 from .world import MODES
@@ -29,7 +30,8 @@ def run_cli_tests(names: Sequence[str]) -> bool:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(prog="tests/run", description="Runs the tests that drive the built programs.")
-    parser.add_argument("suite", choices=["language", "codes", "docs", "examples", "explain", "generated", "cli"])
+    parser.add_argument("suite", choices=["language", "codes", "docs", "examples", "explain", "generated", "lockstep",
+                                          "cli"])
     parser.add_argument("only", nargs="*", help="files or folders; for cli, modules, classes or tests")
     parser.add_argument("--bin", metavar="DIR", help="the folder that holds pbml and pbmlc")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="tests to run at once")
@@ -57,6 +59,7 @@ def main() -> bool:
         "examples": lambda: examples_suite(paths),
         "explain": explain_suite,
         "generated": lambda: generated_suite(options.seed, options.count),
+        "lockstep": lambda: lockstep_suite(options.seed, options.count),
     }
     return run_suite(suites[options.suite](), options.jobs)
 

@@ -136,7 +136,7 @@ Slot readSumOfAdditions(Machine& machine, ColumnId column, Ref object) {
     for (const ColumnId* lists : plan.ofAncestors) {
       if (lists[type] != kNone) addListed(lists[type], anchor);
     }
-    anchor = valueOf(machine.linked.layout[type].column(kParentField), anchor);
+    anchor = valueOf(machine.linked.parentColumns[type], anchor);
   }
   for (const ColumnId list : plan.ofWorld) addListed(list, machine.linked.layout.worldRef());
   for (const ColumnId list : plan.ofTarget) addListed(list, object);

@@ -38,6 +38,8 @@ struct ImageOptions {
   Compiling compiling = Compiling::WhatIsHot;
   /// Whether it also tells the observer of each call.
   bool steppable = false;
+  /// Stops once the constants are computed, to find whether that fails. No game can run on such an image.
+  bool constantsOnly = false;
 };
 
 /// A program made ready to run: its constants computed, its objects laid out and its code threaded. It never changes.

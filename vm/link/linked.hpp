@@ -38,6 +38,9 @@ struct Linked {
   std::vector<MemberPlan> members;
   std::vector<ColumnPlan> columns;
   std::vector<ClassPlan> classes;
+  /// By class: the columns of the parent and of the inherited owner.
+  std::vector<ColumnId> parentColumns;
+  std::vector<ColumnId> ownerColumns;
   std::vector<StepPlan> steps;
   std::vector<LanePlan> lanes;
   /// Those of derived states, and from `firstExpansion` on those that stand for effects.

@@ -157,6 +157,10 @@ void planFields(Linked& linked, ClassId type) {
 }  // namespace
 
 void planClasses(Linked& linked) {
+  for (ClassId type = 0; type < linked.program.classes.size(); ++type) {
+    linked.parentColumns.push_back(linked.layout[type].column(kParentField));
+    linked.ownerColumns.push_back(linked.layout[type].effectiveOwner);
+  }
   const Program& program = linked.program;
   const std::vector<MemberNames> names = indexMemberNames(program);
   for (const MemberRef& member : program.members) linked.members.push_back(resolveMember(linked, names, member));

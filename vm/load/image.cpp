@@ -141,6 +141,7 @@ Image::Image(std::shared_ptr<const Program> program, const ImageOptions& options
   loader.computeConstants();
 
   rankLayers(*linked_);
+  if (options.constantsOnly) return;
   computeInitialValues(*linked_);
   makeStepNames(*linked_);
   loader.threadAll();

@@ -28,6 +28,10 @@ void unwind(const Op* call, Slot* frame, Machine& machine) noexcept { machine.un
 
 void destroyCell(Slot cell) noexcept { destroyLocal(cell); }
 
+int64_t isLive(const Machine& machine, Ref object) noexcept {
+  return static_cast<int64_t>(machine.world.isLive(object));
+}
+
 const Slot* findValue(Slot map, Slot key) noexcept {
   const MapEntry* const entry = findEntryInline(map, key);
   return entry == nullptr ? nullptr : &entry->value;
@@ -51,6 +55,8 @@ int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept {
 
 template int64_t tryAddToValue<false>(Slot, Slot, Slot) noexcept;
 template int64_t tryAddToValue<true>(Slot, Slot, Slot) noexcept;
+
+void eraseFromOwnMap(Slot map, Slot key) noexcept { eraseKey(map, key); }
 
 int64_t areSameText(Slot one, Slot other) noexcept { return static_cast<int64_t>(asText(one) == asText(other)); }
 

@@ -17,11 +17,14 @@ void failOutOfSteps(const Op* op, Slot* frame, Machine& machine) noexcept;
 void unwind(const Op* call, Slot* frame, Machine& machine) noexcept;
 
 void destroyCell(Slot cell) noexcept;
+int64_t isLive(const Machine& machine, Ref object) noexcept;
 /// Null if the key is missing.
 const Slot* findValue(Slot map, Slot key) noexcept;
 /// Adds to a value of a map, if that needs no copy, no room and no new string key, and says whether it did.
 template <bool StringKeys>
 int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept;
+/// The map must have one holder.
+void eraseFromOwnMap(Slot map, Slot key) noexcept;
 int64_t areSameText(Slot one, Slot other) noexcept;
 
 }  // namespace pbml::vm::native

@@ -142,6 +142,7 @@ void sortIfWorthwhile(MapCell* map) {
 }
 
 void reindex(MapCell* map) {
+  map->hashShift = static_cast<uint64_t>(std::countl_zero(bucketMask(map)));
   uint32_t* const buckets = map->buckets();
   std::memset(buckets, 0, sizeof(uint32_t) * MapCell::kBucketsPerEntry * map->capacity);
   for (uint32_t position = 0; position < map->size; ++position) {

@@ -20,6 +20,8 @@ struct MapCell : Cell {
 
   /// How many insertions and erasures have disturbed the order.
   uint64_t disorder;
+  /// A key's first bucket is its hash of 32 bits shifted right by this.
+  uint64_t hashShift;
 
   MapEntry* entries() { return reinterpret_cast<MapEntry*>(this + 1); }
   uint32_t* buckets() { return reinterpret_cast<uint32_t*>(entries() + capacity); }

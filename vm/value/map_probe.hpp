@@ -9,12 +9,12 @@ namespace pbml::vm {
 
 inline uint32_t bucketMask(const MapCell* map) { return MapCell::kBucketsPerEntry * map->capacity - 1; }
 
-/// The hash's top bits, as many as the mask has.
-inline uint32_t bucketOfHash(const MapCell* map, uint32_t hash) { return hash >> std::countl_zero(bucketMask(map)); }
+inline uint32_t bucketOfHash(const MapCell* map, uint32_t hash) { return hash >> map->hashShift; }
+
+inline constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
 
 template <bool StringKeys>
 uint32_t homeBucket(const MapCell* map, Slot key) {
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const auto bits = static_cast<uint64_t>(key);
   return bucketOfHash(
       map, StringKeys ? hashString(key) : static_cast<uint32_t>(((bits ^ (bits >> 32U)) * kGoldenRatio) >> 32U));

@@ -22,6 +22,14 @@ struct EffectIndexLinks {
 /// amounts are the reader's business.
 class EffectIndex : NotCopied<EffectIndexLinks> {
  public:
+  /// Two slots of an anchor's list.
+  struct Listing {
+    Slot source;
+    Slot planBits;
+
+    const EffectPlan* plan() const { return std::bit_cast<const EffectPlan*>(planBits); }
+  };
+
   EffectIndex(const Linked& linked, World& world, Triggers& triggers) : NotCopied(linked, world, triggers) {}
 
   void observe(Observer* observer) { observer_ = observer; }
@@ -102,14 +110,6 @@ class EffectIndex : NotCopied<EffectIndexLinks> {
   }
 
  private:
-  /// Two slots of an anchor's list.
-  struct Listing {
-    Slot source;
-    Slot planBits;
-
-    const EffectPlan* plan() const { return std::bit_cast<const EffectPlan*>(planBits); }
-  };
-
   static std::span<Listing> listingsOf(Slot list) {
     const std::span<Slot> slots = itemsOf(list);
     return {reinterpret_cast<Listing*>(slots.data()), slots.size() / 2};

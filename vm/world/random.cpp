@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sodium.h>
+#include <bit>
 
 namespace pbml::vm {
 
@@ -11,10 +12,10 @@ RandomStream::RandomStream(const Seed& seed, const Program& program, const Progr
   [[maybe_unused]] static const int kInitialised = sodium_init();
 
   fmt::basic_memory_buffer<uint8_t, 128> identity;
-  for (const int64_t number :
-       {progress.turn, progress.round, progress.wave, name.objectId, static_cast<int64_t>(name.ordinal)}) {
-    for (int shift = 0; shift < 64; shift += 8) identity.push_back(static_cast<uint8_t>(number >> shift));
-  }
+  static_assert(std::endian::native == std::endian::little, "The numbers are hashed with their lowest bytes first.");
+  const std::array<int64_t, 5> numbers = {progress.turn, progress.round, progress.wave, name.objectId,
+                                          static_cast<int64_t>(name.ordinal)};
+  identity.append(std::bit_cast<std::array<uint8_t, sizeof numbers>>(numbers));
   if (progress.step != kNone) identity.append(program.steps[progress.step].name);
   identity.push_back(0);
   identity.append(name.member);

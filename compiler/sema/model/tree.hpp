@@ -60,9 +60,10 @@ void forEachNode(const Node& node, const Visit& visit) {
 
 template <typename Test>
 bool anyNode(const Node& node, const Test& test) {
-  bool found = false;
-  forEachNode(node, [&](const Node& each) { found = found || test(each); });
-  return found;
+  for (const Node* child : node.children) {
+    if (anyNode(*child, test)) return true;
+  }
+  return test(node);
 }
 
 /// Whether two trees are the same code, wherever they were written.

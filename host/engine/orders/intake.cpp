@@ -171,6 +171,7 @@ void OrderIntake::setStops(std::string_view names) {
 }
 
 std::vector<OrderRecord> OrderIntake::finish(bool isFirstBatch) {
+  if (firstNew_ == 0 && standing_.empty()) return {};
   // The orders that the rules have met before keep their numbers, and then those that the player has just numbered.
   constexpr size_t kEarlierBatch = 0;
   constexpr size_t kThisBatch = 1;

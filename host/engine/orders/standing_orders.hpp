@@ -25,6 +25,8 @@ class StandingOrders {
   /// Takes what follows `cancel`.
   void cancel(std::string_view what);
 
+  bool empty() const { return records_.empty(); }
+
   /// Calls `visit(record, stands, isNew)` for each, oldest first.
   template <typename Visit>
   void finish(Visit visit) {

@@ -59,6 +59,9 @@ Vocabulary::Vocabulary(const Program& program) : program_(program) {
       if (!questions_.find(question.name)) questions_.add(question.name);
     }
   }
+  for (const HookInfo& row : kHooks)
+    hooks_.at(static_cast<size_t>(row.hook)) =
+        program.classes[row.owner == "World" ? kWorldClass : kPlayerClass].findHook(row.hook);
   hasAliases_ = calls(program, Native::gameAlias);
   countsMissedTurns_ = calls(program, Native::gameMissedTurns);
   hasPlainSight_ =
@@ -93,9 +96,8 @@ void Vocabulary::addRoutes(ClassId type) {
 }
 
 const Method* Vocabulary::hook(Hook hook) const {
-  const std::string_view owner = info(hook).owner;
-  PBML_ASSERT(owner == "World" || owner == "Player", "The host calls only the hooks of the world and the players.");
-  return program_.classes[owner == "World" ? kWorldClass : kPlayerClass].findHook(hook);
+  PBML_ASSERT(!info(hook).owner.empty(), "The host calls only the hooks of the world and the players.");
+  return hooks_.at(static_cast<size_t>(hook));
 }
 
 const Verb* Vocabulary::findVerb(std::string_view word) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <algorithm>
+#include <array>
 #include "core/library/hooks.hpp"
 #include "core/program/program.hpp"
 #include "core/text/typed_text.hpp"
@@ -99,6 +100,8 @@ class Vocabulary {
   void addRoutes(ClassId type);
 
   const Program& program_;
+  /// By `Hook`, which begins with `None`.
+  std::array<const Method*, kHooks.size() + 1> hooks_{};
   bool hasPriority_ = false;
   bool hasStepCommands_ = false;
   bool hasAliases_ = false;

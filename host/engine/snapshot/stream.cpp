@@ -37,9 +37,10 @@ Number headerField(std::string_view snapshot, size_t offset) {
 
 uint64_t checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
-Writer::Writer() : compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx), buffer_(kBlockBytes), output_(kMagic) {
+Writer::Writer(Aim aim) : compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx), buffer_(kBlockBytes), output_(kMagic) {
   if (!compressor_) throw std::bad_alloc();
-  ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, kCompressionLevel);
+  ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel,
+                         aim == Aim::Small ? kCompressionLevel : ZSTD_minCLevel());
   output_.resize(kHeaderBytes);
 }
 

@@ -22,7 +22,10 @@ uint64_t checksum(std::string_view bytes);
 
 class Writer {
  public:
-  Writer();
+  /// Bytes that are to be read again at once are not worth making small.
+  enum class Aim : uint8_t { Small, Quick };
+
+  explicit Writer(Aim aim = Aim::Small);
 
   void count(uint64_t number) {
     if (buffer_.size() - used_ < kMaxNumberBytes) flush();

@@ -5,37 +5,6 @@
 #include "vm/native/x86/emitter.hpp"
 
 namespace pbml::vm::native {
-namespace {
-
-std::optional<asmjit::InstId> floatInstructionFor(ir::Operation operation) {
-  switch (operation) {
-    case ir::Operation::FloatAdd: return x86::Inst::kIdAddsd;
-    case ir::Operation::FloatSubtract: return x86::Inst::kIdSubsd;
-    case ir::Operation::FloatMultiply: return x86::Inst::kIdMulsd;
-    case ir::Operation::FloatDivide: return x86::Inst::kIdDivsd;
-    default: return std::nullopt;
-  }
-}
-
-/// How many of the float operators at the front need only their last result checked. What is not finite stays so in a
-/// sum, a product or a dividend, so it is enough that every other result is a temporary which goes into one of those.
-size_t lengthOfChain(const ir::Code& code, std::span<const ir::Instruction> instructions) {
-  constexpr size_t kLongest = 16;
-  size_t length = 0;
-  std::vector<ir::SlotId> unchecked;
-  for (size_t index = 0; index < std::min(instructions.size(), kLongest); ++index) {
-    const ir::Instruction& link = instructions[index];
-    if (!floatInstructionFor(link.operation)) break;
-    if (link.inputs[0].isSlot()) std::erase(unchecked, link.inputs[0].slot);
-    if (link.inputs[1].isSlot() && !link.is(ir::Operation::FloatDivide)) std::erase(unchecked, link.inputs[1].slot);
-    if (unchecked.empty()) length = index + 1;
-    if (!code.isTemporary(link.result) || code.slots[link.result].isJoin) break;
-    unchecked.push_back(link.result);
-  }
-  return length;
-}
-
-}  // namespace
 
 void Emitter::emitIntOperator(asmjit::InstId instruction, bool mayOverflow) {
   // The inputs stay as they are until the result is known to be good, since a failure needs them.
@@ -113,38 +82,6 @@ void Emitter::emitNegation() {
   cc_.jo(failure());
   if (now().is(Operation::IntAbs)) cc_.cmovs(result, value);
   define(now().result, result);
-}
-
-size_t Emitter::emitFloatChain(Instructions instructions) {
-  const size_t length = lengthOfChain(site_.in->code, instructions);
-  if (length == 0) return 0;
-  chain_ = instructions.first(length);
-  x86::Xmm result;
-  for (const ir::Instruction& link : chain_) {
-    result = &link == &chain_.back() ? cc_.newXmm() : registerOf(*site_.in, link.result).as<x86::Xmm>();
-    move(result, valueOf(link.inputs[0]));
-    const asmjit::Operand right = link.inputs[1].isConstant()
-                                      ? cc_.newInt64Const(asmjit::ConstPoolScope::kLocal, link.inputs[1].bits)
-                                      : valueOf(link.inputs[1]);
-    cc_.emit(floatInstructionFor(link.operation).value(), result, right);
-  }
-  // This is `arithmetic::isFinite`.
-  const x86::Gp bits = cc_.newInt64();
-  cc_.movq(bits, result);
-  cc_.add(bits, bits);
-  cc_.cmp(bits, cc_.newUInt64Const(asmjit::ConstPoolScope::kLocal, uint64_t{0x7ff} << 53U));
-  cc_.jae(failure());
-  define(chain_.back().result, result);
-  return length;
-}
-
-void Emitter::emitSquareRoot() {
-  const x86::Xmm root = cc_.newXmm();
-  move(root, real(input(0)));
-  cc_.ucomisd(root, cc_.newDoubleConst(asmjit::ConstPoolScope::kLocal, 0));
-  cc_.jb(failure());
-  cc_.sqrtsd(root, root);
-  define(now().result, root);
 }
 
 void Emitter::emitIntToFloat() {

@@ -40,7 +40,9 @@ void Emitter::emitLoop(bool isEntry, int32_t firstItemOffset, int slotsPerItem) 
 
 void Emitter::emitReturn() {
   Activation& activation = *site_.in;
-  if (now().is(Operation::ReturnValue) && activation.depth > 0) {
+  if (now().is(Operation::ReturnValue) && activation.result.isValid()) {
+    move(activation.result, valueOf(input(0)));
+  } else if (now().is(Operation::ReturnValue) && activation.depth > 0) {
     define(*activation.caller.in, activation.caller.instruction->result, valueOf(input(0)));
   } else if (now().is(Operation::ReturnValue)) {
     move(x86::qword_ptr(frame_), integer(input(0)));
@@ -82,27 +84,41 @@ void Emitter::emitMethodCall() {
   cc_.bind(done);
 }
 
-bool Emitter::isWorthInlining(const Routine& callee) const {
-  constexpr size_t kLargestCallee = 24;
+bool Emitter::hasRoomToInline() const {
   constexpr size_t kLargestCaller = 300;
   constexpr int64_t kDeepest = 3;
-  return callee.opsOfInstructions.size() <= kLargestCallee && instructionsEmitted_ <= kLargestCaller &&
-         site_.in->depth < kDeepest && callee.frameSize <= Stack::kSmallFrame;
+  return instructionsEmitted_ <= kLargestCaller && site_.in->depth < kDeepest;
 }
 
-void Emitter::emitCall(const Routine& callee) {
-  const Site site = site_;
-  const Label refusal = failure();
-  Activation& caller = *site.in;
-  const auto offset = static_cast<uint32_t>(site.op->extra);
-  cc_.cmp(inMachine(model_.depthLeft), caller.depth);
+bool Emitter::isWorthInlining(const Routine& callee) const {
+  constexpr size_t kLargestCallee = 24;
+  return callee.opsOfInstructions.size() <= kLargestCallee && callee.frameSize <= Stack::kSmallFrame &&
+         hasRoomToInline();
+}
+
+void Emitter::admitCall(const Label& refusal) {
+  cc_.cmp(inMachine(model_.depthLeft), site_.in->depth);
   cc_.je(refusal);
   cc_.sub(budget_, 1);
   cc_.js(aside([this, refusal] {
     cc_.inc(budget_);
     cc_.jmp(refusal);
   }));
+}
 
+void Emitter::emitInLine(Activation& callee) {
+  const Label ofCaller = failure_;
+  emitBody(callee, 0);
+  site_ = callee.caller;
+  chain_ = {site_.instruction, 1};
+  failure_ = ofCaller;
+}
+
+void Emitter::emitCall(const Routine& callee) {
+  const Site site = site_;
+  Activation& caller = *site.in;
+  const auto offset = static_cast<uint32_t>(site.op->extra);
+  admitCall(failure());
   if (isWorthInlining(callee)) {
     Activation& inlined = activate(callee, caller.base + offset, site);
     for (ir::SlotId index = 0; index < now().inputs.size(); ++index) {
@@ -111,18 +127,13 @@ void Emitter::emitCall(const Routine& callee) {
       isInPlace ? move(registerOf(inlined, index), valueOf(input(index)))
                 : define(inlined, index, valueOf(input(index)));
     }
-    emitBody(inlined, 0);
-    site_ = site;
-    chain_ = {site.instruction, 1};
-    failure_ = refusal;
-    return;
+    return emitInLine(inlined);
   }
 
   spillInputs(site);
   const x86::Gp routine = address(&callee);
   const x86::Gp entry = cc_.newInt64();
-  const auto offsetOfEntry = reinterpret_cast<const char*>(&callee.run) - reinterpret_cast<const char*>(&callee);
-  cc_.mov(entry, x86::qword_ptr(routine, static_cast<int32_t>(offsetOfEntry)));
+  cc_.mov(entry, x86::qword_ptr(routine, offsetIn(callee, callee.run)));
   cc_.sub(inMachine(model_.depthLeft), caller.depth + 1);
   cc_.mov(budget_, call(entry, {routine, frameOf(caller, offset), machine_, budget_}));
   cc_.add(inMachine(model_.depthLeft), caller.depth + 1);

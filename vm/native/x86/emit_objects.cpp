@@ -12,14 +12,23 @@ x86::Gp Emitter::classOf(const x86::Gp& object) {
   return type;
 }
 
+x86::Mem Emitter::cellByClass(const ColumnId* columns, ClassId firstClass, const x86::Gp& object, const x86::Gp& row) {
+  const x86::Gp column = classOf(object);
+  const x86::Gp table = address(columns);
+  cc_.mov(column.r32(), x86::dword_ptr(table, column, 2, -static_cast<int32_t>(firstClass * sizeof(ColumnId))));
+  cc_.mov(column, x86::qword_ptr(columns_, column, 3));
+  return x86::qword_ptr(column, row, 3);
+}
+
 void Emitter::emitLoadMember() {
   const MemberPlan& plan = linked_.members[now().first];
   const x86::Gp row = rowOf(input(0).slot);
-  const x86::Gp column = classOf(integer(input(0)));
-  const x86::Gp table = address(plan.columns.data());
-  cc_.mov(column.r32(), x86::dword_ptr(table, column, 2, -static_cast<int32_t>(plan.firstClass * sizeof(ColumnId))));
-  cc_.mov(column, x86::qword_ptr(columns_, column, 3));
-  define(now().result, x86::qword_ptr(column, row, 3));
+  define(now().result, cellByClass(plan.columns.data(), plan.firstClass, integer(input(0)), row));
+}
+
+void Emitter::emitLoadOwner() {
+  const x86::Gp row = rowOf(input(0).slot);
+  define(now().result, cellByClass(linked_.ownerColumns.data(), 0, integer(input(0)), row));
 }
 
 void Emitter::emitCast() {

@@ -230,7 +230,7 @@ void Emitter::emitExits(Activation& activation) {
 size_t Emitter::emitNext(Instructions instructions) {
   failure_.reset();
   chain_ = instructions.first(1);
-  if (const size_t chained = emitFloatChain(instructions); chained != 0) return chained;
+  if (const size_t length = emitFloatRun(instructions); length != 0) return length;
   emitInstruction();
   return 1;
 }
@@ -262,7 +262,6 @@ void Emitter::emitInstruction() {
     case Operation::IntNegate:
     case Operation::IntAbs: return emitNegation();
     case Operation::IntToFloat: return emitIntToFloat();
-    case Operation::SquareRoot: return emitSquareRoot();
     case Operation::CountIf: return emitCountIf();
 
     case Operation::ListItem: return read(Kind::Item, input(1).slot);
@@ -274,6 +273,7 @@ void Emitter::emitInstruction() {
     case Operation::MapValue:
     case Operation::MapContains: return emitMapValue();
     case Operation::AddToMapValue: return emitAddToMapValue();
+    case Operation::CallMutator: return emitMutator();
     case Operation::ValueEqual:
       if (input(1).type != kStringType) return interpretOp();
       return define(now().result, call(areSameText, {integer(input(0)), integer(input(1))}));
@@ -299,15 +299,15 @@ void Emitter::emitInstruction() {
 
     case Operation::LoadColumn: return read(Kind::Attribute, now().second);
     case Operation::LoadMember: return emitLoadMember();
+    case Operation::LoadOwner: return emitLoadOwner();
+    case Operation::LoadStat: return emitLoadStat();
     case Operation::As: return emitCast();
     case Operation::WriteToLane: return emitWriteToLane();
     case Operation::Vote: return emitVote();
     case Operation::Round: {
       const x86::Gp progress = cc_.newInt64();
       cc_.mov(progress, inMachine(model_.progress));
-      const auto offset =
-          reinterpret_cast<const char*>(&model_.progress->round) - reinterpret_cast<const char*>(model_.progress);
-      return define(now().result, x86::qword_ptr(progress, static_cast<int32_t>(offset)));
+      return define(now().result, x86::qword_ptr(progress, offsetIn(*model_.progress, model_.progress->round)));
     }
     default: return interpretOp();
   }

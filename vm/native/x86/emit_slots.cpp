@@ -97,8 +97,7 @@ x86::Gp Emitter::rowOf(ir::SlotId object) {
   return rows_[object] = row;
 }
 
-x86::Mem Emitter::cellOf(ColumnId column, ir::SlotId object) {
-  const x86::Gp row = rowOf(object);
+x86::Mem Emitter::cellOf(ColumnId column, const x86::Gp& row) {
   const x86::Gp values = cc_.newInt64();
   cc_.mov(values, x86::qword_ptr(columns_, static_cast<int32_t>(column * sizeof(Slot*))));
   return x86::qword_ptr(values, row, 3);
@@ -116,7 +115,7 @@ x86::Mem Emitter::itemOf(ir::SlotId list, ir::SlotId index, const Label& otherwi
 }
 
 x86::Mem Emitter::locate(const ir::Input& read) {
-  if (read.kind == ir::Input::Kind::Attribute) return cellOf(read.part, read.slot);
+  if (read.kind == ir::Input::Kind::Attribute) return cellOf(read.part, rowOf(read.slot));
   if (read.kind == ir::Input::Kind::Item) return itemOf(read.slot, read.part, failure());
   PBML_ASSERT(read.kind == ir::Input::Kind::Field, "Only a fused read lies in memory.");
   return x86::qword_ptr(slot(read.slot), static_cast<int32_t>(sizeof(Cell) + read.part * sizeof(Slot)));

@@ -79,30 +79,4 @@ void Emitter::emitStore() {
   cc_.bind(done);
 }
 
-void Emitter::emitMapValue() {
-  const x86::Gp found = call(findValue, {integer(input(0)), integer(input(1))});
-  cc_.test(found, found);
-  if (now().is(Operation::MapContains)) return define(now().result, truthOf(x86::CondCode::kNE));
-  const Label done = cc_.newLabel();
-  // The zero value of any other type is 0, as is `found` then.
-  if (program_.types[program_.types[input(0).type].element].kind == TypeKind::Struct) {
-    cc_.jz(rareCase(done));
-    define(now().result, x86::qword_ptr(found));
-    return void(cc_.bind(done));
-  }
-  cc_.jz(done);
-  cc_.mov(found, x86::qword_ptr(found));
-  cc_.bind(done);
-  define(now().result, found);
-}
-
-void Emitter::emitAddToMapValue() {
-  const x86::Gp isDone = call(input(0).type == kStringType ? tryAddToValue<true> : tryAddToValue<false>,
-                              {slot(now().changed), integer(input(0)), integer(input(1))});
-  const Label done = cc_.newLabel();
-  cc_.test(isDone, isDone);
-  cc_.jz(rareCase(done));
-  cc_.bind(done);
-}
-
 }  // namespace pbml::vm::native

@@ -16,6 +16,11 @@ namespace pbml::vm::native {
 namespace x86 = asmjit::x86;
 using asmjit::Label;
 
+/// Stands in for `offsetof`, which takes only the plainest types.
+int32_t offsetIn(const auto& whole, const auto& part) {
+  return static_cast<int32_t>(reinterpret_cast<const char*>(&part) - reinterpret_cast<const char*>(&whole));
+}
+
 /// Turns a routine's IR into x86-64, with a virtual register for each slot.
 ///
 /// Only the common case of an instruction is compiled. For a rare one, and for any that is not worth compiling, the
@@ -61,6 +66,8 @@ class Emitter {
     /// It has been unwound.
     Label failed = {};
     x86::Gp selfRow = {};
+    /// If this is set, a call's result goes here and not to the caller's instruction.
+    x86::Gp result = {};
   };
 
   // emit_routine.cpp
@@ -93,7 +100,7 @@ class Emitter {
   /// The memory that a fused read reads, once it is checked.
   x86::Mem locate(const ir::Input& read);
   x86::Gp rowOf(ir::SlotId object);
-  x86::Mem cellOf(ColumnId column, ir::SlotId object);
+  x86::Mem cellOf(ColumnId column, const x86::Gp& row);
   x86::Mem itemOf(ir::SlotId list, ir::SlotId index, const Label& otherwise);
   void move(const asmjit::Operand& to, const asmjit::Operand& from);
   void define(Activation& activation, ir::SlotId id, const asmjit::Operand& value);
@@ -101,8 +108,7 @@ class Emitter {
   asmjit::Operand valueOf(const ir::Input& value);
   template <typename Member>
   x86::Mem inMachine(const Member& member) const {
-    const auto offset = reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&model_);
-    return x86::ptr(machine_, static_cast<int32_t>(offset), sizeof(Member));  // NOLINT(bugprone-sizeof-expression)
+    return x86::ptr(machine_, offsetIn(model_, member), sizeof(Member));  // NOLINT(bugprone-sizeof-expression)
   }
 
   // emit_fallbacks.cpp
@@ -132,12 +138,15 @@ class Emitter {
   x86::Gp quotientByConstant(const x86::Gp& dividend, int64_t divisor);
   void emitExtremum();
   void emitNegation();
-  size_t emitFloatChain(Instructions instructions);
-  void emitSquareRoot();
   void emitIntToFloat();
   x86::CondCode compare(Operation comparison);
   x86::Gp truthOf(x86::CondCode condition);
   void emitCountIf();
+
+  // emit_floats.cpp
+  /// Gives how many of the instructions it has compiled, which may be none.
+  size_t emitFloatRun(Instructions instructions);
+  void requireFinite(const x86::Xmm& number);
 
   // emit_control.cpp
   Label target() const { return site_.in->blocks[now().target]; }
@@ -146,7 +155,12 @@ class Emitter {
   void emitLoop(bool isEntry, int32_t firstItemOffset, int slotsPerItem);
   void emitReturn();
   void emitMethodCall();
+  /// Spends a step on a call, or goes there if it cannot be made.
+  void admitCall(const Label& refusal);
   void emitCall(const Routine& callee);
+  /// Compiles the callee here, and comes back to the present instruction.
+  void emitInLine(Activation& callee);
+  bool hasRoomToInline() const;
   bool isWorthInlining(const Routine& callee) const;
 
   // emit_values.cpp
@@ -155,12 +169,30 @@ class Emitter {
   void emitSize();
   void requireSoleHolder(const x86::Gp& cell, const Label& otherwise);
   void emitStore();
+
+  // emit_maps.cpp
+  /// Gives the key's entry if the first bucket has it. The map must not be the slot 0.
+  x86::Gp entryAtHome(const x86::Gp& map, const x86::Gp& key, bool isString, const Label& missing,
+                      const Label& undecided);
   void emitMapValue();
   void emitAddToMapValue();
+  void emitMutator();
+
+  // emit_stats.cpp
+  struct StatSum;
+  bool isWorthSumming(const ColumnPlan& stat) const;
+  void emitLoadStat();
+  void addEffect(const StatSum& sum, const EffectPlan& plan, const asmjit::Operand& source);
+  void addListed(const StatSum& sum, const Channel& channel, const x86::Mem& list);
+  void addLocalEffects(const StatSum& sum, const x86::Gp& row);
+  void addThoseOfAncestors(const StatSum& sum);
 
   // emit_objects.cpp
   x86::Gp classOf(const x86::Gp& object);
+  /// `columns` is by class, from `firstClass` on.
+  x86::Mem cellByClass(const ColumnId* columns, ClassId firstClass, const x86::Gp& object, const x86::Gp& row);
   void emitLoadMember();
+  void emitLoadOwner();
   void emitCast();
   void emitWriteToLane();
   void emitVote();
