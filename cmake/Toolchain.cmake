@@ -20,6 +20,10 @@ if(PBML_SANITIZE)
   add_compile_options(-fsanitize=${PBML_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PBML_SANITIZE})
   add_compile_definitions(PBML_SANITIZER)
+  if(PBML_SANITIZE MATCHES fuzzer)
+    # Tracing each comparison of numbers costs a fifth of the time, and the readers compare texts, which is still traced.
+    add_compile_options(-fno-sanitize-coverage=trace-cmp)
+  endif()
   if(PBML_SANITIZE MATCHES thread)
     # ThreadSanitizer cannot see how an uninstrumented oneTBB synchronises, so code must use plain threads then.
     add_compile_definitions(PBML_THREAD_SANITIZER)

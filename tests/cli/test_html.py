@@ -193,6 +193,19 @@ class HtmlTest(ProgramTest):
         self.assertEqual(len({dot.get("fill") for dot in legend.iter("circle")}), 15)
         self.assertNotIn("bob", "".join(legend.itertext()))
 
+    def test_a_player_keeps_their_colour_when_another_comes_into_sight(self):
+        self.start("""class Player { boolean visibleTo(Player _other) { return Game::turn() > 0; } }
+                      class Flag { public int x, y; }
+                      class World { enter { new Flag { owner: Game::players()[1] }; } }""")
+
+        def colour():
+            page = self.pbml("report", "game", "bob", "--format", "html").stdout
+            return re.search(r'Report for <svg.*?fill="(#\w+)"', page)[1]
+
+        alone = colour()
+        self.turn()
+        self.assertEqual(colour(), alone)
+
     def test_a_worlds_picture_lies_under_its_map_unless_it_could_run(self):
         frame = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100">\n{}</svg>'
         self.write("world/0.map.svg", frame.format('<rect width="9" height="9"/>'))

@@ -58,6 +58,19 @@ class CompilerLimitTest(LimitTest):
 
         self.check_source_edge(256, source)
 
+    def test_clauses_of_a_comprehension(self):
+        self.check_source_edge(8, lambda count: in_set_up(
+            f"print([1 {' '.join(f'for _n{n} in 0..1' for n in range(count))}]);"))
+        self.check_source_edge(8, lambda count: in_set_up(
+            f"print([n for n in 0..2 order by {', '.join('n' * count)}]);"))
+
+    def test_bytes_of_a_picture(self):
+        def attempt(size):
+            self.write("w/0.map.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"/>'.ljust(size))
+            return self.check("")
+
+        self.check_edge(MIB, attempt, 1, "limit of 1 MiB")
+
     def test_inherited_members(self):
         def source(members):
             many = f"behavior Many {{ public int {', '.join(f'a{number}' for number in range(1000))}; }}\n"
@@ -164,3 +177,85 @@ class OrderLimitTest(LimitTest):
         self.assertEqual(self.orders_run(f"say {'é' * 1000}\n"), 1)
         self.assertEqual(self.orders_run(f"say {'é' * 1001}\n"), 0)
         self.assertIn("longer than the limit", self.messages)
+
+
+class PlayLimitTest(LimitTest):
+    def report(self, source, *arguments):
+        return self.capped("pbml", "run", self.world("w", source), "--player", "ann", "--report", "ann", *arguments)
+
+    def check_report_edge(self, limit, source, message):
+        """A view that fails costs only its report, so the status stays 0."""
+        self.assertNotIn(message, self.report(source(limit)).require_status(0).stderr)
+        self.assertIn(message, self.report(source(limit + 1)).require_status(0).stderr)
+
+    def test_players_of_a_test(self):
+        self.check_edge(1000, lambda count: self.capped(
+            "pbml", "test", self.world("w", f'test "crowd" (players: {count}) {{ }}')), 1, "0 to 1000 players")
+
+    def test_replacements_in_a_chain(self):
+        self.check_edge(999, lambda count: self.report(f"""
+            event Knock();
+            class Door {{ on Knock() instead {{ emit Knock(); }} }}
+            class World {{ enter {{ for (_n in 0..{count}) new Door {{}}; }} knock() handles MAIN {{ emit Knock(); }} }}
+            """, "--max-waves", "5000"), 3, "chain of 1000")
+
+    def test_depth_of_sections(self):
+        self.check_report_edge(20, lambda depth: f"""class Player {{ view Section[] report() {{
+            Section[] inner;
+            for (_n in 0..{depth}) inner = [Section {{ heading: "more", lines: ["text"], sections: inner }}];
+            return inner;
+        }} }}""", "nest more than 20 deep")
+
+    def test_bytes_of_sections(self):
+        self.check_report_edge(63, lambda count: f"""class Player {{ view Section[] report() {{
+            var line = "x";
+            for (_n in 0..20) line = line + line;
+            return [Section {{ lines: List::filled({count}, line) }}];
+        }} }}""", "limit of 64 MiB")
+
+    def test_bytes_of_rewritten_orders(self):
+        self.write("orders/1/ann.txt", "go")
+
+        def attempt(count):
+            return self.report(f"""class Player {{ OrderLine[] rewriteOrders(string[] _lines) {{
+                var reason = "x";
+                for (_n in 0..20) reason = reason + reason;
+                return List::filled({count}, OrderLine {{ refusal: reason }});
+            }} }}""", "--orders", "orders").require_status(0).stderr
+
+        self.assertNotIn("16 MiB", attempt(15))
+        self.assertIn("16 MiB", attempt(16))
+
+    def test_playouts(self):
+        world = self.world("w", "class Player {}")
+        self.check_edge(10_000_000, lambda count: self.capped(
+            "pbml", "run", world, "--bot", "ann", "--strategy", f"search:{count}"), 2, "1 to 10000000")
+
+
+class EngineLimitTest(LimitTest):
+    START = json.dumps({"op": "start", "players": ["ann"]})
+
+    def answers(self, lines, source="class Player {}"):
+        result = call("pbml", "engine", self.world("w", source), cwd=self.folder, launcher=CAPPED,
+                      stdin="\n".join(lines))
+        return [json.loads(line) for line in result.require_status(0).stdout.splitlines()]
+
+    def test_bytes_of_a_request(self):
+        answers = self.answers([self.START.ljust(4 * MIB), self.START.ljust(4 * MIB + 1), self.START])
+        self.assertEqual([answer["ok"] for answer in answers], [True, False, True])
+
+    def test_players(self):
+        answers = self.answers(json.dumps({"op": "start", "players": [f"p{number}" for number in range(count)]})
+                               for count in (10_000, 10_001))
+        self.assertEqual([answer["ok"] for answer in answers], [True, False])
+
+    def test_games(self):
+        answers = self.answers([self.START] * 100_001)
+        self.assertEqual(answers[-2]["game"], 100_000)
+        self.assertIn("drop some", answers[-1]["error"])
+
+    def test_legal_orders(self):
+        for count, is_complete in [(100_000, True), (100_001, False)]:
+            legal = self.answers([self.START, json.dumps({"op": "legal", "game": 1, "player": "ann"})],
+                                 f"class Player {{ command pick(int _n in 0..{count}) handles MAIN {{ }} }}")[1]
+            self.assertEqual((len(legal["orders"]), legal["complete"]), (100_000, is_complete))

@@ -80,10 +80,12 @@ class DeskTest(ServerTest):
 
         self.assertEqual(write("hello"), 409)
         self.pbml("config", "game", "--messages", "ON")
-        self.assertEqual([write("é" * 2000, "BOB", "k"), write("é" * 2000, "BOB", "k"), write("hi", "all")], [200] * 3)
+        self.assertEqual([write("é" * 2000, "BOB", "k"), write("é" * 2000, "BOB", "k"), write("hi", "all", "k" * 64)],
+                         [200] * 3)
         self.assertEqual([write("é" * 2001), write(" \n"), write("x", "dee"), write("x", ""),
                           write(self.tokens["ann"])],
                          [409] * 5)
+        self.assertEqual(write("hi", key="k" * 65), 409)
         seen = {name: [(each["number"], each["to"]) for each in self.get(name, "/api/messages").json()["messages"]]
                 for name in ("bob", "cy")}
         self.assertEqual(seen, {"bob": [(1, ["bob"]), (2, [])], "cy": [(1, [])]})

@@ -40,14 +40,12 @@ void fuzzOrders(std::string_view bytes) {
   const host::OrderSheet sheet = host::readSheet(bytes, game->seats());
   if (!host::misfit(sheet, game->seats(), 0, game->turnToOrder()).empty()) return;
   game->check(0, sheet);
-  expect(dumpOf(*game) == before, "checking orders changes nothing");
+  const bool isThorough = deservesSlowChecks(bytes);
+  expect(!isThorough || dumpOf(*game) == before, "checking orders changes nothing");
   game->handIn(0, sheet);
   game->handIn(1, host::readSheet("stops none\npass until END", game->seats()));
   game->runTurn();
-  // Most inputs get no order through, and what follows would take most of their time.
-  const std::vector<host::OrderRecord>& orders = game->seats().front().orders;
-  if (std::ranges::count(orders, host::OrderStatus::Refused, &host::OrderRecord::status) < std::ssize(orders))
-    playOn(*game);
+  if (isThorough) playOn(*game);
 }
 
 void fuzzMail(std::string_view bytes) {

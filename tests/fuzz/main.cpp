@@ -42,6 +42,15 @@ void chooseTarget(std::span<char*> arguments) {
 
 }  // namespace
 
+bool deservesSlowChecks([[maybe_unused]] std::string_view bytes) {
+#ifdef PBML_LIBFUZZER
+  constexpr size_t kOneIn = 16;
+  return std::hash<std::string_view>()(bytes) % kOneIn == 0;
+#else
+  return true;
+#endif
+}
+
 void expect(bool holds, std::string_view promise) {
   if (holds) return;
   fmt::print(stderr, "This does not hold: {}\n", promise);

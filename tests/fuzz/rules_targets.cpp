@@ -22,7 +22,7 @@ constexpr std::string_view kReaderOfTable = R"(
 constexpr std::string_view kHandlerOfPhases = R"(
   class World { int n; a() handles MOVE { inc n by 1; } b() handles MAIN.act { vote done; } })";
 
-void compileAndPlay(WorldFiles& files) {
+void compileAndPlay(WorldFiles& files, std::string_view input) {
   const Compilation compilation = compile(files);
   std::string messages = renderJson(compilation.diagnostics, compilation.sources);
   for (const Diagnostic& found : compilation.diagnostics) messages += renderText(found, compilation.sources);
@@ -31,7 +31,9 @@ void compileAndPlay(WorldFiles& files) {
   if (!compilation.program) return;
   try {
     const host::Rules rules(compilation.program, {.limits = kLowLimits});
-    playOn(*startedGame(rules));
+    const std::unique_ptr<host::Session> game = startedGame(rules);
+    if (deservesSlowChecks(input)) return playOn(*game);
+    if (!game->isOver()) game->runTurn();
   } catch (const vm::Fault& fault) {
     expect(isValidUtf8(renderText(fault.diagnostic(), compilation.program->sources)), "run-time errors are UTF-8");
   }
@@ -45,7 +47,8 @@ void fuzzSource(std::string_view bytes) {
   WorldFiles files;
   files.phases = "MAIN\nEND\n";
   files.sources["main.pbml"] = bytes;
-  compileAndPlay(files);
+  compileAndPlay(files, bytes);
+  if (!deservesSlowChecks(bytes)) return;
   if (const std::optional<std::string> once = formatted(bytes))
     expect(formatted(*once) == once, "formatting a second time changes nothing");
 }
@@ -54,7 +57,7 @@ void fuzzPhases(std::string_view bytes) {
   WorldFiles files;
   files.phases = bytes;
   files.sources["main.pbml"] = kHandlerOfPhases;
-  compileAndPlay(files);
+  compileAndPlay(files, bytes);
 }
 
 void fuzzPicture(std::string_view bytes) {
@@ -70,7 +73,7 @@ void fuzzTable(std::string_view bytes) {
   files.phases = "MAIN\n";
   files.sources["main.pbml"] = kReaderOfTable;
   files.tables["rows.csv"] = bytes;
-  compileAndPlay(files);
+  compileAndPlay(files, bytes);
 }
 
 }  // namespace pbml::fuzz

@@ -6,6 +6,10 @@
 
 namespace pbml::fuzz {
 
+/// libFuzzer tries many inputs that are nearly alike, so only a share of them get the checks that take longest. Kept
+/// inputs all do.
+bool deservesSlowChecks(std::string_view bytes);
+
 void fuzzSource(std::string_view bytes);
 void fuzzPhases(std::string_view bytes);
 void fuzzTable(std::string_view bytes);

@@ -26,31 +26,63 @@ void Emitter::emitShift(asmjit::InstId instruction) {
   define(now().result, result);
 }
 
-// This is Granlund and Montgomery's division by multiplying, which is exact for every dividend.
+namespace {
+
+/// Granlund and Montgomery's division by multiplying and shifting, which is exact for every dividend.
+struct Reciprocal {
+  explicit Reciprocal(int64_t divisor)
+      : shift(static_cast<int>(std::bit_width(static_cast<uint64_t>(divisor - 1))) - 1),
+        factor(static_cast<Slot>((Wide{1} << (64 + shift)) / divisor + 1)) {}
+
+  int shift;
+  Slot factor;
+};
+
+}  // namespace
+
 x86::Gp Emitter::quotientByConstant(const x86::Gp& dividend, int64_t divisor) {
-  const auto bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(divisor - 1)));
-  const x86::Gp low = constant(static_cast<Slot>((Wide{1} << (63 + bits)) / divisor + 1));
+  const Reciprocal reciprocal(divisor);
+  const x86::Gp low = constant(reciprocal.factor);
   const x86::Gp quotient = cc_.newInt64();
   cc_.imul(quotient, low, dividend);
   cc_.add(quotient, dividend);
-  cc_.sar(quotient, bits - 1);
+  cc_.sar(quotient, reciprocal.shift);
   const x86::Gp sign = copyOf(dividend);
   cc_.sar(sign, 63);
   cc_.sub(quotient, sign);
   return quotient;
 }
 
+// The dividend of a remainder is seldom negative, and any other needs no correction for its sign.
+void Emitter::emitRemainderByConstant(const x86::Gp& dividend, int64_t divisor) {
+  const x86::Gp remainder = copyOf(dividend);
+  const Label done = cc_.newLabel();
+  const auto subtractMultiple = [=, this](const x86::Gp& quotient) {
+    const asmjit::Operand factor = integerOperand(input(1));
+    cc_.emit(x86::Inst::kIdImul, quotient, factor);
+    cc_.sub(remainder, quotient);
+  };
+  cc_.test(remainder, remainder);
+  cc_.js(aside([=, this] {
+    subtractMultiple(quotientByConstant(remainder, divisor));
+    cc_.jmp(done);
+  }));
+  const Reciprocal reciprocal(divisor);
+  const x86::Gp low = constant(reciprocal.factor);
+  const x86::Gp quotient = cc_.newInt64();
+  cc_.mul(quotient, low, remainder);
+  cc_.shr(quotient, reciprocal.shift);
+  subtractMultiple(quotient);
+  cc_.bind(done);
+  define(now().result, remainder);
+}
+
 void Emitter::emitDivision() {
   const bool wantsQuotient = now().is(Operation::IntDivide);
   const x86::Gp dividend = integer(input(0));
   if (input(1).isConstant() && input(1).bits >= 2) {
-    const x86::Gp quotient = quotientByConstant(dividend, input(1).bits);
-    if (wantsQuotient) return define(now().result, quotient);
-    const x86::Gp remainder = copyOf(dividend);
-    const asmjit::Operand divisor = integerOperand(input(1));
-    cc_.emit(x86::Inst::kIdImul, quotient, divisor);
-    cc_.sub(remainder, quotient);
-    return define(now().result, remainder);
+    if (wantsQuotient) return define(now().result, quotientByConstant(dividend, input(1).bits));
+    return emitRemainderByConstant(dividend, input(1).bits);
   }
   const x86::Gp divisor = integer(input(1));
   const Label done = cc_.newLabel();

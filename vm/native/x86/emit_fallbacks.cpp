@@ -92,9 +92,13 @@ asmjit::FuncSignature Emitter::signatureOf(size_t parameters) {
 
 x86::Gp Emitter::call(const asmjit::Operand& function, std::initializer_list<asmjit::Operand> arguments) {
   const x86::Gp result = cc_.newInt64();
+  // A value that is ever tied to one register can have no other as its home, so a call is given copies.
+  std::vector<asmjit::Operand> copies;
+  for (const asmjit::Operand& argument : arguments)
+    copies.push_back(argument.isImm() ? argument : asmjit::Operand(copyOf(argument.as<x86::Gp>())));
   asmjit::InvokeNode* node = nullptr;
   if (cc_.invoke_(&node, function, signatureOf(arguments.size())) != asmjit::kErrorOk) return result;
-  for (size_t index = 0; const asmjit::Operand& argument : arguments) {
+  for (size_t index = 0; const asmjit::Operand& argument : copies) {
     argument.isImm() ? node->setArg(index, argument.as<asmjit::Imm>()) : node->setArg(index, argument.as<x86::Gp>());
     ++index;
   }

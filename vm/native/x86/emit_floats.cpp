@@ -64,6 +64,10 @@ size_t Emitter::emitFloatRun(Instructions instructions) {
     if (operand.isConstant()) return cc_.newInt64Const(asmjit::ConstPoolScope::kLocal, operand.bits);
     return operand.isSlot() && heldBack.contains(operand.slot) ? heldBack[operand.slot] : valueOf(operand);
   };
+  // Zero times a number is zero, and times anything else is not a number, so one test serves for the whole run.
+  const bool isChecked = std::ranges::count(needsCheck, true) != 0;
+  const x86::Xmm product = cc_.newXmm();
+  if (isChecked) cc_.xorps(product, product);
   for (size_t index = 0; index < run.size(); ++index) {
     const ir::Instruction& link = run[index];
     ir::forEachUse(link, [&](ir::SlotId id) { read.insert(id); });
@@ -76,20 +80,15 @@ size_t Emitter::emitFloatRun(Instructions instructions) {
     } else {
       move(result, cellOf(link.second, rowOf(link.inputs[0].slot)));
     }
-    if (needsCheck[index]) requireFinite(result);
+    if (needsCheck[index]) cc_.mulsd(product, result);
     if (isHeldBack) heldBack[link.result] = result;
+  }
+  if (isChecked) {
+    cc_.ucomisd(product, product);
+    cc_.jp(failure());
   }
   for (const auto& [id, value] : heldBack) define(id, value);
   return run.size();
-}
-
-// This is `arithmetic::isFinite`.
-void Emitter::requireFinite(const x86::Xmm& number) {
-  const x86::Gp bits = cc_.newInt64();
-  cc_.movq(bits, number);
-  cc_.add(bits, bits);
-  cc_.cmp(bits, cc_.newUInt64Const(asmjit::ConstPoolScope::kLocal, uint64_t{0x7ff} << 53U));
-  cc_.jae(failure());
 }
 
 }  // namespace pbml::vm::native

@@ -77,9 +77,13 @@ asmjit::FuncNode* Emitter::emit(const Job& job) {
 
   asmjit::FuncNode* const function = cc_.addFunc(signatureOf(4));
   if (function == nullptr) return nullptr;
-  const x86::Gp first = cc_.newInt64();
-  for (size_t index = 1; x86::Gp * parameter : {&frame_, &machine_, &budget_})
-    function->setArg(index++, *parameter = cc_.newInt64());
+  std::array<x86::Gp, 4> parameters;
+  for (size_t index = 0; index < parameters.size(); ++index)
+    function->setArg(index, parameters.at(index) = cc_.newInt64());
+  // These are copied for the reason that `call` gives.
+  frame_ = copyOf(parameters[1]);
+  machine_ = copyOf(parameters[2]);
+  budget_ = copyOf(parameters[3]);
   columns_ = cc_.newInt64();
   failedOp_ = cc_.newInt64();
   cc_.mov(columns_, inMachine(model_.columns));
@@ -87,12 +91,11 @@ asmjit::FuncNode* Emitter::emit(const Job& job) {
   isHandlerLoop_ = job.kind == Job::Kind::Handler;
   Activation& root = activate(job.routine, 0, {});
   if (isHandlerLoop_) {
-    function->setArg(0, first);
-    emitHandlerLoop(root, first);
+    emitHandlerLoop(root, copyOf(parameters[0]));
   } else {
     emitEntry(root, job.jump);
   }
-  cc_.ret(budget_);
+  cc_.ret(copyOf(budget_));
 
   for (; !asides_.empty(); asides_.pop_front()) asides_.front()();
   // A callee's exits lead to its caller's.

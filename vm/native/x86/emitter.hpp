@@ -136,6 +136,7 @@ class Emitter {
   void emitShift(asmjit::InstId instruction);
   void emitDivision();
   x86::Gp quotientByConstant(const x86::Gp& dividend, int64_t divisor);
+  void emitRemainderByConstant(const x86::Gp& dividend, int64_t divisor);
   void emitExtremum();
   void emitNegation();
   void emitIntToFloat();
@@ -146,7 +147,6 @@ class Emitter {
   // emit_floats.cpp
   /// Gives how many of the instructions it has compiled, which may be none.
   size_t emitFloatRun(Instructions instructions);
-  void requireFinite(const x86::Xmm& number);
 
   // emit_control.cpp
   Label target() const { return site_.in->blocks[now().target]; }
