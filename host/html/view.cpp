@@ -58,10 +58,11 @@ std::string colourNumber(size_t number) {
 
 View::View(const Report& report, const Sight* earlier, const Backdrop* backdrop)
     : report_(report), earlier_(earlier), backdrop_(backdrop) {
-  for (const int64_t id : report.seatedIds) {
+  for (size_t place = 0; const int64_t id : report.seatedIds) {
     const std::string_view own = ownColourOf(report.at(id));
-    // A colour goes by the id, from 1, so that it stays when another player comes into sight or leaves.
-    playerColours_[id] = own.empty() ? colourNumber(static_cast<size_t>(id - 1)) : own;
+    // A colour goes by the seat, so that it stays when another player comes into sight.
+    playerColours_[id] = own.empty() ? colourNumber(report.seats[place]) : own;
+    ++place;
   }
 }
 

@@ -143,7 +143,7 @@ class ChoiceTest(BotTest):
         self.assertIn("too many loop passes", result.stderr)
 
     def test_bad_strategies(self):
-        for flag, cause in [("ann=clever", "takes random"), ("search:0", "takes random"), ("random:5", "takes random"),
+        for flag, cause in [("ann=clever", "is random"), ("search:0", "is random"), ("random:5", "is random"),
                             ("cy=random", "`cy` is no bot"), ("me=search", "`me` is no bot")]:
             result = self.pbml("run", WORLDS / "noughts", "--player", "me", "--bot", "ann", "--strategy", flag,
                                status=2)

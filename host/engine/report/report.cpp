@@ -65,7 +65,9 @@ Report makeReport(Session& session, SeatId seat) {
   }
   for (SeatId other = 0; other < session.seats().size(); ++other) {
     const int64_t id = session.game().world().numberOf(session.player(other));
-    if (report.find(id) != nullptr) report.seatedIds.push_back(id);
+    if (report.find(id) == nullptr) continue;
+    report.seatedIds.push_back(id);
+    report.seats.push_back(other);
   }
   if (report.playing && !report.over) listSubjects(session.rules(), report);
   runReportViews(session, seat, report);

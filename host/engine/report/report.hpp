@@ -67,6 +67,8 @@ struct Report : Sight {
   int64_t playerId = 0;
   /// The players among the objects, in the order of their seats.
   std::vector<int64_t> seatedIds;
+  /// The seat of each of those.
+  std::vector<SeatId> seats;
   /// False once they have been removed.
   bool playing = true;
   bool over = false;

@@ -2,6 +2,7 @@
 
 #include "core/io/file.hpp"
 #include "host/engine/snapshot/snapshot.hpp"
+#include "host/engine/snapshot/stream.hpp"
 #include "host/storage/replay.hpp"
 #include "tests/unit/host/storage/fixtures.hpp"
 
@@ -26,7 +27,7 @@ TEST_F(StoredGameTest, TurnsSavedOneByOneEqualTurnsInMemory) {
     StoredGame game(folder);
     game.submit({orders, session.seats()[seat].name});
     game.runTurn();
-    ASSERT_TRUE(headSnapshot(game) == snapshot::save(session));
+    ASSERT_TRUE(snapshot::sameContent(headSnapshot(game), snapshot::save(session)));
   }
   StoredGame game(folder);
   for (const Entry& entry : game.database().entriesFromTurn(0)) {
@@ -62,7 +63,7 @@ TEST_F(StoredGameTest, UndoPutsBackTheOrdersOfEachRunOfATurnThatWaited) {
   int runs = 1;
   while (game.runTurn().hasMoreOrders) ++runs;
   EXPECT_EQ(runs, 5);
-  EXPECT_TRUE(headSnapshot(game) == finished);
+  EXPECT_TRUE(snapshot::sameContent(headSnapshot(game), finished));
 }
 
 TEST_F(StoredGameTest, AFileThatWasReadIsNeverReadAgainEvenIfItStays) {
