@@ -42,7 +42,7 @@ class Account : public vm::Console {
   void print(std::string_view text) override { text_ += text; }
 
   void play(const nlohmann::json& game, Handling handling) {
-    const vm::GameOptions options{.seed = host::seedFromText("7"), .console = this};
+    const vm::GameOptions options{.seed = host::seedFromText("7"), .limits = {}, .console = this};
     std::vector<host::Entrant> entrants = {{game.at("human").get<std::string>()}};
     host::Strategies strategies;
     for (const auto& bot : game.at("strategies").items()) {
