@@ -42,7 +42,8 @@ function without(text, taken) {
   const left = linesOf(taken);
   const isLeft = (/** @type {string} */ line) => {
     const index = left.indexOf(line.trim());
-    return index < 0 || !left.splice(index, 1);
+    if (index >= 0) left.splice(index, 1);
+    return index < 0;
   };
   return text.split("\n").filter(isLeft).join("\n").replace(/^\s+/, "");
 }

@@ -33,13 +33,22 @@ function arrow(from, to, style) {
 /** @type {(targets: Target[]) => Point[]} from the top left */
 const pointsOf = (targets) => targets.flatMap((target) => pointOf(target) ?? []).sort((one, other) => one.y - other.y || one.x - other.x);
 
+/** @type {(first: Point, last: Point, style: string) => SVGElement} points into a row or column from its edge */
+function arrowInto(first, last, style) {
+  const along = (/** @type {number} */ distance) => ({
+    x: first.x + (first.y === last.y ? distance : 0),
+    y: first.y + (first.x === last.x ? distance : 0),
+  });
+  return arrow(along(-36), along(20), style);
+}
+
 /** @type {(parts: Part[], style: string, caption: string) => SVGElement[]} */
 function drawOrder(parts, style, caption) {
   const stops = trace(parts).map(pointsOf).filter((points) => points.length > 0);
   const [first] = stops.at(-1) ?? [];
   const last = stops.at(-1)?.at(-1);
   if (!first || !last) return [];
-  if (first !== last) return [arrow({ x: first.x - (first.y === last.y ? 36 : 0), y: first.y - (first.x === last.x ? 36 : 0) }, { x: first.x + (first.y === last.y ? 20 : 0), y: first.y + (first.x === last.x ? 20 : 0) }, style)];
+  if (first !== last) return [arrowInto(first, last, style)];
   const path = stops.filter((points) => points.length === 1).flat();
   const drawn = path.slice(1).map((point, index) => arrow(path[index] ?? point, point, path.length > 2 && index === 0 && parts[1]?.object ? `${style} faint` : style));
   const start = path[0] ?? first;

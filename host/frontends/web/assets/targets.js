@@ -109,12 +109,12 @@ export function tappedIn({ target, clientX, clientY }) {
   const exact = target.closest("[data-id], [data-x]");
   if (exact instanceof HTMLElement || exact instanceof SVGElement) return exact;
   const map = target.closest("svg.map");
-  const matrix = map instanceof SVGSVGElement ? map.getBoundingClientRect() : null;
-  if (!(map instanceof SVGSVGElement) || !matrix) return null;
-  const scale = matrix.width / map.viewBox.baseVal.width;
+  if (!(map instanceof SVGSVGElement)) return null;
+  const box = map.getBoundingClientRect();
+  const scale = box.width / map.viewBox.baseVal.width;
   const away = (/** @type {Target} */ place) => {
     const { x, y } = pointOf(place) ?? { x: 0, y: 0 };
-    return Math.hypot(matrix.left + x * scale - clientX, matrix.top + y * scale - clientY);
+    return Math.hypot(box.left + x * scale - clientX, box.top + y * scale - clientY);
   };
   return places.filter((place) => away(place) < REACH_PX).sort((one, other) => away(one) - away(other))[0] ?? null;
 }
