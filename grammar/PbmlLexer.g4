@@ -7,7 +7,8 @@ lexer grammar PbmlLexer;
 tokens { ELSE_BEFORE_IF }
 
 // This stands for [\p{L}_] [\p{L}\p{M}\p{Nd}_]*. ANTLR takes 4 ms to load those sets, so beyond ASCII compiler/syntax
-// shows the lexer each letter as U+00AA, and each mark or digit as U+0300.
+// shows the lexer each letter as U+00AA, and each mark or digit as U+0300. A rule that tells other ASCII letters or
+// digits apart than those below do must be added to `kAsciiStandIns` there.
 IDENTIFIER : [a-zA-Z_\u00aa] [a-zA-Z0-9_\u00aa\u0300]*;
 
 INT_LITERAL : Digits | '0' [xX] [0-9a-fA-F] ('_'* [0-9a-fA-F])*;
@@ -88,7 +89,7 @@ STRING_TAIL : StringText '"' -> popMode;
 UNCLOSED_TAIL : StringText (~["{\\] | '\\');
 
 // No rule enters this mode: compiler/syntax looks each IDENTIFIER up among these words. Beside IDENTIFIER they would
-// give the lexer a state for each of their prefixes, and building those took a fifth of a small world's check.
+// give the lexer a state for each of their prefixes, and each of those takes time to build.
 mode WORDS;
 
 // Reserved words.

@@ -23,6 +23,18 @@ char32_t standInFor(char32_t character) {
   return kind == CharacterKind::Letter ? U'\u00aa' : kind == CharacterKind::MarkOrDigit ? U'\u0300' : character;
 }
 
+/// Of the ASCII letters and digits that the grammar treats alike, the lexer is shown only one, since it works out its
+/// step from each state for each character that it meets there.
+constexpr auto kAsciiStandIns = [] {
+  std::array<char, 0x80> standIns{};
+  for (size_t code = 0; code < standIns.size(); ++code) standIns.at(code) = static_cast<char>(code);
+  for (const std::string_view alike :
+       {"123456789", "abcdfABCDF", "eE", "xX", "ghijklmnopqrstvwyzGHIJKLMNOPQRSTUVWYZ"}) {
+    for (const char letter : alike) standIns.at(static_cast<size_t>(letter)) = alike.front();
+  }
+  return standIns;
+}();
+
 /// Feeds the lexer code points but counts in bytes, so that its positions need no conversion and the text no copy.
 class Utf8Stream final : public antlr4::CharStream {
  public:
@@ -35,7 +47,8 @@ class Utf8Stream final : public antlr4::CharStream {
   /// The lexer only ever looks at the next character.
   size_t LA(ssize_t /*distance*/) override {
     if (position_ >= limit_) return EOF;
-    return isAscii() ? static_cast<size_t>(text_[position_]) : standInFor(codePointAt(text_, position_).value);
+    if (!isAscii()) return standInFor(codePointAt(text_, position_).value);
+    return static_cast<size_t>(kAsciiStandIns[static_cast<unsigned char>(text_[position_])]);
   }
   ssize_t mark() override { return -1; }
   void release(ssize_t /*marker*/) override {}

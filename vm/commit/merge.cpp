@@ -50,7 +50,7 @@ std::optional<CommitFailure> Merge::mergeAll(Journals journals, bool undoable) {
   resolveGotos();
   std::optional<CommitFailure> failure = mergeLanes(undoable);
   if (!failure) failure = mergeDeepWrites(undoable);
-  transitions_.clear();
+  if (!transitions_.lanesInUse.empty()) transitions_.clear();
   return failure;
 }
 

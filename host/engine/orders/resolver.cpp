@@ -167,6 +167,7 @@ Resolver::Targets Resolver::targetsOfPlayer(const Verb& verb) {
     return targetsAmong({{&player, 1}, {}}, verb);
   }
   Targets found;
+  found.reserve(routes.size());
   for (const Route& route : routes) found.push_back({route.command, sender_.alone, {}});
   return found;
 }

@@ -33,6 +33,7 @@ void WordList::add(const std::string& word) {
 }
 
 std::optional<size_t> WordList::find(std::string_view word) const {
+  if (byKey_.empty()) return std::nullopt;
   const auto matches = byKey_.equal_range(keyOf(word));
   if (matches.first == matches.second) return std::nullopt;
   const auto exact =
