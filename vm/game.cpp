@@ -37,12 +37,11 @@ struct Game::Parts {
   auto play(Work work) {
     try {
       try {
-        return work();
+        return wave.abandonIfThrows(work);
       } catch (const std::bad_alloc&) {
         throw memory::machineIsFull();
       }
     } catch (Fault& fault) {
-      wave.flushOutput();
       fault.diagnostic().notes.push_back({{}, when()});
       throw;
     }
@@ -163,13 +162,13 @@ void Game::setUp(std::span<const std::string> playerNames) {
 
 bool Game::runTurn(OrderSource& orderSource, StepId stopBefore) {
   const auto charged = chargeMemory();
-  if (parts_->state.testDriver != nullptr) return parts_->turn.run(orderSource, stopBefore);
-  return parts_->play([&] { return parts_->turn.run(orderSource, stopBefore); });
+  const auto run = [&] { return parts_->turn.run(orderSource, stopBefore); };
+  return parts_->state.testDriver == nullptr ? parts_->play(run) : parts_->wave.abandonIfThrows(run);
 }
 
 void Game::runPhase(PhaseId phase, OrderSource& orderSource) {
   const auto charged = chargeMemory();
-  parts_->turn.runOnePhase(phase, orderSource);
+  parts_->wave.abandonIfThrows([&] { parts_->turn.runOnePhase(phase, orderSource); });
 }
 
 Ref Game::join(std::string_view name) {

@@ -21,7 +21,7 @@ void Journal::write(LaneId id, Ref object, uint32_t site, Slot value, uint64_t a
 }
 
 Slot Journal::hold(Slot cell) {
-  if (cell != 0) (asCell(cell)->frozen() ? borrowed_ : counted_).push(cell);
+  if (cell != 0) cells_.push(cell);
   return retain(cell);
 }
 
@@ -31,8 +31,7 @@ void Journal::mark(Mark& into) const {
   into.deepWrites = deepWrites.size();
   into.stateWrites = stateWrites.size();
   into.operands = operands.size();
-  into.counted = counted_.size();
-  into.borrowed = borrowed_.size();
+  into.cells = cells_.size();
   into.destroyed = destroyed.size();
   into.emissions = emissions.size();
   into.requests = requests.size();
@@ -52,10 +51,8 @@ void Journal::truncate(const Mark& mark) {
     }
   }
   lanesInUse.resize(mark.lanes.size());
-  std::for_each(counted_.begin() + mark.counted, counted_.end(), frozen_ ? drop : release);
-  if (frozen_) std::for_each(borrowed_.begin() + mark.borrowed, borrowed_.end(), drop);
-  counted_.truncate(mark.counted);
-  borrowed_.truncate(mark.borrowed);
+  std::for_each(cells_.begin() + mark.cells, cells_.end(), frozen_ ? drop : release);
+  cells_.truncate(mark.cells);
   deepWrites.truncate(mark.deepWrites);
   stateWrites.truncate(mark.stateWrites);
   operands.truncate(mark.operands);
@@ -66,9 +63,7 @@ void Journal::truncate(const Mark& mark) {
 }
 
 void Journal::freezeCells() {
-  if (std::exchange(frozen_, true)) return;
-  std::ranges::for_each(counted_, freeze);
-  std::ranges::for_each(borrowed_, freeze);
+  if (!std::exchange(frozen_, true)) std::for_each(cells_.begin(), cells_.end(), freeze);
 }
 
 void Journal::clear() {

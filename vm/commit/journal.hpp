@@ -118,8 +118,7 @@ class alignas(kCacheLine) Journal {
     size_t deepWrites = 0;
     size_t stateWrites = 0;
     size_t operands = 0;
-    size_t counted = 0;
-    size_t borrowed = 0;
+    size_t cells = 0;
     size_t destroyed = 0;
     size_t emissions = 0;
     size_t requests = 0;
@@ -155,10 +154,7 @@ class alignas(kCacheLine) Journal {
   Buffer<char> output;
 
  private:
-  Buffer<Slot> counted_;
-  /// Cells that were frozen when they were held. After a fault their holder, such as an order, may be gone before the
-  /// journal is, so they are not looked at until they are counted.
-  Buffer<Slot> borrowed_;
+  Buffer<Slot> cells_;
   bool frozen_ = false;
 };
 

@@ -40,8 +40,10 @@ WriteTree::NodeId WriteTree::findOrAdd(uint32_t parent, Slot key, bool stringKey
   uint32_t& found = bucket(parent, key, stringKey);
   if (found != kNone) return found;
   if (stringKey) {
-    keys_.push(key);
-    retain(key);
+    keys_.reserve(keys_.size() + 1);
+    // A frozen key cannot be counted, and the order that is undone may be its only holder.
+    key = undoable_ && key != 0 && asCell(key)->frozen() ? makeString(asText(key)) : retain(key);
+    keys_.pushUnchecked(key);
   }
   nodes_.push({.key = key, .parent = parent, .stringKey = stringKey});
   found = static_cast<NodeId>(nodes_.size() - 1);

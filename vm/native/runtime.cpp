@@ -56,6 +56,7 @@ int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept {
 template int64_t tryAddToValue<false>(Slot, Slot, Slot) noexcept;
 template int64_t tryAddToValue<true>(Slot, Slot, Slot) noexcept;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Only a map with other holders is copied, which is what can throw.
 void eraseFromOwnMap(Slot map, Slot key) noexcept { eraseKey(map, key); }
 
 int64_t areSameText(Slot one, Slot other) noexcept { return static_cast<int64_t>(asText(one) == asText(other)); }

@@ -24,7 +24,7 @@ const Slot* findValue(Slot map, Slot key) noexcept;
 template <bool StringKeys>
 int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept;
 /// The map must have one holder.
-void eraseFromOwnMap(Slot map, Slot key) noexcept;
+void eraseFromOwnMap(Slot map, Slot key) noexcept;  // NOLINT(bugprone-exception-escape)
 int64_t areSameText(Slot one, Slot other) noexcept;
 
 }  // namespace pbml::vm::native

@@ -85,7 +85,7 @@ void Trials::run(const Moment& moment, Ref player, Order& order, OrderRunner::Ke
     wave_.begin();
     orders_.beginRehearsal(isOfStep ? moment.step : kNone, player);
   }
-  orders_.rehearse(order, keeping);
+  wave_.abandonIfThrows([&] { orders_.rehearse(order, keeping); });
   hasKeptOrders_ = hasKeptOrders_ || keeping == OrderRunner::Keeping::Writes;
   if (!hasKeptOrders_) wave_.end();
 }
@@ -105,7 +105,7 @@ void Trials::commit(const Moment& moment) {
     orders_.undoWave();
     orders_.rejectCulprit(*failure, [] { return true; });
     wave_.begin();
-    orders_.run();
+    wave_.abandonIfThrows([&] { orders_.run(); });
     wave_.end();
   }
 }

@@ -256,6 +256,14 @@ void Wave::flushOutput() {
   }
 }
 
+void Wave::abandon() {
+  for (const std::unique_ptr<Machine>& each : machines_) each->useJournal(nullptr);
+  state_.immediates.keepOrder();
+  state_.immediates.seal();
+  flushOutput();
+  clearJournals();
+}
+
 void Wave::clearJournals() {
   machine().useJournal(nullptr);
   for (Journal* journal : inUse_) journal->clear();

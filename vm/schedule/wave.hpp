@@ -40,8 +40,20 @@ class Wave {
   /// Sends on what the actors have printed.
   void flushOutput();
   void clearJournals();
+  /// Runs work that may leave a wave unfinished by throwing. Such a wave's writes borrow from its orders, which may go
+  /// before the game does, so they are let go of at once. What it has printed is sent on.
+  template <typename Work>
+  auto abandonIfThrows(Work work) {
+    try {
+      return work();
+    } catch (...) {
+      abandon();
+      throw;
+    }
+  }
 
  private:
+  void abandon();
   /// Runs a range of a batch's actors, and gives the work that they did: loop passes, calls and a little for each.
   using RunRange = std::function<int64_t(Machine&, size_t, size_t)>;
 
