@@ -48,8 +48,10 @@ template <SlowBody Body>
     return failWithException(op, frame, machine);
   }
   budget = machine.budget;
-  latestFloat = 0;
-  PBML_NEXT;
+  // The op may be standing in for one that promises the next its result.
+  latest = frame[op->slot];
+  latestFloat = asFloat(latest);
+  PBML_GO(op + 1, latest);
 }
 
 /// As `PBML_HAND_OVER`, to a slow body that serves all modes of a fused op and finds them in the machine.

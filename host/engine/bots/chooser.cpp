@@ -20,9 +20,15 @@ constexpr uint64_t kNoMore = UINT64_MAX - 1;
 constexpr uint64_t kWhichSubject = UINT64_MAX - 2;
 constexpr uint64_t kWhetherToOrder = UINT64_MAX - 3;
 
-uint64_t nameOfChoice(const vm::Draft& draft, int64_t index) {
+/// A reference also holds a row, which depends on whether the game has been saved.
+uint64_t nameOfObject(const vm::World& world, vm::Ref object) { return static_cast<uint64_t>(world.idOf(object)); }
+
+uint64_t nameOfChoice(const vm::World& world, const vm::Draft& draft, int64_t index) {
   if (index == draft.choiceCount()) return kNoMore;
   const vm::Slot value = draft.choice(index);
+  const Program& program = world.program();
+  if (program.types[vm::itemTypeOf(program, draft.parameter())].kind == TypeKind::Object)
+    return nameOfObject(world, value);
   if (draft.domain().strings.empty()) return static_cast<uint64_t>(value);
   const std::string_view text = vm::asText(value);
   return std::accumulate(text.begin(), text.end(), ChoiceKey{},
@@ -105,7 +111,7 @@ void Chooser::findSubjects() {
   for (ClassId type = 0; type < classes.size(); ++type) {
     if (classes[type].commands.empty()) continue;
     for (const vm::Ref object : world.live(type)) {
-      if (world.ownerOf(object) == request_.player) subjects_.push_back({object});
+      if (world.ownerOf(object) == request_.player) subjects_.push_back({object, nameOfObject(world, object)});
     }
   }
 }
@@ -122,8 +128,7 @@ void Chooser::chooseForTurn() {
   for (Subject& subject : subjects_) {
     for (bool goesOn = true; goesOn && orders_ < kMaxOrders;) {
       triesLeft_ = kMostTries;
-      const ChoiceKey key =
-          extendKey(extendKey(request_.key ^ kWhetherToOrder, static_cast<uint64_t>(subject.object)), subject.orders);
+      const ChoiceKey key = extendKey(extendKey(request_.key ^ kWhetherToOrder, subject.name), subject.orders);
       const auto attempt = [&](size_t index, ChoiceKey /*key*/) {
         goesOn = index == 1 && orderSubject(subject);
         return index == 0 || goesOn;
@@ -138,9 +143,7 @@ bool Chooser::orderAnySubject(bool mayDecline) {
   const size_t before = orders_;
   tryChoices(
       request_.key ^ kWhichSubject, subjects_.size() + (mayDecline ? 1 : 0),
-      [&](size_t index) {
-        return index == subjects_.size() ? kNoMore : static_cast<uint64_t>(subjects_[index].object);
-      },
+      [&](size_t index) { return index == subjects_.size() ? kNoMore : subjects_[index].name; },
       [&](size_t index, ChoiceKey /*key*/) { return index == subjects_.size() || orderSubject(subjects_[index]); });
   return orders_ != before;
 }
@@ -151,7 +154,7 @@ bool Chooser::orderSubject(Subject& subject) {
     if (isAllowed(offer)) offers_.push_back(offer);
   }
   const bool isOrdered = tryChoices(
-      extendKey(extendKey(request_.key, static_cast<uint64_t>(subject.object)), subject.orders), offers_.size(),
+      extendKey(extendKey(request_.key, subject.name), subject.orders), offers_.size(),
       [&](size_t index) { return uint64_t{offers_[index].command->function}; },
       [&](size_t index, ChoiceKey key) {
         builder_.begin(offers_[index]);
@@ -186,7 +189,7 @@ bool Chooser::finishDraft(ChoiceKey key) {
   const auto choices = static_cast<size_t>(draft.choiceCount());
   return tryChoices(
       key, choices + (draft.mayStop() ? 1 : 0),
-      [&](size_t index) { return nameOfChoice(draft, static_cast<int64_t>(index)); },
+      [&](size_t index) { return nameOfChoice(builder_.game().world(), draft, static_cast<int64_t>(index)); },
       [&](size_t index, ChoiceKey longer) {
         index == choices ? draft.stop() : draft.take(static_cast<int64_t>(index));
         if (finishDraft(longer)) return true;

@@ -52,6 +52,8 @@ class Chooser {
   /// An object that may take orders, and how many it has been given.
   struct Subject {
     vm::Ref object = vm::kNull;
+    /// It stands for the object in keys.
+    uint64_t name = 0;
     uint64_t orders = 0;
   };
 
