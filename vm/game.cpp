@@ -139,6 +139,8 @@ void Game::copyFrom(const Game& other) {
 
 void Game::reseed(const Seed& seed) { parts_->state.options.seed = seed; }
 
+void Game::doubtConditions() { parts_->state.doubtsConditions = true; }
+
 void Game::imagine(Ref player, const Method& method) {
   const auto charged = chargeMemory();
   const GameState& state = parts_->state;

@@ -55,6 +55,8 @@ class Game {
   void copyFrom(const Game& other);
   /// Changes the dice that are still to come.
   void reseed(const Seed& seed);
+  /// Has the next commit evaluate every condition, as it does in a game that has been restored.
+  void doubtConditions();
   /// For a copy: runs a player's method whose writes land without `enter`, `exit` or events.
   void imagine(Ref player, const Method& method);
 

@@ -111,6 +111,21 @@ class ChoiceTest(BotTest):
         }""", "--strategy", "search:50")
         self.assertEqual(result.stdout, "7\n")
 
+    def test_imagining_in_a_stored_game_leaves_the_clock_to_the_turn(self):
+        world = self.world("world", """class Player {
+          public int wanted = 1, side;
+          when (Game::turn() == 2) { set wanted to 7; }
+          void botImagine() {}
+          float botScore() { return side == wanted ? 1.0 : 0.0; }
+          command pick(int n in 1..9) when (Game::turn() == 2 && pending(side) == 0) handles MAIN {
+            set side to n;
+            print(n);
+          }
+        }""", "MAIN\n")
+        self.pbml("new", "game", "--world", world, "--bot", "ann", "--strategy", "search:50")
+        self.pbml("run", "game")
+        self.assertEqual(self.pbml("run", "game").stdout, "7\n")
+
     def test_a_method_that_only_has_a_hooks_name_is_ordinary(self):
         result = self.orders("""class Player {
           int botMay() { return 1; }

@@ -167,8 +167,9 @@ void Lifetimes::resume() {
       scopes_.moved(object);
     }
   }
-  for (uint32_t condition = 0; condition < linked.conditions.size(); ++condition)
-    state_.triggers.evaluateForAll(condition);
+  for (uint32_t expansion = linked.firstExpansion; expansion < linked.conditions.size(); ++expansion)
+    state_.triggers.evaluateForAll(expansion);
+  state_.doubtsConditions = true;
 }
 
 }  // namespace pbml::vm

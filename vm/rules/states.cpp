@@ -97,11 +97,14 @@ void States::readClocks() {
       sizeOf(state_.players.slot()) + (static_cast<Slot>(progress.removed.size()) << 32),
       progress.activePlayer,
       progress.priorityHolder};
+  const bool doubts = std::exchange(state_.doubtsConditions, false);
   for (size_t clock = 0; clock < kClocks; ++clock) {
     const ColumnId column = state_.linked.clocks[clock];
-    if (std::exchange(state_.world.at(column, world), readings[clock]) != readings[clock])
+    if (std::exchange(state_.world.at(column, world), readings[clock]) != readings[clock] || doubts)
       state_.triggers.noteChange(column, world);
   }
+  for (uint32_t condition = 0; doubts && condition < state_.linked.firstExpansion; ++condition)
+    state_.triggers.evaluateForAll(condition);
 }
 
 void States::evaluate(Machine& machine, uint32_t condition, std::span<const Ref> objects) {

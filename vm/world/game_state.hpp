@@ -62,6 +62,8 @@ struct GameState : NotCopied<GameSetting> {
   bool isReconciling = false;
   /// Conditions then do not notice that time has passed, since the blocks that this sets off must still run.
   bool isImagining = false;
+  /// When time is next noticed, every condition is evaluated. A saved game does not say which are due.
+  bool doubtsConditions = false;
   Outbox outbox;
   /// A list of those still in.
   Value players;

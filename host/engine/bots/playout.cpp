@@ -58,6 +58,8 @@ void Playout::play(const SearchRoot& root, int64_t mostEffort) {
   const int64_t start = effortSoFar();
   game_->copyFrom(root.game);
   game_->reseed(lots_.seedOfGame());
+  // The effort, and so the bot's play, must not depend on whether the game has just been opened.
+  game_->doubtConditions();
   if (const Method* imagine = vocabulary_.hook(Hook::BotImagine)) game_->imagine(root.player, *imagine);
   // The copy's turn has begun already.
   if (root.occasion == Occasion::Turn) turnBegins();
