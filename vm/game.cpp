@@ -254,6 +254,12 @@ bool Game::sees(Ref player, Ref object) {
   return machine.withCalls([&] { return vm::sees(machine, player, object); });
 }
 
+std::vector<Ref> Game::objectsInSight(Ref player) {
+  const auto charged = chargeMemory();
+  Machine& machine = parts_->wave.machine();
+  return machine.withCalls([&] { return vm::objectsInSight(machine, player); });
+}
+
 bool Game::seesField(Ref player, Ref object, FieldId field) {
   const auto charged = chargeMemory();
   Machine& machine = parts_->wave.machine();

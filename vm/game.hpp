@@ -109,6 +109,8 @@ class Game {
   /// declaration.
   std::vector<FeltEffect> effectsOn(Ref object, FieldId stat, std::optional<Slot> key = std::nullopt);
   bool sees(Ref player, Ref object);
+  /// All that they see, by class and then by id.
+  std::vector<Ref> objectsInSight(Ref player);
   /// Of an object that the player sees.
   bool seesField(Ref player, Ref object, FieldId field);
   bool seesMethod(Ref player, Ref object, const Method& method);

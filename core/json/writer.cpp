@@ -3,11 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "core/debug/assert.hpp"
 
 namespace pbml {
+namespace {
+
+bool needsEscape(char byte) {
+  static constexpr auto kIsSpecial = [] {
+    std::array<bool, 256> table{};
+    for (size_t each = 0; each < table.size(); ++each)
+      table[each] = each < ' ' || each >= 0x80 || each == '"' || each == '\\';
+    return table;
+  }();
+  return kIsSpecial[static_cast<unsigned char>(byte)];
+}
+
+}  // namespace
 
 void JsonWriter::value(double number) { verbatim(nlohmann::json(number).dump()); }
 
@@ -61,18 +75,20 @@ void JsonWriter::newLine(size_t depth) {
   text_.append(depth * indent_, ' ');
 }
 
-/// Nearly all strings are plain ASCII and stand as they are. The library escapes the others.
+/// Nearly all strings are lines of plain ASCII, which stand as they are. The library escapes the others.
 void JsonWriter::quote(std::string_view string) {
-  unsigned char special = 0;
-  for (const unsigned char byte : string)
-    special |= static_cast<unsigned char>(byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\');
-  if (special == 0) {
-    text_ += '"';
-    text_ += string;
-    text_ += '"';
-  } else {
-    text_ += nlohmann::json(string).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const size_t start = text_.size();
+  text_ += '"';
+  for (std::string_view rest = string;; text_ += "\\n") {
+    const auto plain =
+        static_cast<size_t>(std::ranges::find_if(rest, [](char byte) { return needsEscape(byte); }) - rest.begin());
+    text_ += rest.substr(0, plain);
+    if (plain == rest.size()) return text_.push_back('"');
+    if (rest[plain] != '\n') break;
+    rest.remove_prefix(plain + 1);
   }
+  text_.resize(start);
+  text_ += nlohmann::json(string).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 void JsonWriter::signedNumber(int64_t number) {

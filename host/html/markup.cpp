@@ -1,11 +1,16 @@
 #include "host/html/markup.hpp"
 
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <cmath>
+
 #include "core/text/terminal_text.hpp"
 
 namespace pbml::html {
 namespace {
 
-std::string_view entityFor(char letter) {
+constexpr std::string_view entityFor(char letter) {
   switch (letter) {
     case '&': return "&amp;";
     case '<': return "&lt;";
@@ -27,17 +32,26 @@ void appendWithEntities(std::string& html, std::string_view text) {
   html += text.substr(copied);
 }
 
+bool needsNoEscape(std::string_view text) {
+  static constexpr auto kIsSpecial = [] {
+    std::array<bool, 256> table{};
+    for (size_t byte = 0; byte < table.size(); ++byte)
+      table[byte] = byte < ' ' || byte > '~' || !entityFor(static_cast<char>(byte)).empty();
+    return table;
+  }();
+  return std::ranges::none_of(text, [](unsigned char byte) { return kIsSpecial[byte]; });
+}
+
 }  // namespace
 
-std::string_view insertionOf(const Markup& markup) { return markup.html(); }
+void Markup::insert(double number) {
+  std::array<char, sizeof "-2.2250738585072014e-308"> digits{};
+  html_.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), std::round(number * 10) / 10));
+}
 
-bool needsNoEscape(std::string_view text) {
-  unsigned char special = 0;
-  for (const unsigned char letter : text) {
-    special |= static_cast<unsigned char>(letter < ' ' || letter > '~' || letter == '&' || letter == '<' ||
-                                          letter == '>' || letter == '"' || letter == '\'');
-  }
-  return special == 0;
+void Markup::insertWhole(int64_t number) {
+  const fmt::format_int digits(number);
+  html_.append(digits.data(), digits.size());
 }
 
 void Markup::addText(std::string_view text) {
@@ -56,18 +70,17 @@ Markup escape(std::string_view text) {
 
 Markup element(Tags tag, std::string_view style, const Markup& content) {
   if (content.empty()) return {};
-  return (style.empty() ? Markup() + "<" + tag + ">" : markup(R"(<{} class="{}">)", tag.html, style)) + content + "</" +
-         tag + ">";
+  if (style.empty()) return markup("<{}>{}</{}>", tag.html, content, tag.html);
+  return markup(R"(<{} class="{}">{}</{}>)", tag.html, style, content, tag.html);
 }
 
 Markup titledPart(std::string_view title, const Markup& content, std::string_view part) {
   if (content.empty()) return {};
-  return markup("<section data-part=\"{}\">\n{}\n", part, element("h2", "", escape(title))) + content +
-         "\n</section>\n";
+  return markup("<section data-part=\"{}\">\n{}\n{}\n</section>\n", part, element("h2", "", escape(title)), content);
 }
 
 Markup foldout(const Markup& summary, const Markup& content, bool open) {
-  return markup("<details{}><summary>{}</summary>\n", open ? " open" : "", summary) + content + "</details>\n";
+  return markup("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "", summary, content);
 }
 
 }  // namespace pbml::html

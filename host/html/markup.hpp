@@ -1,11 +1,11 @@
 #pragma once
 
-#include <fmt/format.h>
-
-#include <iterator>
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 namespace pbml::html {
@@ -19,22 +19,23 @@ struct Tags {
   std::string_view html;
 };
 
-/// Text that is escaped as it is formatted.
-struct TextToEscape {
-  std::string_view text;
+/// `Tags` with a `{}` for each of `Count` arguments. It is taken apart as the program is compiled.
+template <size_t Count>
+struct Pattern {
+  consteval Pattern(const char* literal) {  // NOLINT(google-explicit-constructor)
+    std::string_view rest = literal;
+    for (size_t index = 0; index < Count; ++index) {
+      const size_t gap = rest.find("{}");
+      if (gap == std::string_view::npos) throw std::logic_error("The pattern has too few gaps.");
+      pieces[index] = rest.substr(0, gap);
+      rest.remove_prefix(gap + 2);
+    }
+    if (rest.find('{') != std::string_view::npos) throw std::logic_error("The pattern has too many gaps.");
+    pieces.back() = rest;
+  }
+
+  std::array<std::string_view, Count + 1> pieces;
 };
-
-/// Whether text stands in a page as it is.
-bool needsNoEscape(std::string_view text);
-
-/// What stands in a pattern for an argument: markup and numbers as they are, and text escaped.
-std::string_view insertionOf(const Markup& markup);
-inline TextToEscape insertionOf(std::string_view text) { return {text}; }
-template <typename Number>
-requires(std::is_arithmetic_v<Number> && sizeof(Number) > 1) Number insertionOf(Number number) { return number; }
-
-template <typename... Arguments>
-using Pattern = fmt::format_string<decltype(insertionOf(std::declval<const Arguments&>()))...>;
 
 /// A piece of a page. It is made only of tags from the program's source and of escaped text, and a plain string does
 /// not convert to it. So a forgotten escape does not compile, and nothing can be escaped twice.
@@ -55,12 +56,17 @@ class Markup {
   /// feeds are spelt out.
   void addText(std::string_view text);
 
-  /// Appends a pattern of `fmt::format`, and escapes each argument that is text.
+  /// Appends a pattern with an argument in each gap: markup as it is, text escaped, and a float to the nearest tenth.
   template <typename... Arguments>
-  void add(Pattern<Arguments...> pattern, const Arguments&... arguments) {
-    fmt::memory_buffer piece;
-    fmt::format_to(std::back_inserter(piece), pattern, insertionOf(arguments)...);
-    html_.append(piece.data(), piece.size());
+  void add(const Pattern<sizeof...(Arguments)>& pattern, const Arguments&... arguments) {
+    if (html_.empty()) {
+      size_t room = (roomFor(arguments) + ... + 0);
+      for (const std::string_view piece : pattern.pieces) room += piece.size();
+      html_.reserve(room);
+    }
+    auto piece = pattern.pieces.begin();
+    html_ += *piece;
+    ((insert(arguments), html_ += *++piece), ...);
   }
 
   bool empty() const { return html_.empty(); }
@@ -70,12 +76,23 @@ class Markup {
   bool operator<(const Markup& other) const { return html_ < other.html_; }
 
  private:
+  static size_t roomFor(const Markup& other) { return other.html_.size(); }
+  static size_t roomFor(std::string_view text) { return text.size(); }
+  static size_t roomFor(double /*number*/) { return sizeof "1000.5"; }
+
+  void insert(const Markup& other) { *this += other; }
+  void insert(std::string_view text) { addText(text); }
+  void insert(double number);
+  template <std::integral Integer>
+  requires(sizeof(Integer) > 1) void insert(Integer number) { insertWhole(static_cast<int64_t>(number)); }
+  void insertWhole(int64_t number);
+
   std::string html_;
 };
 
 /// `markup("<b>{}</b>", name)`: see `Markup::add`.
 template <typename... Arguments>
-Markup markup(Pattern<Arguments...> pattern, const Arguments&... arguments) {
+Markup markup(const Pattern<sizeof...(Arguments)>& pattern, const Arguments&... arguments) {
   Markup result;
   result.add(pattern, arguments...);
   return result;
@@ -97,11 +114,3 @@ Markup titledPart(std::string_view title, const Markup& content, std::string_vie
 Markup foldout(const Markup& summary, const Markup& content, bool open);
 
 }  // namespace pbml::html
-
-template <>
-struct fmt::formatter<pbml::html::TextToEscape> : formatter<std::string_view> {
-  format_context::iterator format(pbml::html::TextToEscape value, format_context& context) const {
-    if (pbml::html::needsNoEscape(value.text)) return formatter<std::string_view>::format(value.text, context);
-    return formatter<std::string_view>::format(pbml::html::escape(value.text).html(), context);
-  }
-};

@@ -211,7 +211,7 @@ class HtmlTest(ProgramTest):
         self.write("world/0.map.svg", frame.format('<rect width="9" height="9"/>'))
         self.start("class Town { public int x = 50, y = 25; } class World { enter { new Town {}; } }")
         self.assertRegex(self.page(), '<image [^>]*href="data:image/svg.xml;base64,PHN2Zy')
-        self.assertEqual([(shape.get("cx"), shape.get("cy")) for shape in self.drawn("shape")], [("205.0", "102.5")])
+        self.assertEqual([(shape.get("cx"), shape.get("cy")) for shape in self.drawn("shape")], [("205", "102.5")])
         for content in ["<script>x()</script>", '<s:Script xmlns:s="urn:x"/>', '<g ONLOAD="x()"/>', "<foreignObject/>",
                         '<a xmlns:l="urn:x" l:href="javascript:x()"/>', '<image href="other.svg"/>', "<g>"]:
             self.write("world/0.map.svg", frame.format(content))

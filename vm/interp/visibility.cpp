@@ -19,6 +19,18 @@ bool sees(Machine& machine, Ref player, Ref object) {
          });
 }
 
+[[gnu::flatten]] std::vector<Ref> objectsInSight(Machine& machine, Ref player) {
+  const int64_t allowance = machine.budget;
+  std::vector<Ref> seen;
+  for (ClassId type = 0; type < machine.linked.classes.size(); ++type) {
+    for (const Ref object : machine.world.live(type)) {
+      machine.budget = allowance;
+      if (sees(machine, player, object)) seen.push_back(object);
+    }
+  }
+  return seen;
+}
+
 const Mask* maskOf(Machine& machine, Ref player, Ref object) {
   const Class& declaration = machine.world.declarationOf(object);
   if (declaration.mask == kNone || machine.world.ownerOf(object) == player) return nullptr;

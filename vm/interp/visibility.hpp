@@ -7,6 +7,8 @@ namespace pbml::vm {
 // What a player may know. These may run code, through `Machine::call`.
 
 bool sees(Machine& machine, Ref player, Ref object);
+/// By class, and then by id. Each has a whole budget of steps.
+std::vector<Ref> objectsInSight(Machine& machine, Ref player);
 /// Of an object that the player sees.
 bool seesField(Machine& machine, Ref player, Ref object, FieldId field);
 

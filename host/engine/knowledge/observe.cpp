@@ -12,13 +12,8 @@ namespace pbml::host {
 namespace {
 
 std::vector<vm::Ref> objectsSeenBy(vm::Game& game, vm::Ref player, bool withOffered) {
-  std::vector<vm::Ref> seen;
-  if (withOffered) seen = game.objectsOfferedTo(player);
-  for (ClassId type = 0; type < game.program().classes.size(); ++type) {
-    for (const vm::Ref object : game.world().live(type)) {
-      if (game.sees(player, object)) seen.push_back(object);
-    }
-  }
+  std::vector<vm::Ref> seen = game.objectsInSight(player);
+  if (withOffered) std::ranges::copy(game.objectsOfferedTo(player), std::back_inserter(seen));
   std::ranges::sort(seen);
   seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
   return seen;

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -20,27 +20,35 @@ vm::Ref namedFor(const vm::World& world, vm::Ref taker) {
   return taker;
 }
 
+/// An order under its player's id and its line.
+using Addressed = std::pair<std::pair<int64_t, int64_t>, OrderRecord*>;
+
 /// Several orders can have one number. A reply that is made after they have run then goes to one that was not refused,
 /// and such orders take replies in turn.
-OrderRecord* addresseeAmong(const std::vector<OrderRecord*>& records) {
-  return *std::ranges::min_element(records, {}, [](const OrderRecord* record) {
-    return std::tuple(!record->isCommand(), record->status != OrderStatus::Accepted, record->replies.size());
-  });
+OrderRecord* addresseeAmong(std::span<const Addressed> records) {
+  const auto rank = [](const Addressed& addressed) {
+    const OrderRecord& record = *addressed.second;
+    return std::tuple(!record.isCommand(), record.status != OrderStatus::Accepted, record.replies.size());
+  };
+  return std::ranges::min_element(records, {}, rank)->second;
 }
 
 void deliverReplies(vm::Game& game, SessionState& state) {
-  std::map<std::pair<int64_t, int64_t>, std::vector<OrderRecord*>> byLine;
+  std::vector<Addressed> byLine;
   for (Seat& seat : state.seats) {
-    for (OrderRecord& record : seat.orders) byLine[{seat.playerId, record.lineForRules()}].push_back(&record);
+    for (OrderRecord& record : seat.orders) byLine.push_back({{seat.playerId, record.lineForRules()}, &record});
   }
+  if (!std::ranges::is_sorted(byLine)) std::ranges::sort(byLine);
   for (vm::Outbox::Reply& reply : game.outbox().replies) {
     if (reply.player == vm::kNull) continue;
     const int64_t playerId = game.world().idOf(reply.player);
-    const auto records = byLine.find({playerId, reply.line});
-    if (records == byLine.end()) {
+    const std::pair address(playerId, reply.line);
+    const std::span records(std::ranges::lower_bound(byLine, address, {}, &Addressed::first),
+                            std::ranges::upper_bound(byLine, address, {}, &Addressed::first));
+    if (records.empty()) {
       state.messages.push_back({playerId, "", std::move(reply.text)});
     } else {
-      addresseeAmong(records->second)->replies.push_back(std::move(reply.text));
+      addresseeAmong(records)->replies.push_back(std::move(reply.text));
     }
   }
 }

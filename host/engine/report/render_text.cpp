@@ -121,16 +121,16 @@ std::string guideAsText(const Report& report) {
 std::string ordersAsText(std::span<const OrderRecord> orders) {
   size_t digits = 1;
   for (const OrderRecord& order : orders) digits = std::max(digits, std::to_string(order.line).size());
+  constexpr std::array<std::string_view, 3> kOutcomes = {"  waiting ", "  done    ", "  REFUSED "};
+  const std::string indent(kOutcomes.front().size() + digits + 2, ' ');
+  const std::string firstMark = indent + "-> ";
+  const std::string laterMark = indent + " | ";
   std::string text;
   for (const OrderRecord& order : orders) {
-    constexpr std::array kOutcomes = {"waiting", "done", "REFUSED"};
-    const char* const outcome = kOutcomes[static_cast<size_t>(order.status)];
-    const std::string lead =
-        fmt::format("  {:<7} {:>{}}  ", outcome, order.line == 0 ? "" : std::to_string(order.line), digits);
-    const auto appendAnswer = [&](std::string_view answer) {
-      const std::string indent(lead.size(), ' ');
-      text += markedLines(answer, indent + "-> ", indent + " | ");
-    };
+    const std::string_view outcome = kOutcomes[static_cast<size_t>(order.status)];
+    const std::string number = order.line == 0 ? "" : std::to_string(order.line);
+    const std::string lead = std::string(outcome).append(digits - number.size(), ' ') + number + "  ";
+    const auto appendAnswer = [&](std::string_view answer) { text += markedLines(answer, firstMark, laterMark); };
     text += markedLines(order.line == 0 ? "(all your orders)" : abbreviate(order.text, kLongestOrderShown), lead);
     if (order.status == OrderStatus::Refused) appendAnswer(order.reason);
     for (const std::string& reply : order.replies) appendAnswer(reply);

@@ -124,7 +124,7 @@ std::string bodyAsText(const Section& section, const Report& report) {
   for (const Section& inner : section.sections) {
     const std::string innerBody = bodyAsText(inner, report);
     if (innerBody.empty()) continue;
-    append(inner.heading.empty() ? innerBody : fmt::format("  [{}]\n{}", escapeForTerminal(inner.heading), innerBody));
+    append(inner.heading.empty() ? innerBody : "  [" + escapeForTerminal(inner.heading) + "]\n" + innerBody);
   }
   return body;
 }

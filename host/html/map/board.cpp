@@ -121,7 +121,8 @@ class BoardPainter {
 
   Markup tile(Point point, const Markup& attributes) const {
     const Point corner = middleOf(point) - Point{kSquare / 2, kSquare / 2};
-    return markup(R"(<rect {0} x="{1}" y="{2}" width="{3}" height="{3}"/>)", attributes, corner.x, corner.y, kSquare);
+    return markup(R"(<rect {} x="{}" y="{}" width="{}" height="{}"/>)", attributes, corner.x, corner.y, kSquare,
+                  kSquare);
   }
 
   /// The whole square is what a player taps, for itself or for what stands on it.

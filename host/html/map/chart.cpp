@@ -98,7 +98,7 @@ class ChartPainter {
     for (const Spot& spot : spots_) {
       if (!spot.place().owner || !isDetailed()) continue;
       const Point middle = project_(spot.point);
-      svg.add(R"(<circle class="halo" cx="{:.1f}" cy="{:.1f}" r="24" fill="{}"/>)", middle.x, middle.y,
+      svg.add(R"(<circle class="halo" cx="{}" cy="{}" r="24" fill="{}"/>)", middle.x, middle.y,
               view_.colourOf(spot.place()));
     }
     return svg;
@@ -119,11 +119,11 @@ class ChartPainter {
         if (attribute.value.kind == ShownValue::Kind::List) addLinks(spot, attribute.value, ends);
       }
     }
-    std::string path;
+    Markup path;
     for (const auto& link : ends) {
       const Point from = project_(link.first);
       const Point to = project_.nearestTo(link.first, link.second);
-      path += fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", from.x, from.y, to.x, to.y);
+      path.add("M{} {}L{} {}", from.x, from.y, to.x, to.y);
     }
     return path.empty() ? Markup() : markup("<path class=\"link\" d=\"{}\"/>\n", path);
   }
@@ -162,7 +162,7 @@ class ChartPainter {
     Markup shape =
         symbol.empty() ? shapeAt(middle, radius, shapeOf(object), colour) : counterAt(middle, radius, symbol, colour);
     if (isDislodged(object))
-      shape.add(R"(<circle class="ousted" cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)", middle.x, middle.y, radius + 2);
+      shape.add(R"(<circle class="ousted" cx="{}" cy="{}" r="{}"/>)", middle.x, middle.y, radius + 2);
     return tappable(shape, object, spot.place(), middle, view_);
   }
 
@@ -182,7 +182,7 @@ class ChartPainter {
     const Point middle = project_(spot.point);
     Markup svg = marker(spot.place(), spot, middle, 8);
     if (flagOf(spot.place(), "marked")) {
-      svg.add(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="12"/>)", middle.x, middle.y);
+      svg.add(R"(<circle class="ring" cx="{}" cy="{}" r="12"/>)", middle.x, middle.y);
     }
     return svg + piecesRound(spot, std::span(spot.objects).subspan(1));
   }
@@ -195,7 +195,7 @@ class ChartPainter {
     Markup svg;
     if (flagOf(spot.place(), "marked")) {
       const Point dot = isHeld ? middle + Point{-19, 0} : middle;
-      svg.add(R"(<circle class="pip" cx="{:.1f}" cy="{:.1f}" r="3.5"/>)", dot.x, dot.y);
+      svg.add(R"(<circle class="pip" cx="{}" cy="{}" r="3.5"/>)", dot.x, dot.y);
     }
     if (isHeld) svg += marker(*pieces.front(), spot, middle, 11);
     return svg + piecesRound(spot, pieces.subspan(isHeld ? 1 : 0));

@@ -1,9 +1,7 @@
 #include "host/html/map/drawing.hpp"
 
-#include <fmt/core.h>
-
-#include <fmt/format.h>
 #include <cmath>
+
 #include "core/text/utf8.hpp"
 #include "host/engine/report/wording.hpp"
 #include "host/html/markup.hpp"
@@ -11,13 +9,14 @@
 namespace pbml::html {
 
 Markup picture(std::string_view style, Point size, const Markup& content) {
-  return markup(R"(<svg class="map {0}" viewBox="0 0 {1:.0f} {2:.0f}" width="{1:.0f}" height="{2:.0f}" )"
-                R"(role="img" aria-label="Map">{3}</svg>)",
-                style, size.x, size.y, content);
+  const Point whole{std::round(size.x), std::round(size.y)};
+  return markup(
+      R"(<svg class="map {}" viewBox="0 0 {} {}" width="{}" height="{}" role="img" aria-label="Map">{}</svg>)", style,
+      whole.x, whole.y, whole.x, whole.y, content);
 }
 
 Markup textAt(Point middle, std::string_view style, std::string_view text) {
-  return markup(R"(<text class="{}" x="{:.1f}" y="{:.1f}">{}</text>)", style, middle.x, middle.y, text);
+  return markup(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, middle.x, middle.y, text);
 }
 
 std::string tipFor(const ShownObject& object, const View& view) {
@@ -51,10 +50,8 @@ std::string symbolOf(const ShownObject& object) {
 
 Markup shapeAt(Point middle, double radius, Shape shape, std::string_view colour) {
   const auto polygon = [&](std::initializer_list<Point> corners) {
-    std::string points;
-    for (const Point corner : corners) {
-      points += fmt::format("{:.1f},{:.1f} ", middle.x + corner.x * radius, middle.y + corner.y * radius);
-    }
+    Markup points;
+    for (const Point corner : corners) points.add("{},{} ", middle.x + corner.x * radius, middle.y + corner.y * radius);
     return markup(R"(<polygon class="shape" points="{}" fill="{}"/>)", points, colour);
   };
   switch (shape) {
@@ -63,14 +60,13 @@ Markup shapeAt(Point middle, double radius, Shape shape, std::string_view colour
     case Shape::Diamond: return polygon({{0, -1.2}, {1.2, 0}, {0, 1.2}, {-1.2, 0}});
     case Shape::Circle: break;
   }
-  return markup(R"(<circle class="shape" cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)", middle.x, middle.y, radius,
-                colour);
+  return markup(R"(<circle class="shape" cx="{}" cy="{}" r="{}" fill="{}"/>)", middle.x, middle.y, radius, colour);
 }
 
 Markup counterAt(Point middle, double radius, std::string_view symbol, std::string_view colour) {
   return shapeAt(middle, radius, Shape::Circle, colour) +
-         markup(R"(<text class="symbol" x="{:.1f}" y="{:.1f}" font-size="{:.1f}" fill="{}">{}</text>)", middle.x,
-                middle.y, radius * 1.2, inkOn(colour), symbol);
+         markup(R"(<text class="symbol" x="{}" y="{}" font-size="{}" fill="{}">{}</text>)", middle.x, middle.y,
+                radius * 1.2, inkOn(colour), symbol);
 }
 
 Markup arrowBetween(Point from, Point to, double gap, std::string_view style, std::string_view colour) {
@@ -82,10 +78,9 @@ Markup arrowBetween(Point from, Point to, double gap, std::string_view style, st
   const Point start = from + along * gap;
   const Point tip = to - along * gap;
   const Point neck = tip - along * kHead;
-  return markup(R"(<g class="{0}"><path d="M{2:.1f} {3:.1f}L{4:.1f} {5:.1f}" stroke="{1}"/>)"
-                R"(<path d="M{6:.1f} {7:.1f}L{8:.1f} {9:.1f}L{10:.1f} {11:.1f}Z" fill="{1}"/></g>)",
-                style, colour, start.x, start.y, neck.x, neck.y, tip.x, tip.y, neck.x + across.x, neck.y + across.y,
-                neck.x - across.x, neck.y - across.y);
+  return markup(R"(<g class="{}"><path d="M{} {}L{} {}" stroke="{}"/><path d="M{} {}L{} {}L{} {}Z" fill="{}"/></g>)",
+                style, start.x, start.y, neck.x, neck.y, colour, tip.x, tip.y, neck.x + across.x, neck.y + across.y,
+                neck.x - across.x, neck.y - across.y, colour);
 }
 
 }  // namespace pbml::html

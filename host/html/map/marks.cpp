@@ -23,7 +23,7 @@ std::optional<Point> pointIn(const ShownValue& mark, std::string_view name, cons
 }
 
 Markup crossAt(Point middle) {
-  return markup(R"(<path class="cross" d="M{:.0f} {:.0f}l14 14m0 -14l-14 14"/>)", middle.x - 7, middle.y - 7);
+  return markup(R"(<path class="cross" d="M{} {}l14 14m0 -14l-14 14"/>)", middle.x - 7, middle.y - 7);
 }
 
 Markup drawMark(const ShownValue& mark, std::string_view colour, const Report& report, const Locator& locate) {
@@ -37,9 +37,9 @@ Markup drawMark(const ShownValue& mark, std::string_view colour, const Report& r
   const Point start = locate(*from, *from);
   const std::optional<Point> to = pointIn(mark, "to", report);
   if (!to) {
-    return failed ? crossAt(start)
-                  : markup(R"(<circle class="mark-ring" cx="{:.0f}" cy="{:.0f}" r="19" stroke="{}"/>)", start.x,
-                           start.y, colour);
+    return failed
+               ? crossAt(start)
+               : markup(R"(<circle class="mark-ring" cx="{}" cy="{}" r="19" stroke="{}"/>)", start.x, start.y, colour);
   }
   Point end = locate(*from, *to);
   if (const std::optional<Point> via = pointIn(mark, "via", report)) end = (end + locate(*from, *via)) * 0.5;
