@@ -134,8 +134,8 @@ class Database {
 
   // History. Entries that are undone stay in the file, but none of these finds them.
 
-  /// Sets its id and its time.
-  void addEntry(Entry& entry, const std::vector<SeatRow>& seats, std::string_view snapshot);
+  /// Sets its id and its time. Its snapshot must be added in the same transaction.
+  void addEntry(Entry& entry, const std::vector<SeatRow>& seats);
   Entry head() const;
   /// The set-up, unless the game has been pruned.
   Entry firstEntry() const;
@@ -150,6 +150,11 @@ class Database {
   Entry entryBefore(const Entry& entry) const;
   void markUndone(const Entry& entry);
   void removeHistoryBefore(const Entry& first);
+  /// The series that a snapshot after that entry's may go on with, and the whole snapshot that is its base.
+  std::optional<PackedText> baseOfSnapshots(int64_t entry) const;
+  /// Any thread may call this one. It gives a delta from the base, or else the snapshot itself.
+  static PackedText packSnapshot(std::string snapshot, const std::optional<PackedText>& base);
+  void addSnapshot(int64_t entry, const PackedText& snapshot);
   /// Throws `snapshot::BadState`. Whoever reads the snapshot checks it.
   std::string snapshot(int64_t entry) const;
   std::string checkedSnapshot(const Entry& entry) const;
@@ -200,9 +205,9 @@ class Database {
   static int64_t now();
   std::vector<Entry> entriesWhere(std::string_view condition, int64_t parameter) const;
 
-  void addSnapshot(int64_t entry, int64_t previous, std::string_view bytes);
   /// The bytes as they lie in the table, which may be a delta.
   std::string storedSnapshot(int64_t entry) const;
+  int64_t sizeOfSnapshot(int64_t entry) const;
   std::vector<StoredOrders> readOrders(Statement rows) const;
 
   Connection sql_;

@@ -36,38 +36,49 @@ std::optional<std::string> contentOfSnapshot(std::string_view bytes) {
 
 }  // namespace
 
+int64_t Database::sizeOfSnapshot(int64_t entry) const {
+  return sql_.integer("SELECT sum(length(bytes)) FROM snapshots WHERE entry = ?", entry);
+}
+
 std::string Database::storedSnapshot(int64_t entry) const {
   std::string bytes;
-  bytes.reserve(static_cast<size_t>(sql_.integer("SELECT sum(length(bytes)) FROM snapshots WHERE entry = ?", entry)));
+  bytes.reserve(static_cast<size_t>(sizeOfSnapshot(entry)));
   for (Statement row = sql_.query("SELECT bytes FROM snapshots WHERE entry = ? ORDER BY part", entry); row.next();) {
     bytes += row.view(0);
   }
   return bytes;
 }
 
-void Database::addSnapshot(int64_t entry, int64_t previous, std::string_view bytes) {
+std::optional<PackedText> Database::baseOfSnapshots(int64_t entry) const {
   // Only what this release wrote serves as a base, so that both have the same format of snapshot.
   std::optional<DeltaSeries> series = seriesIn(sql_.query(
       fmt::format("SELECT {} FROM snapshots JOIN history USING (entry) WHERE entry = ? AND part = 0 AND format = ?",
                   kSeriesColumns),
-      previous, kDatabaseFormat));
-  const std::optional<std::string> content = series ? contentOfSnapshot(bytes) : std::nullopt;
-  std::string delta;
-  if (content) {
-    const std::string base = storedSnapshot(series->base);
-    series->baseBytes = std::ssize(base);
-    if (const std::optional<std::string> baseContent = contentOfSnapshot(base))
-      delta = compress(*content, *baseContent);
+      entry, kDatabaseFormat));
+  if (!series) return std::nullopt;
+  series->baseBytes = sizeOfSnapshot(series->base);
+  if (std::cmp_greater(series->baseBytes, kMaxDeltaContentBytes)) return std::nullopt;
+  return PackedText{storedSnapshot(series->base), {}, *series};
+}
+
+PackedText Database::packSnapshot(std::string snapshot, const std::optional<PackedText>& base) {
+  const std::optional<std::string> content = base ? contentOfSnapshot(snapshot) : std::nullopt;
+  const std::optional<std::string> baseContent = content ? contentOfSnapshot(base->frame) : std::nullopt;
+  if (baseContent && mayMakeGoodDelta(content->size(), baseContent->size())) {
+    PackedText delta{compress(*content, *baseContent), {}, base->series};
+    if (delta.series.tryToAdd(delta.frame.size())) return delta;
   }
-  if (!delta.empty() && series->tryToAdd(delta.size())) {
-    bytes = delta;
-  } else {
-    series = DeltaSeries();
-  }
+  return {std::move(snapshot)};
+}
+
+void Database::addSnapshot(int64_t entry, const PackedText& snapshot) {
+  PBML_ASSERT(sql_.isInTransaction(), "A snapshot is added in the transaction of its entry.");
+  const DeltaSeries& series = snapshot.series;
+  std::string_view bytes = snapshot.frame;
   for (int64_t part = 0; !bytes.empty(); ++part) {
     const std::string_view piece = bytes.substr(0, kSnapshotPartBytes);
     sql_.execute("INSERT INTO snapshots (entry, part, base, deltas, delta_bytes, bytes) VALUES (?, ?, ?, ?, ?, ?)",
-                 entry, part, series->base, series->deltas, series->deltaBytes, Blob{piece});
+                 entry, part, series.base, series.deltas, series.deltaBytes, Blob{piece});
     bytes.remove_prefix(piece.size());
   }
 }

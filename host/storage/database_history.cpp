@@ -25,7 +25,7 @@ std::vector<std::string> linesOfArgument(const std::string& text) {
 
 std::string_view nameOf(EntryKind kind) { return kEntryKindNames[static_cast<size_t>(kind)]; }
 
-void Database::addEntry(Entry& entry, const std::vector<SeatRow>& seats, std::string_view snapshot) {
+void Database::addEntry(Entry& entry, const std::vector<SeatRow>& seats) {
   PBML_ASSERT(sql_.isInTransaction(), "An entry and all that belongs to it are added in one transaction.");
   const vm::Limits& limits = entry.limits;
   entry.time = now();
@@ -46,7 +46,6 @@ void Database::addEntry(Entry& entry, const std::vector<SeatRow>& seats, std::st
         "?)",
         entry.id, number++, seat.name, seat.bot, seat.playing, seat.mustOrder, seat.winner, sees);
   }
-  addSnapshot(entry.id, liveEntryBefore(entry.id), snapshot);
 }
 
 int64_t Database::liveEntryBefore(int64_t entry) const {

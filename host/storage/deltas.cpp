@@ -8,6 +8,12 @@
 #include <new>
 
 namespace pbml::storage {
+namespace {
+
+/// The codes for an unknown size are larger than any size.
+size_t sizeOfContent(std::string_view frame) { return ZSTD_getFrameContentSize(frame.data(), frame.size()); }
+
+}  // namespace
 
 std::string compress(std::string_view content, std::string_view base) {
   // Making a context costs more than compressing a small report.
@@ -31,8 +37,8 @@ std::string compress(std::string_view content, std::string_view base) {
 }
 
 std::optional<std::string> decompress(std::string_view frame, std::string_view base) {
-  // No block of a frame is shorter than 4 bytes, and the codes for an unknown size are larger than any size.
-  const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  // No block of a frame is shorter than 4 bytes.
+  const size_t size = sizeOfContent(frame);
   if (size > frame.size() / 4 * ZSTD_BLOCKSIZE_MAX) return std::nullopt;
   thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!context) throw std::bad_alloc();
@@ -48,7 +54,12 @@ std::optional<std::string> PackedText::unpack() const {
   return whole ? decompress(frame, *whole) : std::nullopt;
 }
 
-size_t PackedText::size() const { return ZSTD_getFrameContentSize(frame.data(), frame.size()); }
+size_t PackedText::size() const { return sizeOfContent(frame); }
+
+bool mayMakeGoodDelta(size_t contentBytes, size_t baseBytes) {
+  // What has grown by half brings more that is new than `tryToAdd` allows.
+  return baseBytes <= kMaxDeltaContentBytes && contentBytes <= baseBytes + baseBytes / 2;
+}
 
 PackedText pack(std::string_view text, const std::optional<PackedText>& earlier) {
   // A large text that changed too much in one turn will most likely do so again, and trying takes long.
@@ -60,8 +71,9 @@ PackedText pack(std::string_view text, const std::optional<PackedText>& earlier)
 
   const std::string& baseFrame = earlier->base.empty() ? earlier->frame : earlier->base;
   series.baseBytes = std::ssize(baseFrame);
-  const std::optional<std::string> base = decompress(baseFrame);
-  std::string delta = base && base->size() <= kMaxDeltaContentBytes ? compress(text, *base) : "";
+  const bool isWorthTrying = mayMakeGoodDelta(text.size(), sizeOfContent(baseFrame));
+  const std::optional<std::string> base = isWorthTrying ? decompress(baseFrame) : std::nullopt;
+  std::string delta = base ? compress(text, *base) : "";
   if (!delta.empty() && series.tryToAdd(delta.size())) return {std::move(delta), baseFrame, series};
   return {compress(text), {}, {.deltas = series.deltas == 0 && text.size() > kLargeText ? -kTurnsWithoutTrying : 0}};
 }

@@ -19,6 +19,9 @@ std::string compress(std::string_view content, std::string_view base = {});
 /// Nothing if the frame is damaged.
 std::optional<std::string> decompress(std::string_view frame, std::string_view base = {});
 
+/// Whether it is worth the time to try a delta. Both sizes are before compression.
+bool mayMakeGoodDelta(size_t contentBytes, size_t baseBytes);
+
 /// A base and the deltas that have been made from it so far.
 struct DeltaSeries {
   /// The entry of the history that holds the base.
@@ -32,7 +35,7 @@ struct DeltaSeries {
   bool tryToAdd(size_t bytes);
 };
 
-/// A report as it is stored. Packing and unpacking need no database, so any thread may do them.
+/// A report or a snapshot as it is stored. Packing and unpacking need no database, so any thread may do them.
 struct PackedText {
   std::string frame;
   /// The frame of its base, or empty.

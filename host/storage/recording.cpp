@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "compiler/input/picture.hpp"
@@ -44,11 +45,11 @@ std::optional<html::Backdrop> backdropOf(const std::string& picture) {
   return html::Backdrop{{frame[0], frame[1]}, {frame[2], frame[3]}, std::move(digits)};
 }
 
-/// Makes and stores each player's reports. Only one thread at a time can ask the game what a player knows, or use the
-/// database, but the others meanwhile render and compress.
-class ReportRecorder {
+/// Makes and stores an entry's snapshot and each player's reports. Only one thread at a time can ask the game what a
+/// player knows, or use the database, but the others meanwhile render and compress.
+class Recorder {
  public:
-  ReportRecorder(Database& database, History& history, const Entry& entry, host::Session& session)
+  Recorder(Database& database, History& history, const Entry& entry, host::Session& session)
       : database_(database),
         history_(history),
         session_(session),
@@ -58,8 +59,13 @@ class ReportRecorder {
         backdrop_(backdropOf(database.picture(entry.rules))) {}
 
   void run() {
+    std::string snapshot = snapshot::save(session_);
     const host::StageClock::During stage(host::Stage::Reports);
-    history_.forEachOf(session_.seats().size(), [this] { recordNext(); });
+    // The first task is done alone, to see whether threads are worth starting.
+    const size_t taskOfSnapshot = std::min<size_t>(session_.seats().size(), 1);
+    std::atomic<size_t> next = 0;
+    history_.forEachOf(session_.seats().size() + 1,
+                       [&] { next++ == taskOfSnapshot ? recordSnapshot(std::move(snapshot)) : recordNext(); });
   }
 
  private:
@@ -67,6 +73,15 @@ class ReportRecorder {
 
   static std::string_view nameOfForm(size_t form) {
     return form < kReportFormats.size() ? kReportFormats.at(form).name : kSightFormat;
+  }
+
+  void recordSnapshot(std::string snapshot) {
+    std::unique_lock usingDatabase(databaseMutex_);
+    const std::optional<PackedText> base = database_.baseOfSnapshots(entryBefore_);
+    usingDatabase.unlock();
+    const PackedText packed = Database::packSnapshot(std::move(snapshot), base);
+    usingDatabase.lock();
+    database_.addSnapshot(entry_.id, packed);
   }
 
   void recordNext() {
@@ -160,8 +175,8 @@ Entry record(Database& database, History& history, Entry cause, Position& positi
     entry.asking = progress.asking;
     entry.over = session.isOver();
     entry.limits = position.limits();
-    database.addEntry(entry, seatRowsOf(session), snapshot::save(session));
-    ReportRecorder(database, history, entry, session).run();
+    database.addEntry(entry, seatRowsOf(session));
+    Recorder(database, history, entry, session).run();
   });
   return entry;
 }
