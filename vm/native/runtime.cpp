@@ -37,24 +37,12 @@ const Slot* findValue(Slot map, Slot key) noexcept {
   return entry == nullptr ? nullptr : &entry->value;
 }
 
-template <bool StringKeys>
-int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept {
+int64_t tryInsertByInt(Slot map, Slot key, Slot value) noexcept {
   MapCell* const cell = asMapCell(map);
-  if (cell == nullptr || cell->holders != 1 || (StringKeys && key == 0)) return 0;
-  uint32_t* const bucket = probeForSameSlot<StringKeys>(cell, key);
-  if (*bucket == 0) {
-    if (StringKeys || key == kNull || cell->size == cell->capacity) return 0;
-    appendEntry<false>(cell, bucket, {key, amount});
-    return 1;
-  }
-  Slot& value = cell->entries()[*bucket - 1].value;
-  if (!arithmetic::IntAdd::apply(value, amount, amount)) return 0;
-  value = amount;
+  if (key == kNull || cell->size == cell->capacity) return 0;
+  appendEntry<false>(cell, probeForSameSlot<false>(cell, key), {key, value});
   return 1;
 }
-
-template int64_t tryAddToValue<false>(Slot, Slot, Slot) noexcept;
-template int64_t tryAddToValue<true>(Slot, Slot, Slot) noexcept;
 
 // NOLINTNEXTLINE(bugprone-exception-escape): Only a map with other holders is copied, which is what can throw.
 void eraseFromOwnMap(Slot map, Slot key) noexcept { eraseKey(map, key); }

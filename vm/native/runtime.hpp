@@ -20,9 +20,8 @@ void destroyCell(Slot cell) noexcept;
 int64_t isLive(const Machine& machine, Ref object) noexcept;
 /// Null if the key is missing.
 const Slot* findValue(Slot map, Slot key) noexcept;
-/// Adds to a value of a map, if that needs no copy, no room and no new string key, and says whether it did.
-template <bool StringKeys>
-int64_t tryAddToValue(Slot map, Slot key, Slot amount) noexcept;
+/// Puts a missing key that is no string into a map with one holder, if that has room, and says whether it did.
+int64_t tryInsertByInt(Slot map, Slot key, Slot value) noexcept;
 /// The map must have one holder.
 void eraseFromOwnMap(Slot map, Slot key) noexcept;  // NOLINT(bugprone-exception-escape)
 int64_t areSameText(Slot one, Slot other) noexcept;

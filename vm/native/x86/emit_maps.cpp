@@ -4,9 +4,9 @@
 
 namespace pbml::vm::native {
 
-// This is the first try of `probe`.
-x86::Gp Emitter::entryAtHome(const x86::Gp& map, const x86::Gp& key, bool isString, const Label& missing,
-                             const Label& undecided) {
+// This is `probeForSameSlot`.
+x86::Gp Emitter::probeForSameSlot(const x86::Gp& map, const x86::Gp& key, bool isString, const Label& missing,
+                                  const Label& undecided) {
   static_assert(sizeof(MapEntry) == 16, "An entry's offset is its position shifted by 4.");
   const MapCell anyMap{};
   const x86::Gp hash = copyOf(key);
@@ -26,16 +26,31 @@ x86::Gp Emitter::entryAtHome(const x86::Gp& map, const x86::Gp& key, bool isStri
   const x86::Gp shift = cc_.newInt64();
   cc_.mov(shift.r32(), x86::dword_ptr(map, offsetIn(anyMap, anyMap.hashShift)));
   cc_.shr(hash, shift.r8());
+  const x86::Gp buckets = cc_.newInt64();
+  cc_.mov(buckets.r32(), x86::dword_ptr(map, offsetof(Cell, capacity)));
+  cc_.shl(buckets, 4);
+  cc_.add(buckets, map);
+  const Label retry = cc_.newLabel();
+  cc_.bind(retry);
   const x86::Gp entry = cc_.newInt64();
-  cc_.mov(entry.r32(), x86::dword_ptr(map, offsetof(Cell, capacity)));
-  cc_.shl(entry, 4);
-  cc_.add(entry, map);
-  cc_.mov(entry.r32(), x86::dword_ptr(entry, hash, 2, sizeof(MapCell)));
+  cc_.mov(entry.r32(), x86::dword_ptr(buckets, hash, 2, sizeof(MapCell)));
   cc_.shl(entry, 4);
   cc_.jz(missing);
   cc_.lea(entry, x86::ptr(map, entry, 0, sizeof(MapCell) - sizeof(MapEntry)));
   cc_.cmp(key, x86::qword_ptr(entry, offsetof(MapEntry, key)));
-  cc_.jne(undecided);
+  // Beyond another string, an empty bucket proves nothing, since that string may have been equal.
+  if (isString && missing != undecided) {
+    cc_.jne(undecided);
+    return entry;
+  }
+  cc_.jne(aside([=, this] {
+    const x86::Gp mask = cc_.newInt64();
+    cc_.imul(mask.r32(), x86::dword_ptr(map, offsetof(Cell, capacity)), MapCell::kBucketsPerEntry);
+    cc_.dec(mask);
+    cc_.inc(hash);
+    cc_.and_(hash, mask);
+    cc_.jmp(retry);
+  }));
   return entry;
 }
 
@@ -44,14 +59,14 @@ void Emitter::emitMapValue() {
   const x86::Gp key = integer(input(1));
   const x86::Gp found = constant(0);
   const Label sought = cc_.newLabel();
-  const Label undecided = aside([=, this] {
+  const bool isByString = input(1).type == kStringType;
+  const Label undecided = !isByString ? Label() : aside([=, this] {
     cc_.mov(found, call(findValue, {map, key}));
     cc_.jmp(sought);
   });
   cc_.test(map, map);
   cc_.jz(sought);
-  cc_.lea(found,
-          x86::ptr(entryAtHome(map, key, input(1).type == kStringType, sought, undecided), offsetof(MapEntry, value)));
+  cc_.lea(found, x86::ptr(probeForSameSlot(map, key, isByString, sought, undecided), offsetof(MapEntry, value)));
   cc_.bind(sought);
   cc_.test(found, found);
   if (now().is(Operation::MapContains)) return define(now().result, truthOf(x86::CondCode::kNE));
@@ -76,15 +91,15 @@ void Emitter::emitAddToMapValue() {
   const bool isByString = input(0).type == kStringType;
   const Label done = cc_.newLabel();
   const Label rare = rareCase(done);
-  const Label elsewhere = aside([=, this] {
-    const x86::Gp isDone = call(isByString ? tryAddToValue<true> : tryAddToValue<false>, {map, key, amount});
+  const Label missing = isByString ? rare : aside([=, this] {
+    const x86::Gp isDone = call(tryInsertByInt, {map, key, amount});
     cc_.test(isDone, isDone);
     cc_.jz(rare);
     cc_.jmp(done);
   });
   requireSoleHolder(map, rare);
   const x86::Mem value =
-      x86::qword_ptr(entryAtHome(map, key, isByString, elsewhere, elsewhere), offsetof(MapEntry, value));
+      x86::qword_ptr(probeForSameSlot(map, key, isByString, missing, rare), offsetof(MapEntry, value));
   const x86::Gp sum = copyOf(amount);
   cc_.add(sum, value);
   cc_.jo(rare);

@@ -171,9 +171,9 @@ class Emitter {
   void emitStore();
 
   // emit_maps.cpp
-  /// Gives the key's entry if the first bucket has it. The map must not be the slot 0.
-  x86::Gp entryAtHome(const x86::Gp& map, const x86::Gp& key, bool isString, const Label& missing,
-                      const Label& undecided);
+  /// Gives the key's entry. The map must not be the slot 0. Only a string can leave it undecided.
+  x86::Gp probeForSameSlot(const x86::Gp& map, const x86::Gp& key, bool isString, const Label& missing,
+                           const Label& undecided);
   void emitMapValue();
   void emitAddToMapValue();
   void emitMutator();
