@@ -72,6 +72,14 @@ std::unique_ptr<Session> Session::fork(const vm::GameOptions& options) const {
   return copy;
 }
 
+void Session::restartFrom(const Session& empty, const vm::Seed& seed) {
+  PBML_ASSERT(empty.seats().empty(), "A session restarts from one that has not been set up.");
+  dispatcher_ = std::make_unique<OrderDispatcher>(game_, rules_, state_, *memories_);
+  state_ = {};
+  game_.copyFrom(empty.game_);
+  game_.reseed(seed);
+}
+
 void Session::setUp(std::span<const Entrant> entrants) {
   const StageClock::During stage(Stage::Rules);
   std::vector<std::string> names;

@@ -48,6 +48,10 @@ class Session {
   std::unique_ptr<Session> fork() const { return fork(game_.optionsForFork()); }
   std::unique_ptr<Session> fork(const vm::GameOptions& options) const;
 
+  /// Becomes a copy of a session of the same rules that is still empty, but for the seed. This keeps its memory, and so
+  /// is the quicker way to play many games one after another.
+  void restartFrom(const Session& empty, const vm::Seed& seed);
+
   /// The caller checks names with `faultOfEntrants`.
   void setUp(std::span<const Entrant> entrants);
   /// Goes on from a saved `state()`, once `game()` has been restored.

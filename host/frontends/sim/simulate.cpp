@@ -57,54 +57,73 @@ void creditBots(const Plan& plan, int64_t seed, Tally& tally) {
 class Simulator {
  public:
   Simulator(const host::Rules& rules, const Plan& plan, const vm::GameOptions& options)
-      : rules_(rules), plan_(plan), options_(options), parts_(rules.program()) {
+      : rules_(rules), plan_(plan), options_(options), empty_(rules, {}), parts_(rules.program()) {
+    while (std::ssize(tables_) < options.jobs) tables_.push_back({vm::Coverage(rules.program())});
     options_.jobs = 1;
     for (size_t bot = 0; bot < plan.strategies.size(); ++bot)
       strategies_[plan.bots[bot]] = host::Strategy::parse(plan.strategies[bot]).value();
   }
 
-  Tally playBlock(int64_t block, const std::function<void()>& played) {
+  Tally playBlock(int64_t block, size_t thread, const std::function<void()>& played) {
     Tally tally;
-    vm::Coverage coverage(rules_.program());
     std::shared_lock together(memory_);
+    Table& table = tables_[thread];
+    table.coverage = vm::Coverage(rules_.program());
     for (int64_t seed = plan_.blockStart(block); seed < plan_.blockStart(block + 1); ++seed) {
-      Outcome outcome = play(seed, coverage);
+      Outcome outcome = play(seed, table);
       if (outcome.outOfMemory) {
         // Games share one limit, so another may be to blame.
         together.unlock();
-        outcome = playAlone(seed, coverage);
+        outcome = playAlone(seed, table);
         together.lock();
       }
       tally.merge(outcome.tally);
       played();
     }
-    tally.reached = parts_.reachedIn(coverage);
+    tally.reached = parts_.reachedIn(table.coverage);
     return tally;
   }
 
  private:
+  /// Where one thread plays.
+  struct Table {
+    vm::Coverage coverage;
+    /// That of its last game, unless that failed.
+    std::unique_ptr<host::Session> session = nullptr;
+  };
+
   struct Outcome {
     Tally tally;
     bool outOfMemory = false;
   };
 
-  Outcome playAlone(int64_t seed, vm::Coverage& coverage) {
+  Outcome playAlone(int64_t seed, Table& table) {
     const std::unique_lock alone(memory_);
-    return play(seed, coverage);
+    for (Table& each : tables_) each.session.reset();
+    return play(seed, table);
   }
 
-  Outcome play(int64_t seed, vm::Coverage& coverage) const {
+  host::Session& emptySession(int64_t seed, Table& table) const {
+    vm::GameOptions options = options_;
+    options.coverage = &table.coverage;
+    options.seed = host::seedFromText(std::to_string(seed));
+    if (table.session) {
+      table.session->restartFrom(empty_, options.seed);
+    } else {
+      table.session = std::make_unique<host::Session>(rules_, options);
+      table.session->makeNoReports();
+    }
+    return *table.session;
+  }
+
+  Outcome play(int64_t seed, Table& table) const {
     std::vector<host::Entrant> entrants;
     for (size_t seat = 0; seat < plan_.bots.size(); ++seat)
       entrants.push_back({plan_.bots[plan_.botAt(seat, seed)], true});
-    vm::GameOptions options = options_;
-    options.coverage = &coverage;
-    options.seed = host::seedFromText(std::to_string(seed));
     Tally tally;
     int64_t turn = 0;
     try {
-      host::Session session(rules_, options);
-      session.makeNoReports();
+      host::Session& session = emptySession(seed, table);
       host::Bots bots(rules_, strategies_, 1);
       session.setUp(entrants);
       takeRecords(session, tally);
@@ -119,6 +138,7 @@ class Simulator {
       for (const auto& [notice, text] : bots.notices()) tally.notices[static_cast<int>(notice)] = {seed, turn, text};
       return {std::move(tally)};
     } catch (const vm::Fault& fault) {
+      table.session.reset();
       Tally failed;
       failed.games = failed.failed = 1;
       failed.failures.push_back({seed, turn, firstLineOf(fault.diagnostic())});
@@ -135,8 +155,10 @@ class Simulator {
   const host::Rules& rules_;
   const Plan& plan_;
   vm::GameOptions options_;
+  const host::Session empty_;
   Parts parts_;
   host::Strategies strategies_;
+  std::vector<Table> tables_;
   std::shared_mutex memory_;
 };
 
@@ -159,7 +181,10 @@ std::vector<Tally> simulate(const host::Rules& rules, const Plan& plan, Shard sh
   tbb::task_arena(options.jobs).execute([&] {
     tbb::parallel_for(
         size_t{0}, tallies.size(),
-        [&](size_t index) { tallies[index] = simulator.playBlock(first + static_cast<int64_t>(index), played); },
+        [&](size_t index) {
+          const auto thread = static_cast<size_t>(tbb::this_task_arena::current_thread_index());
+          tallies[index] = simulator.playBlock(first + static_cast<int64_t>(index), thread, played);
+        },
         tbb::simple_partitioner());
   });
   return tallies;
