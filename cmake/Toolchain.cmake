@@ -20,6 +20,10 @@ if(PBML_SANITIZE)
   add_compile_options(-fsanitize=${PBML_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PBML_SANITIZE})
   add_compile_definitions(PBML_SANITIZER)
+  if(PBML_SANITIZE MATCHES address)
+    # AddressSanitizer misses an index that is past a container's end but within its room.
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  endif()
   if(PBML_SANITIZE MATCHES fuzzer)
     # Tracing each comparison of numbers costs a fifth of the time, and the readers compare texts, which is still traced.
     add_compile_options(-fno-sanitize-coverage=trace-cmp)

@@ -129,7 +129,7 @@ class BraceRepair {
 
   std::optional<size_t> headerOnLastLine() const {
     std::optional<size_t> first;
-    for (size_t i = tokens_.size() - 1; i-- > 0 && tokens_[i].line == tokens_.back().line;) {
+    for (size_t i = tokens_.empty() ? 0 : tokens_.size() - 1; i-- > 0 && tokens_[i].line == tokens_.back().line;) {
       if (lacksBraceAfter(tokens_, i)) first = i;
     }
     return first;

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "compiler/syntax/ast_children.hpp"
 #include "tests/unit/syntax/support.hpp"
@@ -184,6 +186,20 @@ TEST(Parse, ReportsAFileThatBreaksOffAnywhereBriefly) {
     const Tree tree = parse(text.substr(0, length));
     EXPECT_LE(tree->diagnostics.size(), 2) << length << testing::PrintToString(errors(tree));
     for (const Diagnostic& error : tree->diagnostics) EXPECT_LE(error.span.begin, length);
+  }
+}
+
+TEST(Parse, PointsIntoAnyFileOfAFewScraps) {
+  const std::vector<std::string> scraps = {"{", "}", "(", ")", "]", ";", "\"", "\n ", "x ", "class "};
+  std::vector<std::string> texts = {""};
+  for (int count = 0; count < 4; ++count) {
+    for (const std::string& start : std::exchange(texts, {})) {
+      for (const std::string& scrap : scraps) {
+        const std::string& text = texts.emplace_back(start + scrap);
+        const Tree tree = parse(text);
+        for (const Diagnostic& error : tree->diagnostics) ASSERT_LE(error.span.end, text.size()) << text;
+      }
+    }
   }
 }
 
