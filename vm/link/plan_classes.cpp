@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "core/library/hooks.hpp"
 #include "vm/link/linked.hpp"
@@ -63,31 +66,48 @@ void collectReferents(const Program& program, TypeId id, std::vector<TypeId>& se
   }
 }
 
-/// Whether `inner` stands, at any depth, in `outer`.
-bool standsIn(const Class& declaration, StateId inner, StateId outer) {
-  while (inner != kNone) {
-    inner = declaration.states[inner].outer;
-    if (inner == outer) return true;
-  }
-  return false;
+/// Those in which a state stands at any depth, outermost first. That is `kNone`, the class's body.
+std::vector<StateId> statesRound(const Class& declaration, StateId state) {
+  std::vector<StateId> outers;
+  while (state != kNone) outers.push_back(state = declaration.states[state].outer);
+  std::ranges::reverse(outers);
+  return outers;
 }
 
-/// Keeps the blocks in canonical order, except that each waits for those that must precede it.
-template <typename Precedes>
-std::vector<Block> inRunningOrder(const std::vector<Block>& blocks, Precedes precedes) {
+/// Keeps the blocks in canonical order, except that each waits for those that must precede it. `takeEarlier` gives
+/// those for a state, but need not give any twice.
+template <typename TakeEarlier>
+std::vector<Block> inRunningOrder(const std::vector<Block>& blocks, TakeEarlier takeEarlier) {
   std::vector<Block> ordered;
   std::vector<bool> placed(blocks.size());
   const auto place = [&](size_t block, auto& again) -> void {
+    if (placed[block]) return;
     placed[block] = true;
-    for (size_t other = 0; other < blocks.size(); ++other) {
-      if (!placed[other] && precedes(blocks[other].state, blocks[block].state)) again(other, again);
-    }
+    for (const size_t other : takeEarlier(blocks[block].state)) again(other, again);
     ordered.push_back(blocks[block]);
   };
-  for (size_t block = 0; block < blocks.size(); ++block) {
-    if (!placed[block]) place(block, place);
-  }
+  for (size_t block = 0; block < blocks.size(); ++block) place(block, place);
   return ordered;
+}
+
+std::vector<Block> entersOuterFirst(const Class& declaration) {
+  std::map<StateId, std::vector<size_t>> own;
+  for (size_t block = 0; block < declaration.enters.size(); ++block)
+    own[declaration.enters[block].state].push_back(block);
+  return inRunningOrder(declaration.enters, [&](StateId state) {
+    std::vector<size_t> earlier;
+    for (const StateId outer : statesRound(declaration, state))
+      std::ranges::copy(std::exchange(own[outer], {}), std::back_inserter(earlier));
+    return earlier;
+  });
+}
+
+std::vector<Block> exitsInnerFirst(const Class& declaration) {
+  std::map<StateId, std::vector<size_t>> within;
+  for (size_t block = 0; block < declaration.exits.size(); ++block) {
+    for (const StateId outer : statesRound(declaration, declaration.exits[block].state)) within[outer].push_back(block);
+  }
+  return inRunningOrder(declaration.exits, [&](StateId state) { return std::exchange(within[state], {}); });
 }
 
 void planStates(Linked& linked, ClassId type) {
@@ -105,8 +125,8 @@ void planStates(Linked& linked, ClassId type) {
     linked.conditions.push_back({type, id, &linked.routines[state.condition]});
     plan.scope(state.outer).listed = true;
   }
-  plan.enters = inRunningOrder(declaration.enters, [&](StateId a, StateId b) { return standsIn(declaration, b, a); });
-  plan.exits = inRunningOrder(declaration.exits, [&](StateId a, StateId b) { return standsIn(declaration, a, b); });
+  plan.enters = entersOuterFirst(declaration);
+  plan.exits = exitsInnerFirst(declaration);
 }
 
 void planActors(Linked& linked, ClassId type) {
