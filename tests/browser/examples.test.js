@@ -56,10 +56,17 @@ test("a move of chess is made by keyboard alone", async (t) => {
   const ann = await visit(t, (await serve(t, game)).ann);
   const reach = async (name, key) => {
     await ann.find("#panel :is(button, label)", name);
+    // Past the page's end, Firefox gives the focus to its own controls.
+    const liesBehind = await ann.page.$$eval("#panel :is(button, label)", (all, source) => {
+      const goal = all.find((each) => new RegExp(source).test(each.textContent));
+      return goal.compareDocumentPosition(goal.ownerDocument.activeElement) === goal.DOCUMENT_POSITION_FOLLOWING;
+    }, name.source);
+    if (liesBehind) await ann.page.keyboard.down("Shift");
     await ann.until(`Tab does not reach ${name}`, async () => {
       await ann.page.keyboard.press("Tab");
       return name.test(await ann.page.evaluate("(document.activeElement.labels?.[0] ?? document.activeElement).textContent"));
     });
+    if (liesBehind) await ann.page.keyboard.up("Shift");
     await ann.page.keyboard.press(key);
   };
   if (ann.screen.hasTouch) await reach(/^List$/, " ");
