@@ -166,7 +166,9 @@ std::optional<Failure> unclosedCondition(const Failure& failure) {
   if (failure.unit != Unit::Condition || !failure.within("fields") || endOfBrokenCondition(failure))
     return std::nullopt;
   Failure earlier = failure;
-  while (!earlier.token(earlier.at).is("{")) --earlier.at;
+  while (earlier.at > earlier.start && !earlier.token(earlier.at).is("{")) --earlier.at;
+  // After `new`, the values may lack their braces altogether.
+  if (earlier.at == earlier.start) return std::nullopt;
   earlier.rules.clear();
   earlier.expected = {")"};
   return earlier;

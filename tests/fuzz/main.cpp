@@ -1,4 +1,5 @@
-// `fuzz_targets --target=NAME FILE...` runs a target on those inputs. The `fuzz` preset puts libFuzzer in charge.
+// `fuzz_targets --target=NAME FILE...` runs a target on those inputs, and `source` also on them with slips, as many as
+// PBML_SLIPS says. The `fuzz` preset puts libFuzzer in charge.
 
 #include <fmt/core.h>
 
@@ -6,9 +7,11 @@
 #include <cstdint>
 #include <cstdlib>
 #include <span>
+#include <string>
 #include <utility>
 
 #include "core/io/file.hpp"
+#include "tests/fuzz/slips.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "vm/value/memory.hpp"
 
@@ -71,7 +74,31 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   return 0;
 }
 
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
+  if (pbml::fuzz::chosenTarget != pbml::fuzz::fuzzSource || seed % 3 == 0) return LLVMFuzzerMutate(data, size, room);
+  char* const text = reinterpret_cast<char*>(data);
+  return pbml::fuzz::withSlip({text, size}, seed).copy(text, room);
+}
+
 #else
+
+namespace pbml::fuzz {
+namespace {
+
+void fuzzWithSlips(const std::string& source) {
+  const char* const asked = std::getenv("PBML_SLIPS");
+  const uint64_t count = asked == nullptr ? 300 : std::stoull(asked);
+  std::string text;
+  for (uint32_t seed = 0; seed < count; ++seed) {
+    text = withSlip(seed % 2 == 0 ? source : text, seed);
+    fuzzSource(text);
+  }
+}
+
+}  // namespace
+}  // namespace pbml::fuzz
 
 int main(int count, char** words) {
   const std::span arguments(words, static_cast<size_t>(count));
@@ -79,7 +106,9 @@ int main(int count, char** words) {
   pbml::fuzz::expect(count > 2, "there is an input");
   for (const char* path : arguments.subspan(2)) {
     fmt::print(stderr, "{}\n", path);
-    pbml::fuzz::chosenTarget(pbml::readFile(path, pbml::fuzz::kMemoryLimit));
+    const std::string bytes = pbml::readFile(path, pbml::fuzz::kMemoryLimit);
+    pbml::fuzz::chosenTarget(bytes);
+    if (pbml::fuzz::chosenTarget == pbml::fuzz::fuzzSource) pbml::fuzz::fuzzWithSlips(bytes);
   }
 }
 

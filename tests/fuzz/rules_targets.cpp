@@ -1,5 +1,6 @@
 // The files of a world.
 
+#include <algorithm>
 #include <cmath>
 #include "compiler/driver/compile.hpp"
 #include "compiler/ide/format/format.hpp"
@@ -39,13 +40,24 @@ void compileAndPlay(WorldFiles& files, std::string_view input) {
   }
 }
 
+/// A language test names its own, and may serve as an input.
+std::string phasesFor(std::string_view source) {
+  constexpr std::string_view kLead = "// phases: ";
+  const size_t lead = source.find(kLead);
+  if (lead == std::string_view::npos) return "MAIN\nEND\n";
+  source.remove_prefix(lead + kLead.size());
+  std::string phases(source.substr(0, source.find('\n')));
+  std::ranges::replace(phases, ',', '\n');
+  return phases;
+}
+
 std::optional<std::string> formatted(std::string_view bytes) { return ide::format(*parseBytes(0, "main.pbml", bytes)); }
 
 }  // namespace
 
 void fuzzSource(std::string_view bytes) {
   WorldFiles files;
-  files.phases = "MAIN\nEND\n";
+  files.phases = phasesFor(bytes);
   files.sources["main.pbml"] = bytes;
   compileAndPlay(files, bytes);
   if (!deservesSlowChecks(bytes)) return;

@@ -60,6 +60,7 @@ TEST(Messages, MissingAndStrayPunctuation) {
       {"if (x)\n      y = 1;\n    }", "`{` is missing", "if (x) {\n      y = 1;\n    }"},
       {"y = 1; }", "closes nothing", "y = 1; "},
       {"x = new Ship hull: 3 };", "`{` is missing", "x = new Ship { hull: 3 };"},
+      {"if (new Ship;", "values in braces"},
       {"else { y = 1; }", "has no `if`"},
       {"x;", "add `()`"},
       {"x + 1;", "not used"},
