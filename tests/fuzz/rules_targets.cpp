@@ -37,6 +37,8 @@ void compileAndPlay(WorldFiles& files, std::string_view input) {
     if (!game->isOver()) game->runTurn();
   } catch (const vm::Fault& fault) {
     expect(isValidUtf8(renderText(fault.diagnostic(), compilation.program->sources)), "run-time errors are UTF-8");
+  } catch (const vm::BadOption& bad) {
+    expect(isValidUtf8(bad.what()), "what is wrong with an option's default is UTF-8");
   }
 }
 
