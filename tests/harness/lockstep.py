@@ -19,8 +19,9 @@ def check_seeds(seeds: range) -> None:
         for seed in seeds:
             program = generate(seed)
             write_files(folder / str(seed), program.files)
-            games.append({"world": str(seed), "human": HUMAN, "strategies": program.strategies, "orders": program.orders,
-                          "options": {name: str(value) for name, value in program.options.items()}})
+            options = {name: str(value) for name, value in program.options.items()}
+            games.append({"world": str(seed), "human": HUMAN, "strategies": program.strategies,
+                          "orders": program.orders, "options": options})
         result = call("../tests/lockstep", cwd=folder, stdin="\n".join(map(json.dumps, games)))
     answers = result.stdout.splitlines()
     if result.status != 0 or len(answers) != len(seeds):
