@@ -12,10 +12,6 @@
 namespace pbml {
 namespace {
 
-bool isAllAscii(std::string_view text) {
-  return std::ranges::all_of(text, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-}
-
 std::string composePiece(std::string_view text, int extraOptions) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto length =

@@ -24,10 +24,7 @@ void appendUtf8(std::string& text, char32_t value) {
 }
 
 bool isValidUtf8(std::string_view text) {
-  // Without an early exit, many bytes are tested at once.
-  unsigned char bits = 0;
-  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-  if (bits < 0x80) return true;
+  if (isAllAscii(text)) return true;
   for (size_t offset = 0; offset < text.size();) {
     const DecodedCodePoint next = codePointAt(text, offset);
     if (!next.valid) return false;

@@ -27,6 +27,13 @@ DecodedCodePoint codePointAt(std::string_view text, size_t offset);
 void appendUtf8(std::string& text, char32_t value);
 bool isValidUtf8(std::string_view text);
 
+inline bool isAllAscii(std::string_view text) {
+  // Without an early exit, many bytes are tested at once.
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80;
+}
+
 // These take valid UTF-8.
 size_t countCodePoints(std::string_view text);
 size_t countUtf16Units(std::string_view text);

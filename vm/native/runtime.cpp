@@ -1,6 +1,5 @@
 #include "vm/native/runtime.hpp"
 
-#include "vm/value/arithmetic.hpp"
 #include "vm/value/map_probe.hpp"
 
 namespace pbml::vm::native {

@@ -13,16 +13,10 @@
 namespace pbml::vm {
 namespace {
 
-bool allAscii(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-  return bits < 0x80;
-}
-
 void appendInPlace(StringCell* cell, std::string_view text) {
   std::memcpy(cell->bytes() + cell->size, text.data(), text.size());
   cell->size += static_cast<uint32_t>(text.size());
-  const bool addsAscii = allAscii(text);
+  const bool addsAscii = isAllAscii(text);
   cell->ascii = cell->ascii && addsAscii;
   cell->length += static_cast<uint32_t>(addsAscii ? text.size() : countCodePoints(text));
   cell->hash = 0;
